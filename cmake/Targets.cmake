@@ -1,0 +1,37 @@
+macro(add_subdirectory_if_present name)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${name}/CMakeLists.txt)
+    add_subdirectory(${name})
+  endif()
+endmacro()
+
+# A library preloaded into scenarios. It must not load the system's libstdc++: conda's torch needs its own, newer one.
+function(add_guest_library name)
+  add_library(${name} SHARED ${ARGN})
+  set_target_properties(${name} PROPERTIES
+    LIBRARY_OUTPUT_DIRECTORY ${TENSORSLEUTH_LIB_DIR}
+    CXX_VISIBILITY_PRESET hidden
+    VISIBILITY_INLINES_HIDDEN ON)
+  target_compile_options(${name} PRIVATE -O2 -fno-exceptions -fno-rtti -ftls-model=initial-exec -U_FORTIFY_SOURCE)
+  target_link_options(${name} PRIVATE -static-libstdc++ -static-libgcc
+    -Wl,--exclude-libs,ALL -Wl,--as-needed -Wl,-z,now -Wl,-z,defs)
+endfunction()
+
+# Copies files, given relative to the current folder, to the same relative paths under `destination`.
+function(add_staged_files name destination)
+  foreach(file IN LISTS ARGN)
+    add_custom_command(OUTPUT ${destination}/${file}
+      COMMAND ${CMAKE_COMMAND} -E copy ${CMAKE_CURRENT_SOURCE_DIR}/${file} ${destination}/${file}
+      DEPENDS ${file} COMMENT "Staging ${file}")
+    list(APPEND staged ${destination}/${file})
+  endforeach()
+  add_custom_target(${name} ALL DEPENDS ${staged})
+endfunction()
+
+# A GoogleTest program. Suites whose name starts with Slow run only in `./dev test --all`.
+function(add_gtest name)
+  add_executable(${name} ${ARGN})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
+  target_compile_options(${name} PRIVATE -O0)
+  target_link_libraries(${name} PRIVATE GTest::gmock GTest::gtest_main)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES TIMEOUT 900)
+endfunction()
