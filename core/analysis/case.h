@@ -1,0 +1,122 @@
+#pragma once
+
+#include "core/analysis/cause.h"
+#include "core/run/run.h"
+#include "core/run/scenario.h"
+#include "core/tensor/element_set.h"
+
+#include <map>
+#include <string>
+#include <vector>
+
+namespace sleuth {
+
+/// Two runs that differ in one factor alone, so what differs between them is caused by it.
+struct Contrast {
+    RunPtr reference;
+    RunPtr varied;
+};
+
+/// What one cause does to one capture.
+struct Finding {
+    Cause cause = Cause::Unexplained;
+    ElementSet elements;
+    /// Its shape, dtype or sparse structure changed in some run.
+    bool reshaped = false;
+    /// Some run never reached it.
+    bool missing = false;
+    /// A thread effect that repeats exactly for each count, and begins within rounding.
+    bool rounding = false;
+    /// Runs in which the first of `elements` differs.
+    Contrast example;
+};
+
+/// What one cause does to a run as a whole.
+struct RunFinding {
+    enum class In { Text, Outcome };
+
+    Cause cause = Cause::Unexplained;
+    In in = In::Text;
+    bool rounding = false;
+    /// The first differing line of text, or the outcome in words, in each of the example's runs.
+    std::string referenceText;
+    std::string variedText;
+    Contrast example;
+};
+
+struct CaptureReport {
+    /// From the baseline, or else from the first run that has it.
+    Capture capture;
+    /// By severity.
+    std::vector<Finding> findings;
+    /// Differences in a leftover variable that reach no result. They do not count toward the verdict.
+    std::vector<Finding> noted;
+    /// How many natural runs differ from the first natural run.
+    int naturalRunsDiffering = 0;
+};
+
+enum class Verdict { Stable, Diverges, Inconclusive };
+
+[[nodiscard]] std::string_view nameOf(Verdict verdict);
+
+struct Environment {
+    std::string python;
+    std::string pythonVersion;
+    /// Why this interpreter, as a phrase: "given with --python", "the active environment".
+    std::string pythonChoice;
+    /// Library name to version.
+    std::map<std::string, std::string> libraries;
+    /// What the fork server imported once for all runs.
+    std::vector<std::string> preimported;
+    std::vector<std::string> cpuFeatures;
+};
+
+/// A scenario with its environment, runs and findings. Copies share the runs, and keep their bytes readable.
+struct Case {
+    Scenario scenario;
+    Environment environment;
+    Verdict verdict = Verdict::Inconclusive;
+    /// One sentence. Names from the scenario stand in `backquotes`.
+    std::string reason;
+    /// The factors whose experiments are complete.
+    std::vector<Cause> tested;
+    /// False in an early verdict, and after a stop or an error.
+    bool complete = false;
+    /// In the order of capturing.
+    std::vector<CaptureReport> captures;
+    std::vector<RunFinding> findings;
+    std::vector<std::string> notes;
+    /// By number. The first is the baseline.
+    std::vector<RunPtr> runs;
+    double seconds = 0;
+};
+
+/// Whether a finding calls for a fix: all but unseeded random numbers and rounding.
+template <typename AnyFinding>
+[[nodiscard]] bool isFault(const AnyFinding& finding) {
+    return finding.cause != Cause::Rng && !finding.rounding;
+}
+
+/// Calls `visit` with every Finding and every RunFinding.
+template <typename AnyCase, typename Visitor>
+void forEachFinding(AnyCase& found, const Visitor& visit) {
+    for (auto& report : found.captures)
+        for (auto& finding : report.findings)
+            visit(finding);
+    for (auto& finding : found.findings)
+        visit(finding);
+}
+
+/// The capture to show first: the earliest result with the worst finding. Null if no capture has a finding.
+[[nodiscard]] const CaptureReport* leadingCapture(const Case& found);
+
+/// "5 of 9 elements depend on memory that was never written", without the capture's name.
+[[nodiscard]] std::string describe(const Finding& finding, const Capture& capture);
+
+/// "The printed text depends on the number of threads".
+[[nodiscard]] std::string describe(const RunFinding& finding);
+
+/// "/usr/bin/python3 (the system's): Python 3.11.2, torch 1.13.1".
+[[nodiscard]] std::string describe(const Environment& environment);
+
+} // namespace sleuth

@@ -1,0 +1,32 @@
+#include "core/analysis/cause.h"
+
+namespace sleuth {
+
+const CauseWords& wordsFor(Cause cause) {
+    static constexpr std::array<CauseWords, allCauses.size()> words{{
+        {"uninitialized", 'U', "memory that was never written",
+         "Look for an `empty` tensor that is only partly filled, or an operator that skips part of its result."},
+        {"out-of-bounds", 'O', "memory outside an allocated block",
+         "Check the indices, strides and sizes that go into it."},
+        {"use-after-free", 'F', "memory that was already freed",
+         "Look for a view that outlives its storage, and copy it while the storage is alive."},
+        {"unexplained", '?', "something that was not pinned",
+         "Identical runs differ: look for the clock, a process id, an address, or the script's own threads."},
+        {"threads", 'T', "the number of threads",
+         "Run with one thread, or with deterministic algorithms, to get one answer."},
+        {"hash-seed", 'H', "Python's hash seed",
+         "Sort a set of strings before you iterate over it, and keep `hash()` out of results."},
+        {"rng", 'R', "random numbers that the script does not seed",
+         "Seed every generator that it uses if the result should repeat."},
+    }};
+    return words.at(static_cast<std::size_t>(cause));
+}
+
+std::optional<Cause> causeNamed(std::string_view name) {
+    for (const Cause cause : allCauses)
+        if (wordsFor(cause).name == name)
+            return cause;
+    return std::nullopt;
+}
+
+} // namespace sleuth

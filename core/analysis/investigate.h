@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/analysis/case.h"
+
+#include <functional>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+namespace sleuth {
+
+struct Request {
+    /// A path, or the name of a built-in scenario.
+    std::string scenario;
+    std::vector<std::string> arguments;
+    /// Empty to have one chosen.
+    std::string python;
+    /// For each run.
+    double timeoutSeconds = 120;
+    int naturalRuns = 0;
+    /// How many runs at once; 0 for one a core, up to 8.
+    int jobs = 0;
+};
+
+struct Progress {
+    /// Such as "Poisoning the heap".
+    std::string stage;
+    int runsFinished = 0;
+};
+
+/// Called on worker threads, one call at a time. Either may be empty.
+struct Observer {
+    std::function<void(const Progress&)> progress;
+    /// The case as it stands when the memory factors are done and the others are not.
+    std::function<void(const Case&)> memoryVerdict;
+};
+
+/// Runs the scenario until there is a verdict. Blocks, and does not throw: what keeps the scenario from being
+/// judged is the reason of an inconclusive case. A stop ends the runs in flight and keeps the finished ones.
+[[nodiscard]] Case investigate(const Request& request, const Observer& observer, const std::stop_token& stop);
+
+} // namespace sleuth
