@@ -1,0 +1,194 @@
+"""Uses files the way scripts do. Runs in the project of view_test.cpp; the argument picks the scenario."""
+import ctypes
+import glob
+import importlib
+import logging
+import multiprocessing
+import os
+import shutil
+import socket
+import sqlite3
+import subprocess
+import sys
+import tempfile
+import unittest
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+SKIPPED = 77
+raises = unittest.TestCase().assertRaises
+
+
+def require(module: str) -> Any:
+    try:
+        return importlib.import_module(module)
+    except ImportError:
+        sys.exit(SKIPPED)
+
+
+def checkpoint_and_log() -> None:
+    logging.basicConfig(filename="notes.txt", format=" %(message)s")
+    logging.error("logged")
+    assert Path("link").read_text() == "original logged\n"
+    with tempfile.NamedTemporaryFile("w", dir="data", delete=False) as draft:
+        draft.write("replaced")
+    os.replace(draft.name, "data/a.txt")
+    assert Path("data/a.txt").read_text() == "replaced"
+
+
+def trees() -> None:
+    shutil.copytree("data", "copy")
+    shutil.rmtree("data")
+    os.mkdir("data")
+    assert sorted(glob.glob("**/*.txt", recursive=True)) == ["copy/a.txt", "copy/sub/b.txt", "notes.txt"]
+    with tempfile.TemporaryDirectory() as folder:
+        shutil.move("copy", folder)
+        assert Path(folder, "copy/sub/b.txt").read_text() == "beta"
+    assert not os.path.exists(folder)
+
+
+def listing_order() -> None:
+    before = os.listdir()
+    Path("notes.txt").write_text("changed")
+    Path("new.txt").touch()
+    assert os.listdir() == before + ["new.txt"]
+
+
+def large_folder() -> None:
+    names = {f"{number:0200}" for number in range(700)}
+    for name in names:
+        Path("data", name).touch()
+    assert set(os.listdir("data")) == names | {"a.txt", "sub"}
+
+
+def database() -> None:
+    writer = sqlite3.connect("results.db")
+    writer.executescript("pragma journal_mode=wal; create table loss(value); insert into loss values (3)")
+    assert sqlite3.connect("results.db").execute("select * from loss").fetchall() == [(3,)]
+
+
+def new_module() -> None:
+    sys.path.insert(0, os.getcwd())
+    with raises(ImportError):
+        importlib.import_module("generated")
+    Path("generated.py").write_text("value = 5")
+    assert importlib.import_module("generated").value == 5
+
+
+def read_only_descriptor() -> None:
+    descriptor = os.open("notes.txt", os.O_RDONLY)
+    os.fchmod(descriptor, 0o600)
+    os.utime(descriptor, (5, 5))
+    assert (os.stat("notes.txt").st_mode & 0o777, os.stat("notes.txt").st_mtime) == (0o600, 5)
+    Path(f"/dev/fd/{os.open('data/a.txt', os.O_RDONLY)}").write_text("through proc")
+    assert Path("data/a.txt").read_text() == "through proc"
+
+
+def extended_attributes() -> None:
+    try:
+        os.setxattr(os.environ["TENSORSLEUTH_WORKSPACE"], "user.probe", b"")
+    except OSError:
+        sys.exit(SKIPPED)
+    os.setxattr("notes.txt", "user.tag", b"1")
+    os.setxattr(os.open("data", os.O_RDONLY), "user.tag", b"2")
+    assert (os.getxattr("link", "user.tag"), os.getxattr("data", "user.tag")) == (b"1", b"2")
+
+
+def racing_writers() -> None:
+    def append(_: int) -> None:
+        with open("notes.txt", "a") as notes:
+            notes.write("x")
+        subprocess.run("printf y >> data/sub/b.txt", shell=True, check=True)
+        assert sorted(os.listdir("data")) == ["a.txt", "sub"]
+
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(append, range(32)))
+    assert Path("notes.txt").read_text() == "original" + "x" * 32
+    assert Path("data/sub/b.txt").read_text() == "beta" + "y" * 32
+
+
+def own_environment() -> None:
+    subprocess.run(["/bin/sh", "-c", "printf child > notes.txt"], env={}, check=True)
+    assert Path("notes.txt").read_text() == "child"
+
+
+def written_library() -> None:
+    shutil.copy(os.environ["PLUGIN"], "built.so")
+    assert ctypes.CDLL("./built.so").answer() == 42
+
+
+def sockets() -> None:
+    name = "data/" + "s" * 100
+    server, client = socket.socket(socket.AF_UNIX), socket.socket(socket.AF_UNIX)
+    server.bind(name)
+    server.listen()
+    client.connect(name)
+    assert server.getsockname() == client.getpeername() == name
+    with raises(OSError):
+        socket.socket(socket.AF_UNIX).bind(name)
+    first, second = (socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) for _ in range(2))
+    first.bind("first")
+    second.bind("second")
+    first.sendto(b"ping", "second")
+    second.sendto(b"pong", second.recvfrom(4)[1])
+    assert first.recv(4) == b"pong"
+
+
+def release(semaphore: Any) -> None:
+    semaphore.release()
+
+
+def shared_memory() -> None:
+    from multiprocessing.shared_memory import SharedMemory
+    context = multiprocessing.get_context("spawn")
+    memory, semaphore = SharedMemory(create=True, size=8), context.Semaphore(0)
+    child = context.Process(target=release, args=(semaphore,))
+    child.start()
+    assert semaphore.acquire(timeout=60)
+    kept = os.listdir(os.environ["TENSORSLEUTH_FILES"] + "/written/dev/shm")
+    assert memory.name in kept and any(name.startswith("sem.") for name in kept)
+    memory.unlink()
+    assert memory.name not in os.listdir("/dev/shm")
+
+
+def memory_map() -> None:
+    numpy = require("numpy")
+    mapped = numpy.memmap("notes.txt", dtype="uint8", mode="r+")
+    mapped[0] = ord("O")
+    assert Path("notes.txt").read_text() == "Original"
+
+
+def training() -> None:
+    torch = require("torch")
+    torch.save(torch.arange(8), "notes.txt")
+    for strategy in ("file_descriptor", "file_system"):
+        torch.multiprocessing.set_sharing_strategy(strategy)
+        loader = torch.utils.data.DataLoader(torch.load("notes.txt"), batch_size=4, num_workers=2, timeout=60)
+        assert [batch.tolist() for batch in loader] == [[0, 1, 2, 3], [4, 5, 6, 7]]
+
+
+def fork_server() -> None:
+    start = ctypes.CDLL(None).tensorsleuth_files_start
+    assert start(b"missing") != 0 and start(b"data") != 0
+    for _ in range(2):
+        folder = tempfile.mkdtemp(dir=os.environ["TENSORSLEUTH_WORKSPACE"])
+        if os.fork() == 0:
+            assert start(folder.encode()) == 0
+            subprocess.run("printf ' run' >> notes.txt", shell=True, check=True)
+            assert Path("notes.txt").read_text() == "original run"
+            os._exit(0)
+        assert os.wait()[1] == 0
+
+
+def unhooked_write() -> None:
+    libc = ctypes.CDLL("libc.so.6")  # Its own functions, not the preloaded ones.
+    landlock_create_ruleset = 444
+    if libc.syscall(landlock_create_ruleset, None, 0, 1) < 2:
+        sys.exit(SKIPPED)
+    assert libc.open(b"notes.txt", os.O_WRONLY) == libc.unlink(b"notes.txt") == libc.mkdir(b"new", 0o700) == -1
+    assert libc.mkdir(os.environ["TENSORSLEUTH_WORKSPACE"].encode() + b"/new", 0o700) == 0
+
+
+if __name__ == "__main__":
+    globals()[sys.argv[1]]()
