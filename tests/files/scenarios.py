@@ -109,7 +109,7 @@ def racing_writers() -> None:
 
 
 def own_environment() -> None:
-    subprocess.run(["/bin/sh", "-c", "printf child > notes.txt"], env={}, check=True)
+    subprocess.run(["/bin/sh", "-c", "printf child > notes.txt"], env={"LANG": "C"}, check=True)
     assert Path("notes.txt").read_text() == "child"
 
 
