@@ -77,7 +77,7 @@ ValueDifference compareBits(const TensorValue& reference, const TensorValue& oth
         const auto twin = other.parts.find(name);
         if (twin == other.parts.end() || twin->second.dtype != part.dtype || twin->second.shape != part.shape)
             return {.reshaped = true};
-        if (part.shape == reference.shape)
+        if (name == "mask" && part.shape == reference.shape)
             difference.elements = difference.elements | differingElements(part, twin->second);
         else if (part != twin->second) // A scale, say, changes what every element means.
             difference.elements = {{0, elementCount(reference.shape)}};

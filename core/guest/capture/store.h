@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/guest/export.h"
+
+#include <cstdint>
+
+namespace sleuth::capture {
+
+/// Strided elements somewhere in memory. The Python agent mirrors this struct.
+struct View {
+    const void* data;
+    std::int64_t elementBytes;
+    std::int64_t axes;
+    const std::int64_t* shape;
+    const std::int64_t* byteStrides;
+};
+
+/// 32 hexadecimal digits and a terminator.
+using Digest = char[33];
+
+} // namespace sleuth::capture
+
+/// Hashes the elements in row-major order and, unless `folder` is null, keeps them there in a file named
+/// after the hash, so equal captures of all runs share one file. Returns 0 or an errno.
+SLEUTH_EXPORT int tensorsleuth_store(const sleuth::capture::View* view, const char* folder,
+                                     sleuth::capture::Digest digest);

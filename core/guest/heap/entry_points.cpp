@@ -1,0 +1,107 @@
+// The C allocation functions, which this library replaces, and the calls that the Python agent makes.
+// C++'s operator new arrives here through malloc and aligned_alloc.
+
+#include "core/guest/export.h"
+#include "core/guest/heap/heap.h"
+
+#include <malloc.h>
+#include <unistd.h>
+
+#include <bit>
+#include <cerrno>
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+
+namespace heap = sleuth::heap;
+
+namespace {
+
+/// A product that overflows becomes a size that no allocator grants.
+std::size_t saturatedProduct(std::size_t count, std::size_t size) {
+    std::size_t product = 0;
+    return __builtin_mul_overflow(count, size, &product) ? SIZE_MAX : product;
+}
+
+std::size_t pageSize() {
+    return static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+}
+
+/// Programs that a run starts are poisoned as the run is.
+__attribute__((constructor)) void startInheritedRun() {
+    const char* runFolder = std::getenv("TENSORSLEUTH_RUN");
+    if (const int error = runFolder ? heap::start(runFolder) : 0) {
+        std::fprintf(stderr, "tensorsleuth: cannot start the allocator: %s\n", std::strerror(error));
+        _exit(125);
+    }
+}
+
+} // namespace
+
+SLEUTH_EXPORT void* malloc(std::size_t size) noexcept {
+    return heap::allocate({.size = size});
+}
+
+SLEUTH_EXPORT void* calloc(std::size_t count, std::size_t size) noexcept {
+    return heap::allocate({.size = saturatedProduct(count, size), .zeroed = true});
+}
+
+SLEUTH_EXPORT void* realloc(void* data, std::size_t size) noexcept {
+    return heap::reallocate(data, {.size = size});
+}
+
+SLEUTH_EXPORT void* reallocarray(void* data, std::size_t count, std::size_t size) noexcept {
+    return heap::reallocate(data, {.size = saturatedProduct(count, size)});
+}
+
+SLEUTH_EXPORT void free(void* data) noexcept {
+    heap::release(data);
+}
+
+SLEUTH_EXPORT void* memalign(std::size_t alignment, std::size_t size) noexcept {
+    if (alignment > SIZE_MAX / 2 + 1) {
+        errno = EINVAL;
+        return nullptr;
+    }
+    return heap::allocate({.size = size, .alignment = std::bit_ceil(alignment), .holdsTensor = true});
+}
+
+SLEUTH_EXPORT void* aligned_alloc(std::size_t alignment, std::size_t size) noexcept {
+    return memalign(alignment, size);
+}
+
+SLEUTH_EXPORT int posix_memalign(void** result, std::size_t alignment, std::size_t size) noexcept {
+    if (!std::has_single_bit(alignment) || alignment < sizeof(void*))
+        return EINVAL;
+    void* data = memalign(alignment, size);
+    if (!data)
+        return ENOMEM;
+    *result = data;
+    return 0;
+}
+
+SLEUTH_EXPORT void* valloc(std::size_t size) noexcept {
+    return memalign(pageSize(), size);
+}
+
+SLEUTH_EXPORT void* pvalloc(std::size_t size) noexcept {
+    const std::size_t pages = size / pageSize() + (size % pageSize() != 0);
+    return memalign(pageSize(), saturatedProduct(pages, pageSize()));
+}
+
+SLEUTH_EXPORT std::size_t malloc_usable_size(void* data) noexcept {
+    return heap::usableSize(data);
+}
+
+SLEUTH_EXPORT int tensorsleuth_heap_start(const char* runFolder) {
+    return heap::start(runFolder);
+}
+
+SLEUTH_EXPORT void tensorsleuth_heap_pause() {
+    heap::pause();
+}
+
+SLEUTH_EXPORT void tensorsleuth_heap_resume() {
+    heap::resume();
+}

@@ -1,0 +1,251 @@
+#include "core/guest/heap/heap.h"
+
+#include "core/guest/heap/block_table.h"
+#include "core/guest/heap/fill.h"
+#include "core/guest/heap/quarantine.h"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <gnu/lib-names.h>
+#include <malloc.h>
+#include <pthread.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cerrno>
+#include <climits>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+
+// glibc's allocator under the names that it keeps for wrappers. Unlike dlsym, they need no memory to look up.
+extern "C" {
+void* __libc_malloc(std::size_t);
+void* __libc_calloc(std::size_t, std::size_t);
+void* __libc_realloc(void*, std::size_t);
+void* __libc_memalign(std::size_t, std::size_t);
+void __libc_free(void*);
+}
+
+namespace sleuth::heap {
+namespace {
+
+constexpr std::size_t kibibyte = 1024;
+constexpr std::size_t mebibyte = kibibyte * kibibyte;
+
+/// NumPy and MKL sum in another order at another alignment, so every block gets the widest vector's.
+constexpr std::size_t leastAlignment = 64;
+/// glibc maps blocks of this size anew, and clears them for free.
+constexpr std::size_t mappedBytes = 32 * mebibyte;
+
+std::atomic<Plan*> plan{nullptr};
+thread_local int pauses = 0;
+
+pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+BlockTable blocks;
+// Apart, so that a stream of short strings does not push out a tensor, nor one large tensor everything else.
+Quarantine<32 * kibibyte, 8 * mebibyte> freedPlain;
+Quarantine<16 * kibibyte, 16 * mebibyte> freedSmallTensors;
+Quarantine<kibibyte, 48 * mebibyte> freedLarge;
+constexpr std::size_t largeBytes = 256 * kibibyte;
+/// How many blocks of each size there have been. Sizes that collide share a count.
+std::array<std::array<std::uint32_t, 16 * kibibyte>, 2> countsBySize;
+
+struct Lock {
+    Lock() { pthread_mutex_lock(&mutex); }
+    ~Lock() { pthread_mutex_unlock(&mutex); }
+    Lock(const Lock&) = delete;
+    Lock& operator=(const Lock&) = delete;
+};
+
+/// Handlers registered first run last before a fork. Ours must, because other libraries' handlers allocate.
+void guardForksOnce() {
+    static std::atomic<bool> guarded{false};
+    if (guarded.load(std::memory_order_relaxed) || guarded.exchange(true))
+        return;
+    const auto unlock = [] { pthread_mutex_unlock(&mutex); };
+    pthread_atfork([] { pthread_mutex_lock(&mutex); }, unlock, unlock);
+}
+
+void* allocateFromGlibc(const Request& request) {
+    if (request.alignment != 0)
+        return __libc_memalign(request.alignment, request.size);
+    return request.zeroed ? __libc_calloc(1, request.size) : __libc_malloc(request.size);
+}
+
+/// Wider for large blocks, where being one row off is a long way.
+std::uint16_t redZoneFor(std::size_t size) {
+    return static_cast<std::uint16_t>(std::clamp<std::size_t>(size / 8, 512, 32 * kibibyte));
+}
+
+void fillData(const Block& block, Fill fill, std::uint64_t seed) {
+    if (block.size > largestFilledBytes && fill != Fill::Zero)
+        std::atomic_ref(plan.load()->partlyFilledBlocks)++;
+    writeFill({block.data, std::min<std::size_t>(block.size, largestFilledBytes)}, fill, seed);
+}
+
+void fillRedZones(const Block& block, Fill fill) {
+    writeFill({block.data - block.redZone, block.redZone}, fill, scramble(block.key + 1));
+    writeFill({block.data + block.size, block.redZone}, fill, scramble(block.key + 2));
+}
+
+[[noreturn]] void abortOnSecondFree() {
+    constexpr char message[] = "tensorsleuth: the program freed a block twice\n";
+    [[maybe_unused]] const auto written = write(STDERR_FILENO, message, sizeof message - 1);
+    std::abort();
+}
+
+/// A copy of the record, with null data if the block is glibc's own.
+Block lookUp(void* data) {
+    if (!plan.load(std::memory_order_acquire))
+        return {};
+    const Lock lock;
+    const Block* block = blocks.find(data);
+    return block ? *block : Block{};
+}
+
+template <typename AnyQuarantine>
+void admit(AnyQuarantine& quarantine, const Block& block) {
+    const Lock lock;
+    quarantine.push(block.data, block.footprint());
+    while (void* data = quarantine.popExcess()) {
+        Block* evicted = blocks.find(data);
+        __libc_free(evicted->data - evicted->lead);
+        blocks.erase(evicted);
+    }
+}
+
+} // namespace
+
+int start(const char* runFolder) {
+    guardForksOnce();
+    char path[PATH_MAX];
+    std::snprintf(path, sizeof path, "%s/%s", runFolder, planFileName);
+    const int file = open(path, O_RDWR | O_CLOEXEC);
+    if (file < 0)
+        return errno;
+    void* mapped = mmap(nullptr, sizeof(Plan), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    const int error = errno;
+    close(file);
+    if (mapped == MAP_FAILED)
+        return error;
+    // Page faults cost more than fills do, so glibc keeps what it has.
+    mallopt(M_MMAP_THRESHOLD, mappedBytes);
+    mallopt(M_TRIM_THRESHOLD, INT_MAX);
+    plan.store(static_cast<Plan*>(mapped), std::memory_order_release);
+    return 0;
+}
+
+void pause() {
+    ++pauses;
+}
+
+void resume() {
+    --pauses;
+}
+
+void* allocate(const Request& request) {
+    const Plan* current = plan.load(std::memory_order_acquire);
+    if (!current || pauses > 0) {
+        guardForksOnce();
+        return allocateFromGlibc(request);
+    }
+    const std::size_t alignment = std::max(request.alignment, leastAlignment);
+    if (request.size > PTRDIFF_MAX / 2 || alignment > INT32_MAX) {
+        errno = ENOMEM;
+        return nullptr;
+    }
+
+    Block block{.size = request.size, .redZone = redZoneFor(request.size), .holdsTensor = request.holdsTensor};
+    const Fill fill = request.zeroed ? Fill::Zero : current->fills.fresh;
+    const bool clearedByGlibc = fill == Fill::Zero && request.size >= mappedBytes;
+    const std::size_t total = alignment + request.size + 2 * std::size_t{block.redZone};
+    auto* base = static_cast<std::byte*>(clearedByGlibc ? __libc_calloc(1, total) : __libc_malloc(total));
+    if (!base)
+        return nullptr;
+    const std::size_t misalignment = reinterpret_cast<std::uintptr_t>(base + block.redZone) & (alignment - 1);
+    block.lead = static_cast<std::uint32_t>(block.redZone + alignment - misalignment);
+    block.data = base + block.lead;
+    {
+        const Lock lock;
+        auto& counts = countsBySize[request.holdsTensor];
+        const std::uint64_t sizeHash = scramble(2 * request.size + request.holdsTensor);
+        block.key = scramble(sizeHash + ++counts[sizeHash % counts.size()]);
+        if (!blocks.insert(block)) {
+            __libc_free(base);
+            errno = ENOMEM;
+            return nullptr;
+        }
+    }
+    fillRedZones(block, current->fills.redZone);
+    if (!clearedByGlibc)
+        fillData(block, fill, block.key);
+    return block.data;
+}
+
+void* reallocate(void* data, const Request& request) {
+    if (!data)
+        return allocate(request);
+    if (request.size == 0) {
+        release(data);
+        return nullptr;
+    }
+    const Block old = lookUp(data);
+    if (old.freed)
+        abortOnSecondFree();
+    if (!old.data && (!plan.load() || pauses > 0))
+        return __libc_realloc(data, request.size);
+    // It always moves, so that a pointer kept across the call is a stale one in every run.
+    const std::size_t oldSize = old.data ? old.size : usableSize(data);
+    void* moved = allocate(request);
+    if (moved) {
+        std::memcpy(moved, data, std::min(oldSize, request.size));
+        release(data);
+    }
+    return moved;
+}
+
+void release(void* data) {
+    const Plan* current = plan.load(std::memory_order_acquire);
+    Block block;
+    if (current && data) {
+        const Lock lock;
+        if (Block* found = blocks.find(data)) {
+            block = *found;
+            found->freed = true;
+        }
+    }
+    if (!block.data)
+        return __libc_free(data);
+    if (block.freed)
+        abortOnSecondFree();
+
+    const int savedError = errno;
+    fillData(block, current->fills.freed, scramble(block.key + 3));
+    if (block.size >= largeBytes)
+        admit(freedLarge, block);
+    else if (block.holdsTensor)
+        admit(freedSmallTensors, block);
+    else
+        admit(freedPlain, block);
+    errno = savedError;
+}
+
+std::size_t usableSize(void* data) {
+    if (!data)
+        return 0;
+    if (const Block block = lookUp(data); block.data)
+        return block.size;
+    using Function = std::size_t(void*);
+    static std::atomic<Function*> fromGlibc{nullptr};
+    if (!fromGlibc) {
+        pause();
+        fromGlibc = reinterpret_cast<Function*>(dlsym(dlopen(LIBC_SO, RTLD_LAZY | RTLD_NOLOAD), "malloc_usable_size"));
+        resume();
+    }
+    return fromGlibc.load()(data);
+}
+
+} // namespace sleuth::heap

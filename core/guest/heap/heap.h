@@ -1,0 +1,32 @@
+#pragma once
+
+// The preloaded allocator. This code runs inside other people's malloc calls, so it must not allocate,
+// throw, or need a constructor to have run. Until `start` it hands everything to glibc: a fork server
+// imports torch at full speed, and each of its children starts with a plan of its own.
+
+#include <cstddef>
+
+namespace sleuth::heap {
+
+struct Request {
+    std::size_t size = 0;
+    /// A power of two, or 0 for malloc's own.
+    std::size_t alignment = 0;
+    bool zeroed = false;
+    /// Aligned blocks and NumPy's hold tensors, and come in a steadier order than the interpreter's own.
+    bool holdsTensor = false;
+};
+
+/// Maps the plan in a run's folder. Returns 0 or an errno.
+int start(const char* runFolder);
+
+/// While a thread is paused its new blocks are glibc's own. Pauses nest.
+void pause();
+void resume();
+
+[[nodiscard]] void* allocate(const Request& request);
+[[nodiscard]] void* reallocate(void* data, const Request& request);
+void release(void* data);
+[[nodiscard]] std::size_t usableSize(void* data);
+
+} // namespace sleuth::heap

@@ -1,0 +1,1 @@
+"""The part of tensorsleuth that runs inside the user's interpreter."""

@@ -1,0 +1,71 @@
+"""Pins every source of random numbers before the script starts. A script's own seeding comes later, and wins."""
+from __future__ import annotations
+
+import collections
+import hashlib
+import os
+import random
+import sys
+from types import FrameType
+from typing import Any
+
+from .import_hooks import when_imported
+
+_MIDDLEMEN = {__name__, "random", "secrets"}
+
+
+class _Entropy:
+    def __init__(self, seed: int) -> None:
+        self._root = str(seed)
+        self._draws: collections.Counter[str] = collections.Counter()
+
+    def derive(self, purpose: str, size: int) -> bytes:
+        self._draws[purpose] += 1
+        return hashlib.shake_128(f"{self._root}/{purpose}/{self._draws[purpose]}".encode()).digest(size)
+
+    def number(self, purpose: str) -> int:
+        return int.from_bytes(self.derive(purpose, 4), "little")
+
+    def urandom(self, size: int) -> bytes:
+        # A stream for each calling module: some draw as they are imported, which a forked run has skipped.
+        frame: FrameType | None = sys._getframe(1)
+        while frame is not None and frame.f_globals.get("__name__") in _MIDDLEMEN:
+            frame = frame.f_back
+        return self.derive(f"module {frame and frame.f_globals.get('__name__')}", size)
+
+    def count_fork(self) -> None:
+        self._draws["fork"] += 1
+
+    def enter_child(self) -> None:
+        self._root += f"/child {self._draws['fork']}"
+        random.seed(self.number("random"))
+
+
+def pin(seed: int) -> None:
+    entropy = _Entropy(seed)
+    setattr(os, "urandom", entropy.urandom)
+    setattr(random, "_urandom", entropy.urandom)  # Behind `secrets`, and so behind NumPy's default_rng().
+    os.register_at_fork(before=entropy.count_fork, after_in_child=entropy.enter_child)
+
+    seed_generator = random.Random.seed
+
+    def seed_pinned(self: random.Random, a: Any = None, version: int = 2) -> None:
+        seed_generator(self, entropy.urandom(16) if a is None else a, version)
+
+    setattr(random.Random, "seed", seed_pinned)
+    setattr(random, "seed", getattr(random, "_inst").seed)
+    random.seed(entropy.number("random"))
+
+    def pin_torch(torch: Any) -> None:
+        def reseed() -> int:
+            number = entropy.number("torch")
+            torch.default_generator.manual_seed(number)
+            if torch.version.cuda:
+                torch.cuda.manual_seed_all(number)
+            return number
+
+        reseed()
+        torch.seed = torch.random.seed = reseed
+
+    when_imported("torch", pin_torch)
+    when_imported("numpy.random", lambda module: module.seed(entropy.number("numpy")))

@@ -1,0 +1,164 @@
+"""Compiles the user's code so that each value it prints, formats or saves passes through the recorder.
+
+Only the source can name `a + b` in an f-string, or see a NumPy scalar there. An expression is wrapped in a call
+that returns its value, so lines, order of evaluation and tracebacks stay as they were.
+"""
+from __future__ import annotations
+
+import ast
+import builtins
+from importlib.machinery import SourceFileLoader
+from importlib.util import decode_source
+from types import CodeType
+from typing import Any
+
+from .recorder import Recorder, Site
+from .user_code import is_user_file
+from .walk import PLAIN_TYPES
+
+HOOK_NAME = "__tensorsleuth__"
+
+_PRINTERS = {"print", "pprint", "pp", "display"}
+_FORMATTERS = {"str", "repr", "ascii", "format"}
+_LOGGERS = {"debug", "info", "warning", "error", "critical", "exception"}
+_SAVERS = {"save", "savez", "savez_compressed", "savetxt", "savemat", "save_file", "dump"}
+_SAVING_METHODS = {"tofile", "dump"}
+_OPTIONS = {"file", "sep", "end", "flush", "stream"}
+# Numba and torch.compile read bytecode, and would not know our call.
+_COMPILING_DECORATORS = {"jit", "njit", "vectorize", "guvectorize", "cfunc", "script", "compile"}
+_LONGEST_NAME = 120
+
+
+def callee_name(function: ast.expr) -> str:
+    if isinstance(function, ast.Call):
+        return callee_name(function.func)
+    return function.attr if isinstance(function, ast.Attribute) else getattr(function, "id", "")
+
+
+def _literal_text(node: ast.expr) -> str | None:
+    return node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else None
+
+
+def _label(node: ast.expr) -> str | None:
+    """The name in a literal such as "out:" or "loss =\\n"."""
+    lines = (_literal_text(node) or "").strip().splitlines()
+    label = lines[-1].strip(" \t:=,;|-#*>") if lines else ""
+    return label if any(character.isalnum() for character in label) else None
+
+
+class _Rewriter(ast.NodeTransformer):
+    def __init__(self, path: str, source: bytes, sites: list[Site]) -> None:
+        self._path = path
+        self._lines = [line.encode() for line in decode_source(source).split("\n")]
+        self._sites = sites
+
+    def _text(self, node: ast.expr) -> str:
+        lines = self._lines[node.lineno - 1:node.end_lineno] or [b""]
+        lines[-1] = lines[-1][:node.end_col_offset]
+        lines[0] = lines[0][node.col_offset:]
+        text = b"\n".join(lines).decode(errors="replace")
+        try:
+            # Before Python 3.12, positions inside an f-string can be wrong.
+            exact = ast.dump(ast.parse(f"({text}\n)", mode="eval").body) == ast.dump(node)
+        except SyntaxError:
+            exact = False
+        if not exact:
+            unparse = getattr(ast, "unparse", lambda node: getattr(node, "id", f"printed at line {node.lineno}"))
+            text = unparse(node)
+        return " ".join(part.strip() for part in text.splitlines())
+
+    def _watched(self, node: ast.expr, within: ast.expr, role: str = "printed", label: str | None = None) -> ast.expr:
+        if isinstance(node, ast.Starred):
+            node.value = self._watched(node.value, within, role)
+            return node
+        if isinstance(node, (ast.Constant, ast.JoinedStr)):
+            return self._visited(node)
+        name = (label or self._text(node))[:_LONGEST_NAME]
+        self._sites.append(Site(name, role, self._path, within.lineno, within.end_lineno or within.lineno))
+        site = ast.Constant(len(self._sites) - 1)
+        call = ast.Call(ast.Name(HOOK_NAME, ast.Load()), [self._visited(node), site], [])
+        return ast.copy_location(call, node)
+
+    def _visited(self, node: ast.expr) -> ast.expr:
+        result: ast.expr = self.visit(node)
+        return result
+
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
+        if any(callee_name(decorator) in _COMPILING_DECORATORS for decorator in node.decorator_list):
+            return node
+        return self.generic_visit(node)
+
+    def visit_JoinedStr(self, node: ast.JoinedStr) -> ast.AST:
+        for part in node.values:
+            if isinstance(part, ast.FormattedValue):
+                part.value = self._watched(part.value, node)
+        return node
+
+    def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
+        if not isinstance(node.op, ast.Mod) or _literal_text(node.left) is None:
+            return self.generic_visit(node)
+        if isinstance(node.right, ast.Tuple):
+            node.right.elts = [self._watched(item, node) for item in node.right.elts]
+        else:
+            node.right = self._watched(node.right, node)
+        return node
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        name = callee_name(node.func)
+        is_method = isinstance(node.func, ast.Attribute)
+        logs = is_method and name in _LOGGERS and bool(node.args) and _literal_text(node.args[0]) is not None
+        if name in _SAVERS or name in _SAVING_METHODS:
+            role = "saved"
+        elif name in _PRINTERS or logs or (name in _FORMATTERS and (name == "format" or not is_method)):
+            role = "printed"
+        else:
+            return self.generic_visit(node)
+
+        if isinstance(node.func, ast.Attribute) and name in _SAVING_METHODS:
+            node.func.value = self._watched(node.func.value, node, role)
+        else:
+            node.func = self._visited(node.func)
+        labels = [None, *(_label(argument) if name == "print" else None for argument in node.args)]
+        node.args = [self._watched(argument, node, role, label) for argument, label in zip(node.args, labels)]
+        for keyword in node.keywords:
+            if keyword.arg in _OPTIONS:
+                keyword.value = self._visited(keyword.value)
+            else:
+                label = keyword.arg if name.startswith("savez") else None
+                keyword.value = self._watched(keyword.value, node, role, label)
+        return node
+
+
+class Instrumenter:
+    """Also the object that the compiled code calls."""
+
+    def __init__(self, recorder: Recorder) -> None:
+        self._recorder = recorder
+        self._sites: list[Site] = []
+
+    def __call__(self, value: Any, site: int) -> Any:
+        if type(value) not in PLAIN_TYPES:
+            self._recorder.record(self._sites[site], value)
+        return value
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """cloudpickle sends a function's globals to workers that have no agent."""
+        return eval, ("lambda value, site: value",)
+
+    def compile(self, path: str) -> CodeType:
+        with open(path, "rb") as file:
+            source = file.read()
+        tree = _Rewriter(path, source, self._sites).visit(ast.parse(source, path))
+        code: CodeType = compile(ast.fix_missing_locations(tree), path, "exec", dont_inherit=True)
+        return code
+
+    def install(self) -> None:
+        """From now on, the user's modules are instrumented as they are imported."""
+        setattr(builtins, HOOK_NAME, self)
+        get_code = SourceFileLoader.get_code
+
+        def get_instrumented_code(loader: SourceFileLoader, name: str) -> CodeType | None:
+            path = loader.get_filename(name)
+            return self.compile(path) if is_user_file(path) else get_code(loader, name)
+
+        setattr(SourceFileLoader, "get_code", get_instrumented_code)

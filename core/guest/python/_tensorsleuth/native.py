@@ -1,0 +1,63 @@
+"""The preloaded libraries, through ctypes."""
+from __future__ import annotations
+
+import contextlib
+import ctypes
+import os
+from typing import Iterator, Sequence
+
+process = ctypes.CDLL(None)
+# Calls through this handle keep the GIL, so no other thread can free a tensor while it is read.
+_holding_gil = ctypes.PyDLL(None)
+
+# A natural run has no allocator.
+has_heap = hasattr(process, "tensorsleuth_heap_start")
+
+
+class _View(ctypes.Structure):
+    _fields_ = [
+        ("data", ctypes.c_void_p),
+        ("element_bytes", ctypes.c_int64),
+        ("axes", ctypes.c_int64),
+        ("shape", ctypes.POINTER(ctypes.c_int64)),
+        ("byte_strides", ctypes.POINTER(ctypes.c_int64)),
+    ]
+
+
+def _check(error: int, what: str) -> None:
+    if error:
+        raise OSError(error, f"{what}: {os.strerror(error)}")
+
+
+def start(run_folder: str) -> None:
+    """Turns on the file shadow and the allocator, here and in every program that this process starts."""
+    files = os.path.join(run_folder, "files")
+    _check(process.tensorsleuth_files_start(os.fsencode(files)), "cannot protect the user's files")
+    os.environ["TENSORSLEUTH_FILES"] = files
+    os.environ["TENSORSLEUTH_RUN"] = run_folder
+    if has_heap:
+        _check(process.tensorsleuth_heap_start(os.fsencode(run_folder)), "cannot start the allocator")
+
+
+@contextlib.contextmanager
+def heap_paused() -> Iterator[None]:
+    """Keeps our own allocations, and those of importing a library, out of the experiment."""
+    if not has_heap:
+        yield
+        return
+    _holding_gil.tensorsleuth_heap_pause()
+    try:
+        yield
+    finally:
+        _holding_gil.tensorsleuth_heap_resume()
+
+
+def store(address: int, element_bytes: int, shape: Sequence[int], byte_strides: Sequence[int],
+          folder: str | None) -> str:
+    """Returns the digest of the elements, and keeps them in `folder` under that name."""
+    integers = ctypes.c_int64 * len(shape)
+    view = _View(address, element_bytes, len(shape), integers(*shape), integers(*byte_strides))
+    digest = ctypes.create_string_buffer(33)
+    error = _holding_gil.tensorsleuth_store(ctypes.byref(view), folder and os.fsencode(folder), digest)
+    _check(error, "cannot store a capture")
+    return digest.value.decode()

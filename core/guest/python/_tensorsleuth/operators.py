@@ -1,0 +1,87 @@
+"""Records what each torch operator returns. Needs TorchDispatchMode, which torch has from 1.13."""
+from __future__ import annotations
+
+import os
+import sys
+from typing import Any, Callable, Iterator
+
+from . import events, native, user_code
+from .import_hooks import when_imported
+from .values import Reader, Unreadable, is_tensor, plain_torch
+
+
+def tensors_in(value: Any) -> Iterator[Any]:
+    if is_tensor(value):
+        yield value
+    elif isinstance(value, (list, tuple, dict)):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from tensors_in(item)
+
+
+def _with_magnitudes(value: Any) -> Any:
+    if is_tensor(value):
+        return value.abs() if value.is_floating_point() and not value.is_sparse else value.clone()
+    if isinstance(value, (list, tuple)):
+        return [_with_magnitudes(item) for item in value]
+    return {key: _with_magnitudes(item) for key, item in value.items()} if isinstance(value, dict) else value
+
+
+class _Watch:
+    def __init__(self, blob_folder: str, stop_at: int | None) -> None:
+        self._storing = Reader(blob_folder)
+        self._hashing = Reader(None)
+        self._stop_at = stop_at
+        self._count = 0
+
+    def call(self, operator: Any, arguments: Any, keywords: Any) -> Any:
+        if self._count == self._stop_at and events.in_run_process():
+            self._measure(operator, arguments, keywords)
+        self._count += 1
+        result = operator(*arguments, **keywords)
+        with native.heap_paused():
+            file, line = user_code.current_line()
+            # Some operators change their first argument and return nothing.
+            outputs = tensors_in(arguments[:1] if result is None else result)
+            digest = " ".join(self._digest(output) for output in outputs)
+            events.emit("operator", name=operator._schema.name, file=file, line=line, digest=digest)
+        return result
+
+    def _digest(self, tensor: Any) -> str:
+        try:
+            description = self._hashing.describe(tensor)
+        except Unreadable:
+            return ""
+        return description["values"]["digest"] if description else ""
+
+    def _measure(self, operator: Callable[..., Any], arguments: Any, keywords: Any) -> None:
+        """A sum's rounding error scales with the sum of its terms' magnitudes, not with its result."""
+        with plain_torch():
+            try:
+                scales = operator(*_with_magnitudes(arguments), **_with_magnitudes(keywords))
+            except RuntimeError:
+                scales = ()
+        result = operator(*arguments, **keywords)
+        for kind, tensors in (("output", arguments[:1] if result is None else result), ("scale", scales)):
+            for index, tensor in enumerate(tensors_in(tensors)):
+                description = self._storing.describe(tensor)
+                if description:
+                    events.emit("capture", name=f"operator {kind} {index}", role="probed", file="", line=0,
+                                repeats=False, **description)
+        os._exit(0)
+
+
+def watch(blob_folder: str, stop_at: int | None) -> None:
+    def install(torch: Any) -> None:
+        if tuple(int(part) for part in torch.__version__.split(".")[:2]) < (1, 13):
+            return
+        __import__("torch.utils._python_dispatch")
+        watcher = _Watch(blob_folder, stop_at)
+
+        def dispatch(_: Any, operator: Any, types: Any, arguments: Any = (), keywords: Any = None) -> Any:
+            return watcher.call(operator, arguments, keywords or {})
+
+        # Without the second member, torch 2 spends seconds importing its compiler.
+        members = {"__torch_dispatch__": dispatch, "_should_skip_dynamo": classmethod(lambda _: False)}
+        type("OperatorWatch", (sys.modules["torch.utils._python_dispatch"].TorchDispatchMode,), members)().__enter__()
+
+    when_imported("torch", install)

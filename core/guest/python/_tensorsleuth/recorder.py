@@ -1,0 +1,154 @@
+"""Turns the values that a script shows or leaves into named captures."""
+from __future__ import annotations
+
+import collections
+import ctypes
+import functools
+import hashlib
+import operator
+import threading
+import weakref
+from typing import Any, Callable, Iterable, NamedTuple
+
+from . import events, native, user_code
+from .values import Description, Reader, Unreadable
+from .walk import PLAIN_TYPES, Found, Walk
+
+# Captures past these limits are still compared, but only as one digest for each name.
+MOST_CAPTURES_OF_A_NAME = 1000
+MOST_CAPTURES = 20000
+
+
+class Site(NamedTuple):
+    """A place in the user's code that prints or saves a value."""
+    name: str
+    role: str
+    file: str
+    first_line: int
+    last_line: int
+
+
+class _Sighting(NamedTuple):
+    target: Callable[[], object]
+    site: Site
+    description: Description
+
+
+class Recorder:
+    def __init__(self, blob_folder: str) -> None:
+        self._storing = Reader(blob_folder)
+        self._hashing = Reader(None)
+        self._lock = threading.RLock()
+        self._uses: collections.Counter[str] = collections.Counter()
+        self._count = 0
+        self._sightings: dict[int, _Sighting] = {}
+        self._overflow: dict[str, tuple[Site, Any]] = {}
+
+    def record(self, site: Site, value: object) -> None:
+        self._record_all(site, Walk(into_objects=site.role != "printed").find(site.name, value))
+
+    def record_unannounced(self, role: str, value: object) -> None:
+        """For what a library prints or saves on the script's behalf, where no source text names it."""
+        frame = user_code.innermost_frame()
+        if frame is None or not events.in_run_process():
+            return
+        file, line = frame.f_code.co_filename, frame.f_lineno
+        variables = (*frame.f_locals.items(), *frame.f_globals.items())
+        name = next((name for name, held in variables if held is value), f"{role} at line {line}")
+
+        def is_new(found: Found) -> bool:
+            last = self._last_sighting(found.value)
+            return last is None or last.site.file != file or not last.site.first_line <= line <= last.site.last_line
+
+        found = Walk(into_objects=role != "printed").find(name, value)
+        self._record_all(Site(name, role, file, line, -1), filter(is_new, found))
+
+    def record_probe(self, name: str, value: object) -> None:
+        file, line = user_code.current_line()
+        site = Site(name, "probed", file, line, -1)
+        if isinstance(value, (bool, int, float, complex)) and type(value) in PLAIN_TYPES:
+            with self._lock:
+                self._emit(self._next_name(name), site, self._number(value), repeats=False)
+            return
+        found = list(Walk(into_objects=True).find(name, value))
+        if not found:
+            events.emit("omission", name=name, role="probed", reason=f"a {type(value).__name__} with no tensor in it")
+        self._record_all(site, found)
+
+    def record_leftovers(self, scopes: Iterable[dict[str, Any]]) -> None:
+        walk = Walk(into_objects=True)
+        for scope in scopes:
+            variables = [item for item in scope.items() if not item[0].startswith("__")]
+            for name, value in variables:
+                if type(value) not in PLAIN_TYPES:
+                    self._record_all(Site(name, "leftover", "", 0, -1), walk.find(name, value))
+        for name, (site, digest) in self._overflow.items():
+            self._emit(name, site, self._scalar("digest", ctypes.create_string_buffer(digest.digest(), 16)), False)
+
+    def _record_all(self, site: Site, all_found: Iterable[Found]) -> None:
+        if not events.in_run_process():
+            return
+        with self._lock, native.heap_paused():
+            try:
+                for found in all_found:
+                    at_end_of_module = site.role == "leftover" and found.is_module_state
+                    self._record_one(site._replace(role="module") if at_end_of_module else site, found)
+            except Exception as error:  # From the user's own container; it must not become the script's error.
+                events.emit("omission", name=site.name, role=site.role, reason=f"{type(error).__name__}: {error}")
+
+    def _record_one(self, site: Site, found: Found) -> None:
+        overflows = self._count >= MOST_CAPTURES or self._uses[found.path] >= MOST_CAPTURES_OF_A_NAME
+        try:
+            description = (self._hashing if overflows else self._storing).describe(found.value)
+        except Unreadable as error:
+            events.emit("omission", name=self._next_name(found.path), role=site.role, reason=str(error))
+            return
+        if description is None:
+            return
+        last = self._last_sighting(found.value)
+        # A module's state is a result even if a plain variable held it first.
+        repeats = site.role in ("leftover", "module") and last is not None and last.description == description and (
+            site.role == "leftover" or last.site.role != "leftover")
+        self._remember(found.value, site, description)
+        if overflows:
+            _, digest = self._overflow.setdefault(f"{site.name} (the rest)", (site, hashlib.blake2b(digest_size=16)))
+            digest.update(repr(description).encode())
+        else:
+            self._emit(self._next_name(found.path), site, description, repeats)
+
+    def _emit(self, name: str, site: Site, description: Description, repeats: bool) -> None:
+        self._count += 1
+        events.emit("capture", name=name, role=site.role, file=site.file, line=site.first_line, repeats=repeats,
+                    **description)
+
+    def _next_name(self, path: str) -> str:
+        self._uses[path] += 1
+        return path if self._uses[path] == 1 else f"{path}#{self._uses[path]}"
+
+    def _last_sighting(self, value: object) -> _Sighting | None:
+        sighting = self._sightings.get(id(value))
+        return sighting if sighting is not None and sighting.target() is value else None
+
+    def _remember(self, value: object, site: Site, description: Description) -> None:
+        # Weakly: a tensor that we kept alive could not be used after it was freed.
+        target: Callable[[], object]
+        try:
+            target = weakref.ref(value)
+        except TypeError:  # A NumPy scalar, which holds its own bytes.
+            target = functools.partial(operator.getitem, (value,), 0)
+        self._sightings[id(value)] = _Sighting(target, site, description)
+
+    def _number(self, value: bool | int | float | complex) -> Description:
+        if isinstance(value, bool):
+            return self._scalar("bool", ctypes.c_bool(value))
+        if isinstance(value, int) and -2**63 <= value < 2**63:
+            return self._scalar("int64", ctypes.c_int64(value))
+        if isinstance(value, int):
+            digest = hashlib.blake2b(hex(value).encode(), digest_size=16).digest()
+            return self._scalar("digest", ctypes.create_string_buffer(digest, 16))
+        if isinstance(value, float):
+            return self._scalar("float64", ctypes.c_double(value))
+        return self._scalar("complex128", (ctypes.c_double * 2)(value.real, value.imag))
+
+    def _scalar(self, dtype: str, holder: Any) -> Description:
+        return self._storing.describe_scalar(dtype, ctypes.addressof(holder), ctypes.sizeof(holder))

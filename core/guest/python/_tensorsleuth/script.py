@@ -1,0 +1,123 @@
+"""Runs a script as `python script.py` would, and records how it ended and what it left."""
+from __future__ import annotations
+
+import atexit
+import builtins
+import contextlib
+import io
+import os
+import sys
+import threading
+import traceback
+import types
+import warnings
+from importlib.machinery import SourceFileLoader
+from typing import Any
+
+from . import events, native, user_code
+from .instrument import HOOK_NAME, Instrumenter
+from .recorder import Recorder
+
+_MOST_WARNINGS = 100
+
+
+class _EmptyInput(io.RawIOBase):
+    """Runs cannot share one standard input. Reading it is recorded, so that no verdict overlooks it."""
+
+    name = "<stdin>"
+
+    def readable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return 0
+
+    def readinto(self, buffer: Any) -> int:
+        events.emit("stdin")
+        return 0
+
+
+def _divert_warnings() -> None:
+    shown: set[str] = set()
+
+    def record(warning: warnings.WarningMessage) -> None:
+        text = f"{os.path.basename(warning.filename)}:{warning.lineno}: {warning.category.__name__}: {warning.message}"
+        if text not in shown and len(shown) < _MOST_WARNINGS:
+            shown.add(text)
+            events.emit("warning", text=text)
+
+    # The last step of showing one, so that filters, catch_warnings and a script's own showwarning still work.
+    for name in ("warnings", "_py_warnings"):
+        if name in sys.modules:
+            setattr(sys.modules[name], "_showwarnmsg_impl", record)
+
+
+def _main_module(path: str, instrumenter: Instrumenter) -> types.ModuleType:
+    module = types.ModuleType("__main__")
+    vars(module).update({
+        "__file__": path,
+        "__cached__": None,
+        "__annotations__": {},
+        "__builtins__": builtins,
+        "__loader__": SourceFileLoader("__main__", path),
+        HOOK_NAME: instrumenter,
+    })
+    return module
+
+
+def _user_frames(error: BaseException | None) -> list[tuple[types.FrameType, int]]:
+    frames = traceback.walk_tb(error.__traceback__ if error else None)
+    return [(frame, line) for frame, line in frames if user_code.is_user_file(frame.f_code.co_filename)]
+
+
+def _report_end(error: BaseException | None) -> int:
+    """Returns the exit status that Python would."""
+    if error is None or (isinstance(error, SystemExit) and error.code in (None, 0)):
+        events.emit("end", kind="finished")
+        return 0
+    frames = _user_frames(error)
+    place = {"file": frames[-1][0].f_code.co_filename, "line": frames[-1][1]} if frames else {}
+    if isinstance(error, SyntaxError) and error.filename:
+        place = {"file": error.filename, "line": error.lineno or 0}
+    if isinstance(error, SystemExit):
+        status, message = (error.code, "") if isinstance(error.code, int) else (1, str(error.code))
+        events.emit("end", kind="exited", what=str(status), message=message, **place)
+        return status & 0xFF
+    try:
+        message = str(error)
+    except Exception:
+        message = ""
+    events.emit("end", kind="raised", what=type(error).__name__, message=message[:2000], **place)
+    return 1
+
+
+def run(recorder: Recorder) -> int:
+    """sys.argv names the script."""
+    path = os.path.join(os.getcwd(), sys.argv[0]) if sys.version_info >= (3, 9) else sys.argv[0]
+    instrumenter = Instrumenter(recorder)
+    instrumenter.install()
+    module = sys.modules["__main__"] = _main_module(path, instrumenter)
+    sys.stdin = io.TextIOWrapper(io.BufferedReader(_EmptyInput()))
+    # What was printed before a crash must not be lost with the buffer.
+    getattr(sys.stdout, "reconfigure")(line_buffering=True)
+    _divert_warnings()
+
+    ended_by: BaseException | None = None
+    try:
+        with native.heap_paused():
+            code = instrumenter.compile(path)
+        exec(code, vars(module))
+    except BaseException as error:
+        ended_by = error
+    getattr(threading, "_shutdown")()
+    status = _report_end(ended_by)
+    functions = (frame.f_locals for frame, _ in reversed(_user_frames(ended_by)) if frame.f_code.co_name != "<module>")
+    recorder.record_leftovers([*functions, vars(module)])
+    events.emit("captured")
+
+    atexit._run_exitfuncs()
+    for stream in (sys.stdout, sys.stderr):
+        with contextlib.suppress(Exception):
+            stream.flush()
+    native.process.fflush(None)
+    return status

@@ -1,0 +1,62 @@
+"""Sets how many threads torch, OpenMP and the BLAS libraries use."""
+from __future__ import annotations
+
+import ctypes
+import functools
+import os
+from typing import Any
+
+from .import_hooks import when_imported
+
+_VARIABLES = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS")
+_LIBRARY_NAMES = ("blas", "mkl_rt", "mkl_intel", "omp")
+_SETTERS = (
+    "openblas_set_num_threads", "openblas_set_num_threads64_",
+    "scipy_openblas_set_num_threads", "scipy_openblas_set_num_threads64_",
+    "MKL_Set_Num_Threads", "omp_set_num_threads",
+)
+
+
+def _set_in_loaded_libraries(count: int) -> None:
+    with open("/proc/self/maps", errors="surrogateescape") as maps:
+        paths = {line[line.index("/"):].rstrip("\n") for line in maps if "/" in line and ".so" in line}
+    for path in sorted(paths):
+        if not any(name in os.path.basename(path) for name in _LIBRARY_NAMES):
+            continue
+        try:
+            library = ctypes.CDLL(path, mode=os.RTLD_NOLOAD | os.RTLD_LAZY)
+        except OSError:
+            continue
+        for setter in _SETTERS:
+            if hasattr(library, setter):
+                getattr(library, setter)(count)
+
+
+def pin(count: int) -> None:
+    """A script may ask for a count of its own. It gets it, unless this run is pinned to one thread."""
+    for variable in _VARIABLES:
+        os.environ[variable] = str(count)
+
+    def wanted() -> tuple[int, bool]:
+        asked = [os.environ.get(variable, "") for variable in _VARIABLES]
+        own = next((int(text) for text in asked if text.isdigit() and int(text) not in (0, count)), None)
+        return own if own and count > 1 else count, own is not None
+
+    def pin_numpy(_: Any) -> None:
+        threads, script_asked = wanted()
+        if threads > 1 or script_asked:
+            _set_in_loaded_libraries(threads)
+
+    def pin_torch(torch: Any) -> None:
+        set_threads = torch.set_num_threads
+
+        @functools.wraps(set_threads)
+        def set_num_threads(asked: int) -> None:
+            set_threads(asked if count > 1 else min(asked, 1))
+
+        pin_numpy(None)
+        set_threads(wanted()[0])
+        torch.set_num_threads = set_num_threads
+
+    when_imported("numpy", pin_numpy)
+    when_imported("torch", pin_torch)

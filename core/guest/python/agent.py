@@ -1,0 +1,33 @@
+"""What tensorsleuth starts in the user's interpreter. Python 3.8 and later, standard library only.
+
+    agent.py describe [SCRIPT]                         the interpreter, and what the script needs, as JSON
+    agent.py serve WORKSPACE IMPORTS SCRIPT [ARG]...   import once, then fork a child for each run
+    agent.py once WORKSPACE RUN SCRIPT [ARG]...        one run, in this process
+"""
+import sys
+
+
+def main() -> None:
+    if sys.version_info < (3, 8):
+        sys.exit("it is Python %d.%d, and 3.8 or later is needed" % sys.version_info[:2])
+    import os
+
+    here = os.path.dirname(os.path.realpath(__file__))
+    if sys.path[0] != here:  # PYTHONSAFEPATH
+        sys.path.insert(0, here)
+    if sys.argv[1] == "describe":
+        from _tensorsleuth import describe
+
+        describe.main(sys.argv[2:])
+        return
+
+    from _tensorsleuth import server
+
+    del sys.path[0]
+    mode, workspace, detail = sys.argv[1:4]
+    sys.argv = sys.argv[4:]
+    server.main(mode, workspace, detail)
+
+
+if __name__ == "__main__":
+    main()
