@@ -22,11 +22,4 @@ const CauseWords& wordsFor(Cause cause) {
     return words.at(static_cast<std::size_t>(cause));
 }
 
-std::optional<Cause> causeNamed(std::string_view name) {
-    for (const Cause cause : allCauses)
-        if (wordsFor(cause).name == name)
-            return cause;
-    return std::nullopt;
-}
-
 } // namespace sleuth

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <optional>
 #include <string_view>
 
 namespace sleuth {
@@ -25,7 +24,6 @@ struct CauseWords {
 };
 
 [[nodiscard]] const CauseWords& wordsFor(Cause cause);
-[[nodiscard]] std::optional<Cause> causeNamed(std::string_view name);
 
 [[nodiscard]] constexpr bool isMemoryCause(Cause cause) {
     return cause <= Cause::UseAfterFree;

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/analysis/investigate.h"
+
+#include <chrono>
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+
+namespace sleuth {
+
+/// Shows on standard error that work goes on: on a terminal in one line that is rewritten and finally erased,
+/// in a log with a line every ten seconds.
+class ProgressLine {
+public:
+    ProgressLine();
+    ~ProgressLine();
+
+    void update(const Progress& progress);
+    /// A line that stays.
+    void say(const std::string& line);
+
+private:
+    void tick(const std::stop_token& stop);
+    void erase() const;
+
+    bool onTerminal_;
+    std::mutex mutex_;
+    std::condition_variable_any pause_;
+    Progress progress_;
+    std::jthread ticker_;
+};
+
+} // namespace sleuth

@@ -1,0 +1,71 @@
+#include "core/analysis/case.h"
+
+#include <fmt/core.h>
+
+#include <tuple>
+
+namespace sleuth {
+namespace {
+
+std::string dependence(Cause cause, bool rounding) {
+    return std::string(wordsFor(cause).dependsOn) + (rounding ? ", through rounding alone" : "");
+}
+
+} // namespace
+
+std::string_view nameOf(Verdict verdict) {
+    return verdict == Verdict::Stable ? "stable" : verdict == Verdict::Diverges ? "diverges" : "inconclusive";
+}
+
+const CaptureReport* leadingCapture(const Case& found) {
+    const CaptureReport* leading = nullptr;
+    std::tuple<bool, Cause, bool, bool> leadingRank;
+    for (const CaptureReport& report : found.captures) {
+        for (const Finding& finding : report.findings) {
+            const std::tuple rank{!isFault(finding), finding.cause, finding.elements.empty(),
+                                  report.capture.role == Role::Leftover};
+            if (!leading || rank < leadingRank) {
+                leading = &report;
+                leadingRank = rank;
+            }
+        }
+    }
+    return leading;
+}
+
+std::string describe(const Finding& finding, const Capture& capture) {
+    const std::string cause = dependence(finding.cause, finding.rounding);
+    const std::uint64_t count = finding.elements.count();
+    if (count == 0 && !finding.reshaped)
+        return "whether the scenario reaches it depends on " + cause;
+    if (count == 0)
+        return fmt::format("the {} depends on {}", capture.value.isSparse() ? "sparse structure" : "shape or dtype",
+                           cause);
+    const std::uint64_t total = elementCount(capture.value.shape);
+    if (total == 1)
+        return "the value depends on " + cause;
+    if (count == total)
+        return fmt::format("all {} elements depend on {}", total, cause);
+    return fmt::format("{} of {} elements {} on {}", count, total, count == 1 ? "depends" : "depend", cause);
+}
+
+std::string describe(const RunFinding& finding) {
+    const std::string cause = dependence(finding.cause, finding.rounding);
+    if (finding.in == RunFinding::In::Text)
+        return "The printed text depends on " + cause;
+    const bool variedFinished = finding.example.varied->outcome.finished();
+    return fmt::format("How the run ends depends on {}: one run {}", cause,
+                       variedFinished ? finding.referenceText : finding.variedText);
+}
+
+std::string describe(const Environment& environment) {
+    if (environment.python.empty())
+        return "";
+    std::string text =
+        fmt::format("{} ({}): Python {}", environment.python, environment.pythonChoice, environment.pythonVersion);
+    for (auto library = environment.libraries.rbegin(); library != environment.libraries.rend(); ++library)
+        text += fmt::format(", {} {}", library->first, library->second);
+    return text;
+}
+
+} // namespace sleuth

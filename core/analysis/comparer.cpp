@@ -1,0 +1,137 @@
+#include "core/analysis/comparer.h"
+
+#include <algorithm>
+
+namespace sleuth {
+namespace {
+
+constexpr std::size_t messageStream = 2;
+
+std::string_view textOf(const Run& run, std::size_t stream) {
+    if (stream == messageStream)
+        return run.outcome.kind == Outcome::Kind::TimedOut ? std::string_view() : run.outcome.message;
+    return stream == 0 ? run.standardOutput : run.standardError;
+}
+
+std::map<std::string, CaptureChange> compareCaptures(const Run& reference, const Run& varied) {
+    const bool sameEnd = reference.outcome.sameAs(varied.outcome);
+    std::map<std::string, CaptureChange> changes;
+    // That a run which ended elsewhere left other variables says nothing new.
+    const auto noteMissing = [&](const Capture& capture) {
+        if (sameEnd || !capture.takenAtEnd())
+            changes[capture.name].missing = true;
+    };
+    for (const Capture& ours : reference.captures) {
+        const Capture* theirs = varied.find(ours.name);
+        if (!theirs || theirs->takenAtEnd() != ours.takenAtEnd()) {
+            noteMissing(ours);
+        } else if (!ours.repeatsEarlier || !theirs->repeatsEarlier) {
+            if (ValueDifference difference = compareBits(ours.value, theirs->value); difference.any())
+                changes[ours.name] = {std::move(difference), false, !sameEnd && ours.takenAtEnd()};
+        }
+    }
+    for (const Capture& theirs : varied.captures)
+        if (!reference.find(theirs.name))
+            noteMissing(theirs);
+    return changes;
+}
+
+} // namespace
+
+Subjects RunDifference::subjects() const {
+    Subjects all;
+    for (const auto& [name, change] : captures)
+        all.insert({Subject::Kind::Capture, name});
+    if (text)
+        all.insert({Subject::Kind::Text});
+    if (outcome)
+        all.insert({Subject::Kind::Outcome});
+    return all;
+}
+
+bool RunDifference::covers(const RunDifference& other) const {
+    return std::ranges::includes(subjects(), other.subjects()) &&
+           std::ranges::all_of(other.captures, [&](const auto& entry) {
+               const CaptureChange& ours = captures.at(entry.first);
+               return ours.reshaped || ours.missing || (entry.second.elements - ours.elements).empty();
+           });
+}
+
+void RunDifference::include(const RunDifference& other) {
+    for (const auto& [name, theirs] : other.captures) {
+        CaptureChange& ours = captures[name];
+        ours.elements = ours.elements | theirs.elements;
+        ours.reshaped |= theirs.reshaped;
+        ours.missing |= theirs.missing;
+    }
+    if (!text)
+        text = other.text;
+    outcome |= other.outcome;
+}
+
+void Comparer::learnFrom(const RunPtr& repeat) {
+    if (repeat->conditions.jumpingClock) {
+        retimed_.push_back(repeat);
+    } else {
+        repeats_.push_back(repeat);
+        noise_.include(
+            {captureChanges({baseline_, repeat}), std::nullopt, !baseline_->outcome.sameAs(repeat->outcome)});
+    }
+    for (std::size_t stream = 0; stream < masks_.size(); ++stream) {
+        const auto textsOf = [&](const std::vector<RunPtr>& runs) {
+            std::vector<std::string_view> texts;
+            for (const RunPtr& run : runs)
+                if (run->outcome.sameAs(baseline_->outcome))
+                    texts.push_back(textOf(*run, stream));
+            return texts;
+        };
+        masks_[stream] = TextMask(textOf(*baseline_, stream), textsOf(repeats_), textsOf(retimed_));
+    }
+}
+
+const std::map<std::string, CaptureChange>& Comparer::captureChanges(const Contrast& contrast) const {
+    const std::pair key{contrast.reference->number, contrast.varied->number};
+    auto found = cache_.find(key);
+    if (found == cache_.end())
+        found = cache_.emplace(key, compareCaptures(*contrast.reference, *contrast.varied)).first;
+    return found->second;
+}
+
+RunDifference Comparer::compareWithNoise(const Contrast& contrast) const {
+    RunDifference difference{captureChanges(contrast)};
+    difference.outcome = !contrast.reference->outcome.sameAs(contrast.varied->outcome);
+    const std::size_t streams = difference.outcome ? messageStream : masks_.size();
+    for (std::size_t stream = 0; stream < streams && !difference.text; ++stream)
+        difference.text = masks_[stream].compare(textOf(*contrast.reference, stream), textOf(*contrast.varied, stream),
+                                                 difference.outcome);
+    return difference;
+}
+
+RunDifference Comparer::compare(const Contrast& contrast) const {
+    RunDifference difference = compareWithNoise(contrast);
+    difference.outcome &= !noise_.outcome;
+    for (const auto& [name, noise] : noise_.captures) {
+        const auto found = difference.captures.find(name);
+        if (found == difference.captures.end())
+            continue;
+        CaptureChange& change = found->second;
+        change.elements = change.elements - noise.elements;
+        change.missing &= !noise.missing;
+        if (noise.reshaped || (!change.any() && !change.missing))
+            difference.captures.erase(found);
+    }
+    return difference;
+}
+
+std::optional<std::string> Comparer::maskedLine() const {
+    for (const TextMask& mask : masks_)
+        if (mask.example())
+            return mask.example();
+    return std::nullopt;
+}
+
+bool Comparer::comparesPrintedNumber() const {
+    return masks_[0].leavesNumberIn(baseline_->standardOutput) || masks_[1].leavesNumberIn(baseline_->standardError);
+}
+
+} // namespace sleuth

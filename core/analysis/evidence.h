@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/analysis/comparer.h"
+
+namespace sleuth {
+
+/// What the experiments on one factor gave.
+struct FactorEvidence {
+    std::vector<Contrast> contrasts;
+    /// What changed with the factor once and not every time, and so is not its doing.
+    Subjects unconfirmed;
+    bool rounding = false;
+};
+
+/// All that the experiments have established. The verdict is a function of this alone.
+struct Evidence {
+    Comparer comparer;
+    /// Only factors whose experiments are complete are here.
+    std::map<Cause, FactorEvidence> factors;
+    /// Runs under equal conditions, other than the baseline's, that differ.
+    std::vector<Contrast> unrepeatable;
+    /// A run with new blocks filled, whose canaries say whether the fill arrived.
+    RunPtr canaryRun;
+    std::vector<RunPtr> naturalRuns;
+};
+
+} // namespace sleuth

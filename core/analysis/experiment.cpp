@@ -1,0 +1,89 @@
+#include "core/analysis/experiment.h"
+
+#include <algorithm>
+
+namespace sleuth {
+namespace {
+
+Evidence firstRuns(Lab& lab, double timeoutSeconds, Process process) {
+    Conditions poisoned = wholeHeap(Fill::Nan);
+    poisoned.process = process;
+    auto baseline = lab.start({.process = process}, timeoutSeconds);
+    auto canary = lab.start(poisoned, timeoutSeconds);
+    return {.comparer = Comparer(baseline.get()), .canaryRun = canary.get()};
+}
+
+} // namespace
+
+Experiment::Experiment(Lab& lab, double timeoutSeconds, Process process)
+    : evidence(firstRuns(lab, timeoutSeconds, process)), lab_(lab), timeoutSeconds_(timeoutSeconds) {}
+
+bool Experiment::runsAreCheap() const {
+    return baseline()->seconds < 0.5;
+}
+
+std::future<RunPtr> Experiment::start(Conditions conditions) {
+    if (conditions.process == Process::Forked)
+        conditions.process = baseline()->conditions.process;
+    // Garbage can keep a loop from ending, and each such run would cost the whole timeout.
+    const bool poisoned = conditions.fills != Fills{} && !conditions.operatorWatch;
+    return lab_.start(conditions,
+                      poisoned ? std::min(timeoutSeconds_, 10 + 20 * baseline()->seconds) : timeoutSeconds_);
+}
+
+std::vector<RunPtr> Experiment::run(const std::vector<Conditions>& all) {
+    std::vector<std::future<RunPtr>> started;
+    started.reserve(all.size());
+    for (const Conditions& conditions : all)
+        started.push_back(start(conditions));
+    std::vector<RunPtr> runs;
+    runs.reserve(all.size());
+    for (auto& future : started)
+        runs.push_back(future.get());
+    return runs;
+}
+
+std::vector<RunPtr> Experiment::moved(std::vector<RunPtr> runs) {
+    const auto changesText = [this](const RunPtr& run) { return changesIn(run).text.has_value(); };
+    // Two quick baselines may both print "took 0.01 s" where a poisoned run, being slower, does not.
+    if (!evidence.comparer.knowsTimings() && std::ranges::any_of(runs, changesText))
+        evidence.comparer.learnFrom(start({.jumpingClock = true}).get());
+    std::erase_if(runs, [this](const RunPtr& run) { return !changesIn(run).any(); });
+    return runs;
+}
+
+int Experiment::sightingsNeeded(const Conditions& conditions) const {
+    // Whatever a flake's odds, it passes n varied runs and n baselines with a chance of at most 4^-n.
+    const bool hangs = evidence.canaryRun->outcome.kind == Outcome::Kind::TimedOut && conditions.fills != Fills{};
+    return runsAreCheap() && conditions.process == Process::Forked && !hangs ? 6 : 3;
+}
+
+void Experiment::recheckBaseline() {
+    const int lacking =
+        sightingsNeeded(baseline()->conditions) - 1 - static_cast<int>(evidence.comparer.repeats().size());
+    for (const RunPtr& repeat : run(std::vector<Conditions>(static_cast<std::size_t>(std::max(1, lacking)))))
+        evidence.comparer.learnFrom(repeat);
+}
+
+FactorEvidence Experiment::confirm(const std::vector<Contrast>& contrasts, int sightings) {
+    FactorEvidence factor{contrasts};
+    Subjects confirmed;
+    for (const Contrast& contrast : contrasts) {
+        Subjects claimed = compare(contrast).subjects();
+        std::erase_if(claimed, [&](const Subject& subject) { return confirmed.contains(subject); });
+        if (claimed.empty())
+            continue;
+        factor.unconfirmed.insert(claimed.begin(), claimed.end());
+        const Conditions& conditions = contrast.varied->conditions;
+        const auto count = static_cast<std::size_t>(std::max(1, sightingsNeeded(conditions) - sightings));
+        for (const RunPtr& repeat : run(std::vector(count, conditions))) {
+            const Subjects seen = compare({contrast.reference, repeat}).subjects();
+            std::erase_if(claimed, [&](const Subject& subject) { return !seen.contains(subject); });
+        }
+        confirmed.insert(claimed.begin(), claimed.end());
+    }
+    std::erase_if(factor.unconfirmed, [&](const Subject& subject) { return confirmed.contains(subject); });
+    return factor;
+}
+
+} // namespace sleuth

@@ -1,0 +1,158 @@
+#include "core/analysis/investigate.h"
+
+#include "core/analysis/memory_factors.h"
+#include "core/analysis/other_factors.h"
+#include "core/analysis/verdict.h"
+#include "core/run/machine.h"
+#include "core/run/python_runner.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <chrono>
+
+namespace sleuth {
+namespace {
+
+/// Past this, runs of a large model compete for memory more than they gain.
+constexpr int mostDefaultJobs = 8;
+
+bool neverEnds(const Run& run) {
+    return run.outcome.kind == Outcome::Kind::TimedOut || run.outcome.kind == Outcome::Kind::Flooded;
+}
+
+class Investigation {
+public:
+    Investigation(const Request& request, const Observer& observer, std::stop_token stop)
+        : request_(request), observer_(observer), stop_(std::move(stop)) {
+        setting_.scenario.name = request.scenario;
+    }
+
+    Case conclude() {
+        std::string unfinished;
+        try {
+            prepare();
+            unfinished = experiment(Process::Forked);
+        } catch (const Stopped&) {
+            unfinished = "the search was stopped before every factor was tested";
+        } catch (const std::exception& failure) {
+            unfinished = failure.what();
+        }
+        try {
+            return caseSoFar(unfinished);
+        } catch (const std::exception& failure) {
+            experiment_.reset();
+            return caseSoFar(failure.what());
+        }
+    }
+
+private:
+    void prepare() {
+        setting_.environment.cpuFeatures = cpuFeatures();
+        setting_.scenario = findScenario(request_.scenario);
+        setting_.scenario.arguments = request_.arguments;
+        enter("Choosing an interpreter");
+        const ScriptHost host = chooseInterpreter(setting_.scenario, request_.python, stop_);
+        needs_ = host.needs;
+        setting_.environment.python = host.interpreter.executable;
+        setting_.environment.pythonVersion = host.interpreter.version;
+        setting_.environment.pythonChoice = host.interpreter.choice;
+        setting_.environment.preimported = needs_.preimports;
+        enter(needs_.preimports.empty() ? "Starting Python"
+                                        : fmt::format("Importing {}", fmt::join(needs_.preimports, ", ")));
+        runner_ = std::make_unique<PythonRunner>(setting_.scenario, host, stop_);
+        const int jobs = request_.jobs > 0 ? request_.jobs : std::min(usableCores(), mostDefaultJobs);
+        lab_ = std::make_unique<Lab>(*runner_, jobs, stop_, [this](int finished) {
+            const std::lock_guard lock(observerMutex_);
+            progress_.runsFinished = finished;
+            reportProgress();
+        });
+    }
+
+    /// Returns why it could not finish, or nothing.
+    std::string experiment(Process process) {
+        enter("Poisoning the heap");
+        experiment_ = std::make_unique<Experiment>(*lab_, request_.timeoutSeconds, process);
+        Experiment& experiment = *experiment_;
+        if (neverEnds(*experiment.baseline()) && neverEnds(*experiment.evidence.canaryRun))
+            return "no run came to an end";
+
+        // The fresh process imports for itself, which is the longest wait left, so it starts early.
+        // Where runs are slow anyway, the memory verdict gets every core first.
+        std::future<RunPtr> otherHashSeed;
+        if (experiment.runsAreCheap() && request_.jobs != 1 && usableCores() > 1)
+            otherHashSeed = experiment.start(withHashSeed(1));
+        testMemoryFactors(experiment);
+        if (observer_.memoryVerdict) {
+            const Case early = caseSoFar("the other factors are still being tested");
+            const std::lock_guard lock(observerMutex_);
+            observer_.memoryVerdict(early);
+        }
+
+        enter("Varying the hash seed, in a fresh process");
+        if (!otherHashSeed.valid())
+            otherHashSeed = experiment.start(withHashSeed(1));
+        if (!testHashSeed(experiment, otherHashSeed.get(), needs_.usesHashes)) {
+            setting_.environment.preimported.clear();
+            setting_.notes.emplace_back("Forked runs behaved unlike fresh ones, so only fresh processes count.");
+            return this->experiment(Process::Fresh);
+        }
+        enter("Varying seeds and threads");
+        testSeedsAndThreads(experiment);
+        if (request_.naturalRuns > 0)
+            enter("Running naturally");
+        // One at a time, as at home: they use every core.
+        for (int index = 0; index < request_.naturalRuns; ++index)
+            experiment.evidence.naturalRuns.push_back(experiment.start({.process = Process::Natural}).get());
+        return "";
+    }
+
+    [[nodiscard]] Case caseSoFar(const std::string& unfinished) const {
+        Case found = setting_;
+        if (lab_)
+            found.runs = lab_->finishedRuns();
+        if (experiment_) {
+            const RunPtr& baseline = experiment_->baseline();
+            std::erase_if(found.runs, [&](const RunPtr& run) { return run->number < baseline->number; });
+            found.environment.libraries = baseline->libraries;
+            judge(experiment_->evidence, unfinished, found);
+            found.notes.insert(found.notes.end(), setting_.notes.begin(), setting_.notes.end());
+        } else {
+            found.reason = asSentence(unfinished);
+        }
+        found.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+        return found;
+    }
+
+    void enter(std::string stage) {
+        const std::lock_guard lock(observerMutex_);
+        progress_.stage = std::move(stage);
+        reportProgress();
+    }
+
+    void reportProgress() const {
+        if (observer_.progress)
+            observer_.progress(progress_);
+    }
+
+    const Request& request_;
+    const Observer& observer_;
+    std::stop_token stop_;
+    std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+    std::mutex observerMutex_;
+    Progress progress_;
+    /// The scenario and its environment, which every case of this investigation starts from.
+    Case setting_;
+    ScriptNeeds needs_;
+    std::unique_ptr<Runner> runner_;
+    std::unique_ptr<Lab> lab_;
+    std::unique_ptr<Experiment> experiment_;
+};
+
+} // namespace
+
+Case investigate(const Request& request, const Observer& observer, const std::stop_token& stop) {
+    return Investigation(request, observer, stop).conclude();
+}
+
+} // namespace sleuth

@@ -1,0 +1,116 @@
+#include "core/analysis/memory_factors.h"
+
+#include <algorithm>
+
+namespace sleuth {
+namespace {
+
+Conditions only(Cause cause, Fill fill) {
+    Conditions conditions;
+    fillOf(conditions.fills, cause) = fill;
+    return conditions;
+}
+
+Conditions allBut(Cause cause, Fill fill) {
+    Conditions conditions = wholeHeap(fill);
+    fillOf(conditions.fills, cause) = Fill::Zero;
+    return conditions;
+}
+
+/// Finds which kind of memory is behind the changes in runs that had the whole heap poisoned.
+class Split {
+public:
+    Split(Experiment& experiment, const std::vector<RunPtr>& moved) : experiment_(experiment) {
+        std::vector<Conditions> newBlocksOnly;
+        newBlocksOnly.reserve(moved.size());
+        for (const RunPtr& whole : moved)
+            newBlocksOnly.push_back(only(Cause::Uninitialized, whole->conditions.fills.fresh));
+        const std::vector<RunPtr> uninitialized = experiment.run(newBlocksOnly);
+        for (std::size_t index = 0; index < moved.size(); ++index)
+            split(moved[index], uninitialized[index], index == 0);
+    }
+
+    std::map<Cause, std::vector<Contrast>> contrasts;
+
+private:
+    void split(const RunPtr& whole, const RunPtr& uninitialized, bool first) {
+        const Fill fill = whole->conditions.fills.fresh;
+        RunDifference explained;
+        const auto add = [&](Cause cause, const RunPtr& run) {
+            contrasts[cause].push_back({experiment_.baseline(), run});
+            explained.include(experiment_.changesIn(run));
+        };
+        add(Cause::Uninitialized, uninitialized);
+
+        // New blocks explain most changes whole. The rest is still tried once: one NaN can hide another.
+        const bool tryTheRest =
+            first || !contrasts[Cause::OutOfBounds].empty() || experiment_.compare({uninitialized, whole}).any();
+        if (tryTheRest && (!experiment_.changesIn(uninitialized).any() ||
+                           experiment_.changesIn(experiment_.start(allBut(Cause::Uninitialized, fill)).get()).any())) {
+            const auto runs = experiment_.run({only(Cause::OutOfBounds, fill), only(Cause::UseAfterFree, fill)});
+            add(Cause::OutOfBounds, runs[0]);
+            add(Cause::UseAfterFree, runs[1]);
+        }
+        if (!explained.covers(experiment_.changesIn(whole)))
+            splitInteraction(whole);
+    }
+
+    /// A product of two kinds of garbage is zero while either is. Each kind is then left out in turn.
+    void splitInteraction(const RunPtr& whole) {
+        const RunPtr repeat = experiment_.start(whole->conditions).get();
+        if (!experiment_.changesIn(repeat).covers(experiment_.changesIn(whole))) {
+            experiment_.evidence.unrepeatable.push_back({whole, repeat});
+            return;
+        }
+        for (const Cause cause : memoryCauses)
+            contrasts[cause].push_back({experiment_.start(allBut(cause, whole->conditions.fills.fresh)).get(), whole});
+    }
+
+    Experiment& experiment_;
+};
+
+/// What poisoned runs left when they failed can be compared only with runs that failed at the same place.
+void pairEqualFailures(std::vector<Contrast>& contrasts, const RunPtr& baseline) {
+    std::vector<RunPtr> failed;
+    for (const Contrast& contrast : contrasts)
+        if (contrast.reference == baseline && !contrast.varied->outcome.sameAs(baseline->outcome))
+            failed.push_back(contrast.varied);
+    for (std::size_t later = 1; later < failed.size(); ++later) {
+        const auto earlier = std::ranges::find_if(
+            failed, [&](const RunPtr& run) { return run->outcome.sameAs(failed[later]->outcome); });
+        if (*earlier != failed[later])
+            contrasts.push_back({*earlier, failed[later]});
+    }
+}
+
+} // namespace
+
+Fill& fillOf(Fills& fills, Cause cause) {
+    return cause == Cause::Uninitialized ? fills.fresh : cause == Cause::OutOfBounds ? fills.redZone : fills.freed;
+}
+
+void testMemoryFactors(Experiment& experiment) {
+    // Every fill has a blind spot: a finite one vanishes times zero, and a comparison swallows a NaN.
+    std::vector<Conditions> batch{wholeHeap(Fill::Large), wholeHeap(Fill::Random)};
+    if (experiment.runsAreCheap())
+        batch.push_back(wholeHeap(Fill::LargeNegative));
+    // The baseline's repeat comes last, so that whatever drifts with time has drifted in it too.
+    batch.emplace_back();
+    std::vector<RunPtr> poisoned = experiment.run(batch);
+    experiment.evidence.comparer.learnFrom(poisoned.back());
+    poisoned.pop_back();
+    poisoned.insert(poisoned.begin(), experiment.evidence.canaryRun);
+
+    std::map<Cause, FactorEvidence> factors;
+    if (const std::vector<RunPtr> moved = experiment.moved(poisoned); !moved.empty()) {
+        for (const auto& [cause, contrasts] : Split(experiment, moved).contrasts) {
+            factors[cause] = experiment.confirm(contrasts, 2);
+            pairEqualFailures(factors[cause].contrasts, experiment.baseline());
+        }
+        experiment.recheckBaseline();
+    }
+    for (const Cause cause : memoryCauses)
+        experiment.evidence.factors[cause] = factors[cause];
+}
+
+} // namespace sleuth

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/analysis/experiment.h"
+
+namespace sleuth {
+
+/// Adds the evidence on uninitialized, out-of-bounds and use-after-free memory.
+/// All three are poisoned together first, and told apart only if something moves.
+void testMemoryFactors(Experiment& experiment);
+
+/// The fill of the memory that a cause reads.
+[[nodiscard]] Fill& fillOf(Fills& fills, Cause cause);
+
+} // namespace sleuth

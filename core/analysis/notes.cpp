@@ -1,0 +1,117 @@
+#include "core/analysis/notes.h"
+
+#include "core/tensor/sparse.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace sleuth {
+namespace {
+
+using Notes = std::vector<std::string>;
+
+/// "`a`, `b`, `c` and 7 more".
+std::string someOf(const std::vector<std::string>& names) {
+    const auto shown = std::min<std::size_t>(names.size(), 3);
+    return fmt::format("`{}`{}", fmt::join(std::span(names).first(shown), "`, `"),
+                       names.size() > shown ? fmt::format(" and {} more", names.size() - shown) : "");
+}
+
+void noteCaptures(const Case& found, Notes& notes) {
+    std::map<Cause, std::vector<std::string>> harmless;
+    std::vector<std::string> elsewhere;
+    std::vector<std::string> folded;
+    for (const CaptureReport& report : found.captures) {
+        const Capture& capture = report.capture;
+        for (const Finding& finding : report.noted)
+            harmless[finding.cause].push_back(capture.name);
+        if (capture.device != "cpu")
+            elsewhere.push_back(capture.name);
+        if (capture.name.ends_with(" (the rest)"))
+            folded.push_back(capture.name);
+        if (capture.value.isSparse())
+            if (const std::string broken = locateStoredValues(capture.value).malformed; !broken.empty())
+                notes.push_back(fmt::format("The sparse tensor `{}` is malformed: {}.", capture.name, broken));
+    }
+    for (const auto& [cause, names] : harmless)
+        notes.push_back(fmt::format("{} {} on {}, but that reaches no result.", someOf(names),
+                                    names.size() == 1 ? "depends" : "depend", wordsFor(cause).dependsOn));
+    if (!elsewhere.empty())
+        notes.push_back(
+            fmt::format("Memory on a device is not varied, so {} may hold garbage unseen.", someOf(elsewhere)));
+    if (!folded.empty())
+        notes.push_back(fmt::format("Captures past the limit are compared only as a whole, in {}.", someOf(folded)));
+}
+
+void noteRuns(const Run& baseline, const Case& found, Notes& notes) {
+    std::map<std::string, std::vector<std::string>> omittedByReason;
+    for (const Omission& omission : baseline.omissions)
+        omittedByReason[omission.reason].push_back(omission.name);
+    for (const auto& [reason, names] : omittedByReason)
+        notes.push_back(fmt::format("{} could not be captured: {}.", someOf(names), reason));
+    if (!baseline.writtenFiles.empty())
+        notes.push_back(fmt::format("Each run wrote its own copy of {}, since discarded. Your files are untouched.",
+                                    someOf(baseline.writtenFiles)));
+    if (baseline.readStandardInput)
+        notes.emplace_back("The scenario reads standard input, which is empty in every run.");
+
+    bool warned = false;
+    bool partlyFilled = false;
+    for (const RunPtr& run : found.runs) {
+        partlyFilled |= run->partlyFilledBlocks > 0;
+        if (warned || run->conditions.fills == Fills{} || run->conditions.operatorWatch)
+            continue;
+        for (const std::string& warning : run->warnings) {
+            if (!warned && std::ranges::count(baseline.warnings, warning) == 0) {
+                notes.push_back(fmt::format("With {}, Python also warned: {}", describe(run->conditions),
+                                            warning.substr(0, warning.find('\n'))));
+                warned = true;
+            }
+        }
+    }
+    if (partlyFilled)
+        notes.push_back(fmt::format("Only the first {} GiB of a block are poisoned, and one was larger.",
+                                    heap::largestFilledBytes >> 30));
+}
+
+} // namespace
+
+int countDifferingNaturalRuns(const Evidence& evidence, const Case& found) {
+    const auto isResult = [](const CaptureReport& report) { return report.capture.role != Role::Leftover; };
+    const bool hasResults = std::ranges::any_of(found.captures, isResult);
+    return static_cast<int>(std::ranges::count_if(evidence.naturalRuns, [&](const RunPtr& run) {
+        const RunDifference difference = evidence.comparer.compareWithNoise({evidence.naturalRuns[0], run});
+        return difference.text || difference.outcome ||
+               std::ranges::any_of(difference.captures, [&](const auto& entry) {
+                   const Capture* capture = run->find(entry.first);
+                   return !hasResults || !capture || capture->role != Role::Leftover;
+               });
+    }));
+}
+
+std::vector<std::string> writeNotes(const Evidence& evidence, const Case& found) {
+    Notes notes;
+    noteCaptures(found, notes);
+    noteRuns(*evidence.comparer.baseline(), found, notes);
+
+    const auto hasUnsteadyText = [](const auto& entry) {
+        return entry.second.unconfirmed.contains({Subject::Kind::Text});
+    };
+    if (const auto line = evidence.comparer.maskedLine())
+        notes.push_back(
+            fmt::format("Text that differs between identical runs is masked, as in `{}`.", line->substr(0, 100)));
+    else if (std::ranges::any_of(evidence.factors, hasUnsteadyText))
+        notes.emplace_back("The printed text differed in some runs, and not again when they were repeated.");
+
+    if (evidence.naturalRuns.size() > 1) {
+        const int differing = countDifferingNaturalRuns(evidence, found);
+        notes.push_back(differing == 0
+                            ? fmt::format("All {} natural runs agree.", evidence.naturalRuns.size())
+                            : fmt::format("{} of {} natural runs {} from the first.", differing,
+                                          evidence.naturalRuns.size(), differing == 1 ? "differs" : "differ"));
+    }
+    return notes;
+}
+
+} // namespace sleuth

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/analysis/experiment.h"
+
+namespace sleuth {
+
+/// Another hash seed in a fresh process, which also has other addresses. One such run clears both.
+[[nodiscard]] inline Conditions withHashSeed(std::uint32_t hashSeed) {
+    return {.hashSeed = hashSeed, .process = Process::Fresh};
+}
+
+/// Adds the evidence on the hash seed, beginning with a run of `withHashSeed(1)`. Returns false, and adds nothing,
+/// if fresh processes agree with each other and not with forked runs, which then show another program.
+[[nodiscard]] bool testHashSeed(Experiment& experiment, RunPtr first, bool scriptUsesHashes);
+
+/// Adds the evidence on random numbers and threads. They vary together first, and apart only if something moves.
+void testSeedsAndThreads(Experiment& experiment);
+
+} // namespace sleuth

@@ -1,0 +1,174 @@
+#include "core/analysis/text_mask.h"
+
+#include <algorithm>
+#include <cctype>
+
+namespace sleuth {
+namespace {
+
+bool isDigit(char character) {
+    return character >= '0' && character <= '9';
+}
+
+bool hasDigit(std::string_view word) {
+    return std::ranges::any_of(word, isDigit);
+}
+
+bool continuesWord(std::string_view line, std::size_t at) {
+    const auto character = static_cast<unsigned char>(line[at]);
+    if (character == ':') // A time of day is one word, so that it stays masked when the minute turns.
+        return at > 0 && at + 1 < line.size() && isDigit(line[at - 1]) && isDigit(line[at + 1]);
+    return character >= 0x80 || std::isalnum(character) != 0 ||
+           std::string_view("._+-").find(line[at]) != std::string_view::npos;
+}
+
+/// As a terminal would leave them: a carriage return starts its line anew.
+std::vector<std::string_view> linesOf(std::string_view text) {
+    std::vector<std::string_view> lines;
+    while (!text.empty()) {
+        std::string_view line = text.substr(0, text.find('\n'));
+        text.remove_prefix(std::min(text.size(), line.size() + 1));
+        line = line.substr(0, line.find_last_not_of('\r') + 1);
+        lines.push_back(line.substr(line.find_last_of('\r') + 1));
+    }
+    return lines;
+}
+
+std::string kindOf(std::string_view line) {
+    std::string kind;
+    for (const std::string_view word : wordsOf(line))
+        kind.append(hasDigit(word) ? "#" : word).append(" ");
+    return kind;
+}
+
+std::vector<std::string_view> sorted(std::vector<std::string_view> lines) {
+    std::ranges::sort(lines);
+    return lines;
+}
+
+/// Python's default repr, as in "<Model object at 0x7f...>".
+bool isObjectAddress(const std::vector<std::string_view>& words, std::size_t index) {
+    return index > 0 && words[index - 1] == "at" && words[index].starts_with("0x");
+}
+
+} // namespace
+
+std::vector<std::string_view> wordsOf(std::string_view line) {
+    std::vector<std::string_view> words;
+    for (std::size_t begin = 0, end = 0; begin < line.size(); begin = end) {
+        end = begin + 1;
+        while (continuesWord(line, begin) && end < line.size() && continuesWord(line, end))
+            ++end;
+        if (line[begin] != ' ' && line[begin] != '\t')
+            words.push_back(line.substr(begin, end - begin));
+    }
+    return words;
+}
+
+TextMask::TextMask(std::string_view baseline, const std::vector<std::string_view>& repeats,
+                   const std::vector<std::string_view>& retimed) {
+    for (const std::string_view repeat : repeats)
+        if (repeat != baseline)
+            learnUnsteadyLines(baseline, repeat);
+    for (const auto* texts : {&repeats, &retimed})
+        for (const std::string_view text : *texts)
+            if (text != baseline)
+                learnWords(baseline, text);
+}
+
+void TextMask::learnUnsteadyLines(std::string_view baseline, std::string_view repeat) {
+    const auto ours = linesOf(baseline);
+    const auto theirs = linesOf(repeat);
+    if (ours.size() == theirs.size()) {
+        if (ours != theirs && sorted(ours) == sorted(theirs)) {
+            orderVaries_ = true;
+            example_ = *std::ranges::mismatch(ours, theirs).in1;
+        }
+        return;
+    }
+    std::map<std::string, int> surplus;
+    for (const std::string_view line : ours)
+        ++surplus[kindOf(line)];
+    for (const std::string_view line : theirs)
+        --surplus[kindOf(line)];
+    for (const auto* lines : {&theirs, &ours}) {
+        for (const std::string_view line : *lines) {
+            if (std::string kind = kindOf(line); surplus[kind] != 0) {
+                unsteadyKinds_.insert(std::move(kind));
+                example_ = line;
+            }
+        }
+    }
+}
+
+void TextMask::learnWords(std::string_view baseline, std::string_view repeat) {
+    const auto ours = steadyLines(baseline);
+    const auto theirs = steadyLines(repeat);
+    for (std::size_t line = 0; ours.size() == theirs.size() && line < ours.size(); ++line) {
+        if (ours[line] == theirs[line])
+            continue;
+        const auto ourWords = wordsOf(ours[line]);
+        const auto theirWords = wordsOf(theirs[line]);
+        MaskedWords& mask = wordsByLine_[line];
+        if (ourWords.size() != theirWords.size()) {
+            const auto shared = std::ranges::mismatch(ourWords, theirWords).in1 - ourWords.begin();
+            mask.allFrom = std::min(mask.allFrom, static_cast<std::size_t>(shared));
+        } else {
+            for (std::size_t word = 0; word < ourWords.size(); ++word)
+                if (ourWords[word] != theirWords[word])
+                    mask.single.insert(word);
+        }
+        if (!example_)
+            example_ = ours[line];
+    }
+}
+
+std::vector<std::string_view> TextMask::steadyLines(std::string_view text) const {
+    auto lines = linesOf(text);
+    if (!unsteadyKinds_.empty())
+        std::erase_if(lines, [this](std::string_view line) { return unsteadyKinds_.contains(kindOf(line)); });
+    return orderVaries_ ? sorted(std::move(lines)) : lines;
+}
+
+const TextMask::MaskedWords& TextMask::maskOf(std::size_t line) const {
+    static const MaskedWords none;
+    const auto found = wordsByLine_.find(line);
+    return found == wordsByLine_.end() ? none : found->second;
+}
+
+std::optional<TextChange> TextMask::compare(std::string_view reference, std::string_view varied, bool cutShort) const {
+    if (reference == varied)
+        return std::nullopt;
+    const auto ours = steadyLines(reference);
+    const auto theirs = steadyLines(varied);
+    const std::size_t shared = std::min(ours.size(), theirs.size());
+    for (std::size_t line = 0; line < shared; ++line) {
+        if (ours[line] == theirs[line])
+            continue;
+        const auto ourWords = wordsOf(ours[line]);
+        const auto theirWords = wordsOf(theirs[line]);
+        for (std::size_t word = 0; word < std::max(ourWords.size(), theirWords.size()); ++word) {
+            const bool inBoth = word < std::min(ourWords.size(), theirWords.size());
+            const bool same = inBoth && (ourWords[word] == theirWords[word] || isObjectAddress(ourWords, word));
+            if (!same && !maskOf(line).covers(word))
+                return TextChange{std::string(ours[line]), std::string(theirs[line])};
+        }
+    }
+    if (cutShort || ours.size() == theirs.size())
+        return std::nullopt;
+    return ours.size() > shared ? TextChange{std::string(ours[shared]), ""}
+                                : TextChange{"", std::string(theirs[shared])};
+}
+
+bool TextMask::leavesNumberIn(std::string_view text) const {
+    const auto lines = steadyLines(text);
+    for (std::size_t line = 0; line < lines.size(); ++line) {
+        const auto words = wordsOf(lines[line]);
+        for (std::size_t word = 0; word < words.size(); ++word)
+            if (hasDigit(words[word]) && !maskOf(line).covers(word))
+                return true;
+    }
+    return false;
+}
+
+} // namespace sleuth

@@ -1,0 +1,139 @@
+#include "core/analysis/verdict.h"
+
+#include "core/analysis/findings.h"
+#include "core/analysis/notes.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace sleuth {
+namespace {
+
+std::string failureOf(const Run& baseline, const Case& found) {
+    const Outcome& outcome = baseline.outcome;
+    const bool allAlike = std::ranges::all_of(found.runs, [&](const RunPtr& run) {
+        return run->outcome.sameAs(outcome) || run->conditions.operatorWatch || run->conditions.jumpingClock;
+    });
+    std::string failure = fmt::format("{} {}", allAlike ? "every run" : "the baseline run", describe(outcome));
+    if (failure.ends_with('.'))
+        failure.pop_back();
+    if (outcome.kind == Outcome::Kind::TimedOut)
+        return failure + "; if it needs longer, raise --timeout";
+    if (outcome.what == "ModuleNotFoundError")
+        return fmt::format("{}; install it for {}, or name another interpreter with --python", failure,
+                           found.environment.python);
+    return failure;
+}
+
+/// Why the absence of a fault would not mean that there is none; or nothing.
+std::string doubt(const Evidence& evidence, const Case& found) {
+    const Run& baseline = *evidence.comparer.baseline();
+    if (baseline.readStandardInput)
+        return "the scenario waits for standard input, which its runs do not get; have it read a file instead";
+    // Poison was only tried on the baseline's course, so what lies past its failure is untested.
+    if (!baseline.outcome.finished())
+        return failureOf(baseline, found);
+    if (std::string canary = failedCanary(*evidence.canaryRun); !canary.empty())
+        return canary;
+
+    const auto isResult = [](const auto& captured) { return captured.role != Role::Leftover; };
+    const bool hasResults = std::ranges::any_of(baseline.captures, isResult);
+    for (const Omission& omission : baseline.omissions)
+        if (isResult(omission) || !hasResults)
+            return fmt::format("`{}` was not tested, because it could not be captured: {}", omission.name,
+                               omission.reason);
+    if (baseline.captures.empty()) {
+        if ((baseline.standardOutput + baseline.standardError).find_first_not_of(" \t\r\n") == std::string::npos)
+            return "nothing was captured or printed; print or save a result, or pass it to `tensorsleuth.probe`";
+        if (evidence.comparer.maskedLine() && !evidence.comparer.comparesPrintedNumber())
+            return "no tensor was captured, and every printed number differs between identical runs";
+    }
+    return "";
+}
+
+std::string describeLeading(const Case& found) {
+    const CaptureReport* leading = leadingCapture(found);
+    const auto severity = [](const auto& finding) { return std::pair(!isFault(finding), finding.cause); };
+    const auto worstOfRun = std::ranges::min_element(found.findings, {}, severity);
+    const Finding* worst = leading ? &*std::ranges::min_element(leading->findings, {}, severity) : nullptr;
+    if (!worst || (worstOfRun != found.findings.end() &&
+                   (severity(*worstOfRun) < severity(*worst) ||
+                    (worstOfRun->cause == worst->cause && worst->elements.empty() && worst->missing))))
+        return describe(*worstOfRun);
+
+    const Capture& capture = leading->capture;
+    const std::string place = capture.at.known() ? fmt::format(" ({})", describe(capture.at)) : "";
+    return fmt::format("In `{}`{}, {}", capture.name, place, describe(*worst, capture));
+}
+
+std::string describeStable(const Case& found) {
+    const auto steady =
+        std::ranges::count_if(found.captures, [](const CaptureReport& report) { return report.noted.empty(); });
+    const std::string what = steady == 0   ? "The printed text"
+                             : steady == 1 ? "The capture"
+                                           : fmt::format("All {} captures", steady);
+    return fmt::format("{} stayed the same while memory, seeds and threads were varied in {} runs; that means "
+                       "repeatable, not correct",
+                       steady == static_cast<long>(found.captures.size()) ? what : "Every result", found.runs.size());
+}
+
+} // namespace
+
+std::string failedCanary(const Run& run) {
+    if (run.canaries.empty())
+        return "the memory checks could not be verified, because the poisoned run " + describe(run.outcome);
+    for (const auto& [allocator, showsFill] : run.canaries)
+        if (!showsFill)
+            return fmt::format("memory was not tested: a fresh block from {} did not hold our fill, so another "
+                               "allocator is in use",
+                               allocator);
+    return "";
+}
+
+std::string asSentence(std::string clause) {
+    if (!clause.empty() && clause[0] >= 'a' && clause[0] <= 'z')
+        clause[0] = static_cast<char>(clause[0] - 'a' + 'A');
+    return clause.ends_with('.') ? clause : clause + ".";
+}
+
+void judge(const Evidence& evidence, const std::string& unfinished, Case& found) {
+    collectFindings(evidence, found);
+    found.notes = writeNotes(evidence, found);
+    found.complete = unfinished.empty();
+    const bool canaryLives = failedCanary(*evidence.canaryRun).empty();
+    for (const auto& [cause, factor] : evidence.factors)
+        if (canaryLives || !isMemoryCause(cause))
+            found.tested.push_back(cause);
+
+    bool hasFinding = false;
+    bool hasFault = false;
+    forEachFinding(found, [&](const auto& finding) {
+        hasFinding = true;
+        hasFault |= isFault(finding);
+    });
+    std::string obstacle = doubt(evidence, found);
+    if (obstacle.empty())
+        obstacle = unfinished;
+    if (obstacle.empty() && !hasFinding && countDifferingNaturalRuns(evidence, found) > 0)
+        obstacle = "natural runs differ from each other, and no factor that was varied explains it";
+
+    if (hasFault) {
+        found.verdict = Verdict::Diverges;
+        found.reason = asSentence(describeLeading(found));
+        if (!obstacle.empty())
+            found.notes.push_back(asSentence(obstacle));
+    } else if (!obstacle.empty()) {
+        found.verdict = Verdict::Inconclusive;
+        const bool memoryCleared = obstacle == unfinished && evidence.factors.contains(Cause::Uninitialized);
+        found.reason = asSentence((memoryCleared ? "no memory fault was found, but " : "") + obstacle);
+    } else if (hasFinding) {
+        found.verdict = Verdict::Diverges;
+        found.reason = asSentence(describeLeading(found) + "; no memory fault was found");
+    } else {
+        found.verdict = Verdict::Stable;
+        found.reason = asSentence(describeStable(found));
+    }
+}
+
+} // namespace sleuth

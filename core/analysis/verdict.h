@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/analysis/evidence.h"
+
+namespace sleuth {
+
+/// Fills in all that follows from the evidence: captures, findings, notes, verdict and reason.
+/// `unfinished` says why experiments are missing, as a clause; it is empty when none is.
+void judge(const Evidence& evidence, const std::string& unfinished, Case& found);
+
+/// Why a run with new blocks filled leaves the heap experiments in doubt, as a clause; or nothing.
+[[nodiscard]] std::string failedCanary(const Run& run);
+
+/// With a capital and a full stop.
+[[nodiscard]] std::string asSentence(std::string clause);
+
+} // namespace sleuth

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/analysis/case.h"
+
+#include <set>
+#include <string>
+#include <vector>
+
+namespace sleuth {
+
+inline constexpr int failingFindingStatus = 1;
+inline constexpr int inconclusiveStatus = 2;
+
+/// Which findings make the exit status 1.
+class FailOn {
+public:
+    /// Each word is a cause, or "rounding", "memory", "faults", "any" or "none". Throws std::invalid_argument.
+    explicit FailOn(const std::vector<std::string>& words);
+
+    /// An inconclusive case never passes.
+    [[nodiscard]] int exitStatus(const Case& found) const;
+
+private:
+    std::set<Cause> causes_;
+    bool rounding_ = false;
+};
+
+} // namespace sleuth

@@ -1,0 +1,135 @@
+#include "core/report/json.h"
+
+#include <nlohmann/json.hpp>
+
+using Json = nlohmann::ordered_json;
+
+namespace sleuth {
+namespace {
+
+Json textOrNull(const std::string& text) {
+    return text.empty() ? Json() : Json(text);
+}
+
+void addPlace(Json& object, const SourceLine& at) {
+    object["file"] = textOrNull(at.file);
+    object["line"] = at.known() ? Json(at.line) : Json();
+}
+
+Json toJson(const ElementSet& elements) {
+    Json ranges = Json::array();
+    for (const auto range : elements.ranges())
+        ranges.push_back({range.begin, range.end});
+    return ranges;
+}
+
+Json toJson(const Contrast& contrast) {
+    return {contrast.reference->number, contrast.varied->number};
+}
+
+Json toJson(const Finding& finding) {
+    return {{"cause", wordsFor(finding.cause).name}, {"count", finding.elements.count()},
+            {"elements", toJson(finding.elements)},  {"rounding", finding.rounding},
+            {"reshaped", finding.reshaped},          {"missing", finding.missing},
+            {"runs", toJson(finding.example)}};
+}
+
+Json toJson(const RunFinding& finding) {
+    return {{"cause", wordsFor(finding.cause).name},
+            {"in", finding.in == RunFinding::In::Text ? "text" : "outcome"},
+            {"rounding", finding.rounding},
+            {"runs", toJson(finding.example)},
+            {"seen", Json::array({finding.referenceText, finding.variedText})}};
+}
+
+Json toJson(const CaptureReport& report);
+Json toJson(const RunPtr& run);
+
+template <typename Item>
+Json toJson(const std::vector<Item>& items) {
+    Json array = Json::array();
+    for (const Item& item : items)
+        array.push_back(toJson(item));
+    return array;
+}
+
+Json toJson(const CaptureReport& report) {
+    constexpr std::array roles{"printed", "saved", "probed", "module", "leftover"};
+    const Capture& capture = report.capture;
+    Json object{{"name", capture.name}, {"role", roles.at(static_cast<std::size_t>(capture.role))}};
+    addPlace(object, capture.at);
+    object.update({{"dtype", capture.value.dtype().name()},
+                   {"shape", capture.value.shape},
+                   {"layout", capture.value.layout},
+                   {"device", capture.device},
+                   {"findings", toJson(report.findings)},
+                   {"noted", toJson(report.noted)},
+                   {"natural_runs_differing", report.naturalRunsDiffering}});
+    return object;
+}
+
+Json toJson(const Conditions& conditions) {
+    if (conditions.process == Process::Natural)
+        return nullptr;
+    return {{"uninitialized", describe(conditions.fills.fresh)},
+            {"out-of-bounds", describe(conditions.fills.redZone)},
+            {"use-after-free", describe(conditions.fills.freed)},
+            {"rng", conditions.seed},
+            {"threads", conditions.threads},
+            {"hash-seed", conditions.hashSeed}};
+}
+
+Json toJson(const RunPtr& run) {
+    constexpr std::array processes{"forked", "fresh", "natural"};
+    constexpr std::array kinds{"finished", "raised", "exited", "crashed", "timed-out", "flooded"};
+    Json outcome{{"kind", kinds.at(static_cast<std::size_t>(run->outcome.kind))},
+                 {"what", textOrNull(run->outcome.what)},
+                 {"message", textOrNull(run->outcome.message)}};
+    addPlace(outcome, run->outcome.at);
+    return {{"number", run->number},
+            {"label", describe(run->conditions)},
+            {"process", processes.at(static_cast<std::size_t>(run->conditions.process))},
+            {"conditions", toJson(run->conditions)},
+            {"outcome", outcome},
+            {"seconds", run->seconds}};
+}
+
+Json toJson(const Environment& environment) {
+    Json python;
+    if (!environment.python.empty())
+        python = {{"executable", environment.python},
+                  {"version", environment.pythonVersion},
+                  {"choice", environment.pythonChoice},
+                  {"preimported", environment.preimported}};
+    return {{"tensorsleuth", TENSORSLEUTH_VERSION},
+            {"python", python},
+            {"libraries", environment.libraries},
+            {"cpu_features", environment.cpuFeatures}};
+}
+
+} // namespace
+
+std::string jsonReport(const Case& found) {
+    Json tested = Json::array();
+    for (const Cause cause : found.tested)
+        tested.push_back(wordsFor(cause).name);
+    const Json report{{"format", 1},
+                      {"verdict", nameOf(found.verdict)},
+                      {"reason", found.reason},
+                      {"complete", found.complete},
+                      {"tested", tested},
+                      {"notes", found.notes},
+                      {"scenario",
+                       {{"name", found.scenario.name},
+                        {"file", textOrNull(found.scenario.path)},
+                        {"arguments", found.scenario.arguments}}},
+                      {"environment", toJson(found.environment)},
+                      {"findings", toJson(found.findings)},
+                      {"captures", toJson(found.captures)},
+                      {"runs", toJson(found.runs)},
+                      {"seconds", found.seconds}};
+    // A scenario may print bytes that are no UTF-8.
+    return report.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+} // namespace sleuth

@@ -1,0 +1,43 @@
+#include "core/run/conditions.h"
+
+#include <fmt/format.h>
+
+#include <vector>
+
+namespace sleuth {
+
+std::string describe(Fill fill) {
+    return fill == Fill::Random ? "random" : fmt::format("0x{:02X}", static_cast<unsigned>(fill));
+}
+
+std::string describe(const Conditions& conditions) {
+    if (conditions.process == Process::Natural)
+        return "natural";
+    std::vector<std::string> parts;
+    const Fills& fills = conditions.fills;
+    if (fills.fresh != Fill::Zero && fills.fresh == fills.redZone && fills.fresh == fills.freed) {
+        parts.push_back("whole heap " + describe(fills.fresh));
+    } else {
+        for (const auto& [name, fill] :
+             {std::pair{"new blocks ", fills.fresh}, {"red zones ", fills.redZone}, {"freed blocks ", fills.freed}})
+            if (fill != Fill::Zero)
+                parts.push_back(name + describe(fill));
+    }
+    if (conditions.seed != 0)
+        parts.push_back(fmt::format("seed {}", conditions.seed));
+    if (conditions.threads != 1)
+        parts.push_back(fmt::format("{} threads", conditions.threads));
+    if (conditions.hashSeed != 0)
+        parts.push_back(fmt::format("hash seed {}", conditions.hashSeed));
+    if (parts.empty())
+        parts.emplace_back("baseline");
+    if (conditions.process == Process::Fresh)
+        parts.emplace_back("fresh process");
+    if (conditions.jumpingClock)
+        parts.emplace_back("jumping clock");
+    if (conditions.operatorWatch)
+        parts.emplace_back("operators watched");
+    return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+} // namespace sleuth

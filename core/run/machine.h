@@ -1,0 +1,18 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace sleuth {
+
+/// Those of this CPU's instruction sets by which tensor libraries choose their kernels.
+[[nodiscard]] std::vector<std::string> cpuFeatures();
+
+/// The cores that this process may use.
+[[nodiscard]] int usableCores();
+
+/// The path of a program on PATH.
+[[nodiscard]] std::optional<std::string> findProgram(const std::string& name);
+
+} // namespace sleuth

@@ -1,0 +1,74 @@
+#include "core/run/run_folder.h"
+
+#include "core/run/scenario.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <cstring>
+
+namespace fs = std::filesystem;
+
+namespace sleuth {
+namespace {
+
+std::vector<std::string> filesWrittenUnder(const fs::path& root) {
+    std::vector<std::string> files;
+    std::error_code error;
+    fs::recursive_directory_iterator entry(root, fs::directory_options::skip_permission_denied, error);
+    for (; !error && entry != fs::recursive_directory_iterator(); entry.increment(error)) {
+        const std::string path = entry->path().string().substr(root.string().size());
+        std::error_code ignored;
+        // Libraries keep shared memory there.
+        if (entry->is_regular_file(ignored) && !path.starts_with("/dev/shm/"))
+            files.push_back(path);
+    }
+    std::ranges::sort(files);
+    return files;
+}
+
+} // namespace
+
+RunFolder::RunFolder(std::shared_ptr<const Workspace> workspace, int number, const Conditions& conditions)
+    : workspace_(std::move(workspace)), path_(workspace_->runFolder(number)), number_(number), conditions_(conditions) {
+    fs::create_directories(path_ / "files");
+    const heap::Plan plan{.fills = conditions.fills};
+    writeFile(path_ / heap::planFileName, {reinterpret_cast<const char*>(&plan), sizeof plan});
+    writeFile(path_ / "conditions.json", encodeConditions(conditions));
+}
+
+RunFolder::~RunFolder() {
+    std::error_code leftToTheWorkspace;
+    fs::remove_all(path_, leftToTheWorkspace);
+}
+
+Descriptor RunFolder::makeFifo(const char* name) const {
+    const fs::path fifo = path_ / name;
+    checked(::mkfifo(fifo.c_str(), 0600), "cannot make " + fifo.string());
+    return Descriptor(checked(::open(fifo.c_str(), O_RDWR | O_NONBLOCK | O_CLOEXEC), "cannot open " + fifo.string()));
+}
+
+RunFolder::Result RunFolder::read(Output output) const {
+    constexpr std::string_view ourMark = "tensorsleuth: ";
+    if (output.outcome.sameAs({Outcome::Kind::Exited, std::to_string(guestFailedStatus)}))
+        if (const std::string complaint = lastLineOf(output.standardError); complaint.starts_with(ourMark))
+            throw CannotRun(complaint.substr(ourMark.size()));
+
+    Run run;
+    run.number = number_;
+    run.conditions = conditions_;
+    run.outcome = std::move(output.outcome);
+    run.seconds = output.seconds;
+    run.standardOutput = std::move(output.standardOutput);
+    run.standardError = std::move(output.standardError);
+    run.writtenFiles = filesWrittenUnder(path_ / "files/written");
+    heap::Plan plan;
+    const std::string planBytes = readFile(path_ / heap::planFileName);
+    std::memcpy(&plan, planBytes.data(), std::min(sizeof plan, planBytes.size()));
+    run.partlyFilledBlocks = plan.partlyFilledBlocks;
+    const Milestones milestones = readEvents(path_ / "events", workspace_, run);
+    return {std::move(run), milestones};
+}
+
+} // namespace sleuth

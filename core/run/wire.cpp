@@ -1,0 +1,108 @@
+#include "core/run/wire.h"
+
+#include "core/run/scenario.h"
+
+#include <nlohmann/json.hpp>
+
+#include <fstream>
+
+using nlohmann::json;
+
+namespace sleuth {
+namespace {
+
+Role roleOf(const json& event) {
+    static const std::map<std::string, Role> roles{{"printed", Role::Printed},
+                                                   {"saved", Role::Saved},
+                                                   {"probed", Role::Probed},
+                                                   {"module", Role::ModuleState},
+                                                   {"leftover", Role::Leftover}};
+    return roles.at(event.at("role"));
+}
+
+SourceLine placeOf(const json& event) {
+    return {std::filesystem::path(event.value("file", "")).lexically_normal(), event.value("line", 0)};
+}
+
+DenseArray arrayOf(const json& part, const std::shared_ptr<const Workspace>& workspace) {
+    DenseArray array{DType(part.at("dtype"), part.at("width")), part.at("shape")};
+    if (array.dtype.bytes() == 0)
+        throw std::invalid_argument("elements without bytes");
+    array.bytes = Blob(workspace->blobFolder() / part.at("digest").get<std::string>(),
+                       elementCount(array.shape) * array.dtype.bytes(), workspace);
+    return array;
+}
+
+Capture captureOf(const json& event, const std::shared_ptr<const Workspace>& workspace) {
+    Capture capture{.name = event.at("name"),
+                    .role = roleOf(event),
+                    .at = placeOf(event),
+                    .value = {event.at("shape"), event.at("layout"), arrayOf(event.at("values"), workspace)},
+                    .repeatsEarlier = event.at("repeats"),
+                    .device = event.at("device")};
+    for (const auto& [name, part] : event.at("parts").items())
+        capture.value.parts[name] = arrayOf(part, workspace);
+    return capture;
+}
+
+Outcome outcomeOf(const json& event) {
+    static const std::map<std::string, Outcome::Kind> kinds{
+        {"finished", Outcome::Kind::Finished}, {"raised", Outcome::Kind::Raised}, {"exited", Outcome::Kind::Exited}};
+    return {kinds.at(event.at("kind")), event.value("what", ""), event.value("message", ""), placeOf(event)};
+}
+
+void apply(const json& event, const std::shared_ptr<const Workspace>& workspace, Run& run, Milestones& milestones) {
+    const std::string kind = event.at("event");
+    if (kind == "capture")
+        run.add(captureOf(event, workspace));
+    else if (kind == "operator")
+        run.operators.push_back({event.at("name"), placeOf(event), event.at("digest")});
+    else if (kind == "omission")
+        run.omissions.push_back({event.at("name"), roleOf(event), event.at("reason")});
+    else if (kind == "warning")
+        run.warnings.push_back(event.at("text"));
+    else if (kind == "library")
+        run.libraries[event.at("name")] = event.at("version");
+    else if (kind == "canary")
+        run.canaries[event.at("allocator")] = event.at("shows_fill");
+    else if (kind == "stdin")
+        run.readStandardInput = true;
+    else if (kind == "started")
+        milestones.started = true;
+    else if (kind == "end")
+        milestones.ended = outcomeOf(event);
+    else if (kind == "captured")
+        milestones.leftoversCaptured = true;
+    else
+        throw std::invalid_argument("an unknown event");
+}
+
+} // namespace
+
+std::string encodeConditions(const Conditions& conditions) {
+    const Fill fresh = conditions.fills.fresh;
+    json encoded{
+        {"pinned", conditions.process != Process::Natural}, {"seed", conditions.seed}, {"threads", conditions.threads},
+        {"jumping_clock", conditions.jumpingClock},         {"canary", nullptr},       {"operators", nullptr}};
+    if (fresh != Fill::Zero && fresh != Fill::Random)
+        encoded["canary"] = static_cast<int>(fresh);
+    if (const auto& watch = conditions.operatorWatch)
+        encoded["operators"]["stop_at"] = watch->stopAt ? json(*watch->stopAt) : json();
+    return encoded.dump();
+}
+
+Milestones readEvents(const std::filesystem::path& file, const std::shared_ptr<const Workspace>& workspace, Run& run) {
+    Milestones milestones;
+    std::ifstream events(file);
+    for (std::string line; std::getline(events, line) && !events.eof();) {
+        try {
+            apply(json::parse(line), workspace, run, milestones);
+        } catch (const std::exception& damage) {
+            // The agent shares its heap with a scenario that may write anywhere.
+            run.omissions.push_back({"a damaged record", Role::Probed, damage.what()});
+        }
+    }
+    return milestones;
+}
+
+} // namespace sleuth

@@ -1,0 +1,30 @@
+#pragma once
+
+// What passes between the inspector and the agent in a run's folder.
+
+#include "core/run/run.h"
+#include "core/run/workspace.h"
+
+#include <memory>
+#include <string>
+
+namespace sleuth {
+
+/// The exit status with which our own code in a scenario reports that it failed.
+inline constexpr int guestFailedStatus = 125;
+
+[[nodiscard]] std::string encodeConditions(const Conditions& conditions);
+
+/// How far the agent came.
+struct Milestones {
+    bool started = false;
+    /// The script's end as the agent saw it.
+    std::optional<Outcome> ended;
+    bool leftoversCaptured = false;
+};
+
+/// Adds the events, one JSON object a line, to `run`. A run that was killed may have cut its last line short.
+[[nodiscard]] Milestones readEvents(const std::filesystem::path& file,
+                                    const std::shared_ptr<const Workspace>& workspace, Run& run);
+
+} // namespace sleuth

@@ -1,0 +1,59 @@
+#include "core/run/workspace.h"
+
+#include "core/run/installation.h"
+
+#include <cstdlib>
+#include <fstream>
+#include <sstream>
+
+namespace fs = std::filesystem;
+
+namespace sleuth {
+namespace {
+
+fs::path makeFolder() {
+    const char* configured = std::getenv("TMPDIR");
+    std::string parent = configured && *configured ? fs::weakly_canonical(fs::absolute(configured)).string() : "/tmp";
+    // LD_PRELOAD will name a link in the folder, and cannot quote these.
+    if (parent.find_first_of(" :$") != std::string::npos)
+        parent = "/tmp";
+    std::string folder = parent + "/tensorsleuth-XXXXXX";
+    checked(::mkdtemp(folder.data()) ? 0 : -1, "cannot make a temporary folder in " + parent);
+    return fs::canonical(folder);
+}
+
+} // namespace
+
+Workspace::Workspace() : folder_(makeFolder()), remover_(KeptProcess::removerOf(folder_)) {
+    fs::create_directory(blobFolder());
+    fs::create_directory(folder_ / "runs");
+    fs::create_directory_symlink(libraryFolder(), folder_ / "lib");
+}
+
+fs::path Workspace::runFolder(int number) const {
+    return folder_ / "runs" / std::to_string(number);
+}
+
+std::string Workspace::preloadList(std::initializer_list<std::string_view> libraries) const {
+    std::string list;
+    for (const std::string_view name : libraries)
+        list.append(list.empty() ? "" : ":").append(folder_ / "lib/libtensorsleuth_").append(name).append(".so");
+    if (const char* own = std::getenv("LD_PRELOAD"); own && *own)
+        list.append(":").append(own);
+    return list;
+}
+
+std::string readFile(const fs::path& path) {
+    std::ostringstream contents;
+    contents << std::ifstream(path, std::ios::binary).rdbuf();
+    return std::move(contents).str();
+}
+
+void writeFile(const fs::path& path, std::string_view contents) {
+    std::ofstream file(path, std::ios::binary);
+    file.write(contents.data(), static_cast<std::streamsize>(contents.size()));
+    file.close();
+    checked(file ? 0 : -1, "cannot write " + path.string());
+}
+
+} // namespace sleuth

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/run/kept_process.h"
+
+#include <filesystem>
+#include <initializer_list>
+#include <string_view>
+
+namespace sleuth {
+
+/// A private temporary folder for the captures and runs of one case. It goes with this object, or with us.
+class Workspace {
+public:
+    Workspace();
+
+    [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
+    [[nodiscard]] std::filesystem::path blobFolder() const { return folder_ / "blobs"; }
+    [[nodiscard]] std::filesystem::path runFolder(int number) const;
+
+    /// LD_PRELOAD for our libraries of these names ("heap", "files", "capture"), then the user's own.
+    [[nodiscard]] std::string preloadList(std::initializer_list<std::string_view> libraries) const;
+
+private:
+    std::filesystem::path folder_;
+    KeptProcess remover_;
+};
+
+/// Empty if the file cannot be read.
+[[nodiscard]] std::string readFile(const std::filesystem::path& path);
+
+/// Throws std::system_error.
+void writeFile(const std::filesystem::path& path, std::string_view contents);
+
+} // namespace sleuth

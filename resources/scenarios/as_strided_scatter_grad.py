@@ -1,0 +1,12 @@
+"""The gradient of torch.as_strided_scatter is partly never written (torch 1.13)."""
+import torch
+
+canvas = torch.zeros(6, 8, requires_grad=True)
+patch = torch.ones(3, 4)
+
+# Paste the patch into rows 1 to 3 and columns 2 to 5.
+pasted = torch.as_strided_scatter(canvas, patch, size=(3, 4), stride=(8, 1), storage_offset=10)
+pasted.backward(torch.ones(6, 8))
+
+# The right answer is 0 under the patch and 1 everywhere else.
+print("grad:", canvas.grad)
