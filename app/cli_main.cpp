@@ -33,6 +33,7 @@ CLI::App* addRunCommand(CLI::App& app, RunOptions& options) {
         ->delimiter(',')
         ->allow_extra_args(false)
         ->option_text("A,B");
+    run->add_flag("!--no-origin", request.findsOrigins, "Do not look for the line behind a memory finding");
     run->add_flag("-q,--quiet", options.quiet, "No progress and no early verdict on standard error");
     run->footer("Arguments after -- go to the scenario.\n"
                 "Exit status: 0 stable, or only unseeded or rounding; 1 a fault; 2 inconclusive, or a usage error.");

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "core/analysis/cause.h"
+#include "core/analysis/memcheck_evidence.h"
+#include "core/run/environment.h"
 #include "core/run/run.h"
 #include "core/run/scenario.h"
 #include "core/tensor/element_set.h"
@@ -59,18 +61,6 @@ enum class Verdict { Stable, Diverges, Inconclusive };
 
 [[nodiscard]] std::string_view nameOf(Verdict verdict);
 
-struct Environment {
-    std::string python;
-    std::string pythonVersion;
-    /// Why this interpreter, as a phrase: "given with --python", "the active environment".
-    std::string pythonChoice;
-    /// Library name to version.
-    std::map<std::string, std::string> libraries;
-    /// What the fork server imported once for all runs.
-    std::vector<std::string> preimported;
-    std::vector<std::string> cpuFeatures;
-};
-
 /// A scenario with its environment, runs and findings. Copies share the runs, and keep their bytes readable.
 struct Case {
     Scenario scenario;
@@ -86,6 +76,7 @@ struct Case {
     std::vector<CaptureReport> captures;
     std::vector<RunFinding> findings;
     std::vector<std::string> notes;
+    std::optional<MemcheckEvidence> memcheck;
     /// By number. The first is the baseline.
     std::vector<RunPtr> runs;
     double seconds = 0;

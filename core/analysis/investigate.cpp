@@ -4,9 +4,8 @@
 #include "core/analysis/other_factors.h"
 #include "core/analysis/verdict.h"
 #include "core/run/machine.h"
-#include "core/run/python_runner.h"
-
-#include <fmt/format.h>
+#include "core/run/output.h"
+#include "core/run/prepare.h"
 
 #include <algorithm>
 #include <chrono>
@@ -48,24 +47,19 @@ public:
 
 private:
     void prepare() {
-        setting_.environment.cpuFeatures = cpuFeatures();
         setting_.scenario = findScenario(request_.scenario);
         setting_.scenario.arguments = request_.arguments;
-        enter("Choosing an interpreter");
-        const ScriptHost host = chooseInterpreter(setting_.scenario, request_.python, stop_);
-        needs_ = host.needs;
-        setting_.environment.python = host.interpreter.executable;
-        setting_.environment.pythonVersion = host.interpreter.version;
-        setting_.environment.pythonChoice = host.interpreter.choice;
-        setting_.environment.preimported = needs_.preimports;
-        enter(needs_.preimports.empty() ? "Starting Python"
-                                        : fmt::format("Importing {}", fmt::join(needs_.preimports, ", ")));
-        runner_ = std::make_unique<PythonRunner>(setting_.scenario, host, stop_);
+        const Preparation preparation{.python = request_.python,
+                                      .warmServers = request_.warmServers,
+                                      .onStage = [this](const std::string& stage) { enter(stage); }};
+        prepared_ = prepareScenario(setting_.scenario, preparation, setting_.environment, stop_);
         const int jobs = request_.jobs > 0 ? request_.jobs : std::min(usableCores(), mostDefaultJobs);
-        lab_ = std::make_unique<Lab>(*runner_, jobs, stop_, [this](int finished) {
+        lab_ = std::make_unique<Lab>(*prepared_.runner, jobs, stop_, [this](const RunPtr& run) {
             const std::lock_guard lock(observerMutex_);
-            progress_.runsFinished = finished;
+            ++progress_.runsFinished;
             reportProgress();
+            if (observer_.runFinished)
+                observer_.runFinished(run);
         });
     }
 
@@ -80,7 +74,7 @@ private:
         // The fresh process imports for itself, which is the longest wait left, so it starts early.
         // Where runs are slow anyway, the memory verdict gets every core first.
         std::future<RunPtr> otherHashSeed;
-        if (experiment.runsAreCheap() && request_.jobs != 1 && usableCores() > 1)
+        if (prepared_.isPython && experiment.runsAreCheap() && request_.jobs != 1 && usableCores() > 1)
             otherHashSeed = experiment.start(withHashSeed(1));
         testMemoryFactors(experiment);
         if (observer_.memoryVerdict) {
@@ -89,13 +83,17 @@ private:
             observer_.memoryVerdict(early);
         }
 
-        enter("Varying the hash seed, in a fresh process");
-        if (!otherHashSeed.valid())
-            otherHashSeed = experiment.start(withHashSeed(1));
-        if (!testHashSeed(experiment, otherHashSeed.get(), needs_.usesHashes)) {
-            setting_.environment.preimported.clear();
-            setting_.notes.emplace_back("Forked runs behaved unlike fresh ones, so only fresh processes count.");
-            return this->experiment(Process::Fresh);
+        if (prepared_.isPython) {
+            enter("Varying the hash seed, in a fresh process");
+            if (!otherHashSeed.valid())
+                otherHashSeed = experiment.start(withHashSeed(1));
+            if (!testHashSeed(experiment, otherHashSeed.get(), prepared_.usesHashes)) {
+                setting_.environment.preimported.clear();
+                setting_.notes.emplace_back("Forked runs behaved unlike fresh ones, so only fresh processes count.");
+                return this->experiment(Process::Fresh);
+            }
+        } else {
+            experiment.evidence.factors[Cause::HashSeed] = {}; // A native program has none.
         }
         enter("Varying seeds and threads");
         testSeedsAndThreads(experiment);
@@ -143,8 +141,7 @@ private:
     Progress progress_;
     /// The scenario and its environment, which every case of this investigation starts from.
     Case setting_;
-    ScriptNeeds needs_;
-    std::unique_ptr<Runner> runner_;
+    PreparedScenario prepared_;
     std::unique_ptr<Lab> lab_;
     std::unique_ptr<Experiment> experiment_;
 };

@@ -9,6 +9,8 @@
 
 namespace sleuth {
 
+class WarmServers;
+
 struct Request {
     /// A path, or the name of a built-in scenario.
     std::string scenario;
@@ -20,6 +22,10 @@ struct Request {
     int naturalRuns = 0;
     /// How many runs at once; 0 for one a core, up to 8.
     int jobs = 0;
+    /// Whether to look for the allocation and the line behind each memory finding.
+    bool findsOrigins = true;
+    /// If set, the fork server is taken from here and left here. See core/run/fork_server.h.
+    std::shared_ptr<WarmServers> warmServers;
 };
 
 struct Progress {
@@ -28,11 +34,12 @@ struct Progress {
     int runsFinished = 0;
 };
 
-/// Called on worker threads, one call at a time. Either may be empty.
+/// Called on worker threads, one call at a time. Any may be empty.
 struct Observer {
     std::function<void(const Progress&)> progress;
     /// The case as it stands when the memory factors are done and the others are not.
     std::function<void(const Case&)> memoryVerdict;
+    std::function<void(const RunPtr&)> runFinished;
 };
 
 /// Runs the scenario until there is a verdict. Blocks, and does not throw: what keeps the scenario from being

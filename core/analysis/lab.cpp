@@ -6,7 +6,7 @@
 
 namespace sleuth {
 
-Lab::Lab(Runner& runner, int jobs, const std::stop_token& stop, std::function<void(int)> onFinished)
+Lab::Lab(Runner& runner, int jobs, const std::stop_token& stop, std::function<void(const RunPtr&)> onFinished)
     : runner_(runner), jobs_(jobs), onFinished_(std::move(onFinished)),
       forwardStop_(stop, [this] { stop_.request_stop(); }) {
     for (int worker = 0; worker < jobs; ++worker)
@@ -65,7 +65,7 @@ void Lab::work() {
         changed_.notify_all();
         if (run) {
             finished_.push_back(run);
-            onFinished_(static_cast<int>(finished_.size()));
+            onFinished_(run);
             job.result.set_value(run);
         }
     }

@@ -15,8 +15,8 @@ namespace sleuth {
 /// Runs a scenario on several cores, in the order of asking.
 class Lab {
 public:
-    /// `onFinished` is called on a worker thread with the number of runs finished so far.
-    Lab(Runner& runner, int jobs, const std::stop_token& stop, std::function<void(int)> onFinished);
+    /// `onFinished` is called on a worker thread, for each run.
+    Lab(Runner& runner, int jobs, const std::stop_token& stop, std::function<void(const RunPtr&)> onFinished);
     /// Ends the runs in flight.
     ~Lab();
 
@@ -39,7 +39,7 @@ private:
 
     Runner& runner_;
     int jobs_;
-    std::function<void(int)> onFinished_;
+    std::function<void(const RunPtr&)> onFinished_;
     std::stop_source stop_;
     std::stop_callback<std::function<void()>> forwardStop_;
 

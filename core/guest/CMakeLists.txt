@@ -1,3 +1,3 @@
-foreach(part heap files capture keeper python)
+foreach(part heap files capture probe keeper python)
   add_subdirectory_if_present(${part})
 endforeach()

@@ -2,9 +2,9 @@
 
 #include "core/analysis/experiment.h"
 #include "core/analysis/verdict.h"
+#include "core/run/fork_server.h"
 #include "core/run/installation.h"
 #include "core/run/machine.h"
-#include "core/run/python_runner.h"
 
 #include <fmt/format.h>
 #include <linux/landlock.h>
@@ -19,12 +19,13 @@ constexpr double checkTimeoutSeconds = 60;
 
 /// Empty if poison reaches the interpreter's tensors.
 std::string allocatorProblem(const Interpreter& interpreter, const std::stop_token& stop) {
-    ScriptHost host{interpreter};
+    ForkServer::Setup setup{interpreter.command};
     for (const auto& [name, version] : interpreter.libraries)
-        host.needs.preimports.push_back(name);
+        setup.preimports.push_back(name);
     try {
-        PythonRunner runner({.path = dataFolder() / "python/tensorsleuth.py"}, host, stop);
-        return failedCanary(runner.run(1, wholeHeap(Fill::Nan), checkTimeoutSeconds, stop));
+        const Scenario doesNothing{.path = dataFolder() / "python/tensorsleuth.py"};
+        return failedCanary(
+            ForkServer(setup, stop).run(doesNothing, 1, wholeHeap(Fill::Nan), checkTimeoutSeconds, stop));
     } catch (const std::runtime_error& failure) {
         return failure.what();
     }

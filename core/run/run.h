@@ -76,6 +76,8 @@ struct Run {
     /// Counts from 1, in the order of starting.
     int number = 0;
     Conditions conditions;
+    /// 0 if the scenario never started.
+    int processId = 0;
     Outcome outcome;
     double seconds = 0;
     std::string standardOutput;

@@ -31,7 +31,7 @@ std::vector<std::string> filesWrittenUnder(const fs::path& root) {
 } // namespace
 
 RunFolder::RunFolder(std::shared_ptr<const Workspace> workspace, int number, const Conditions& conditions)
-    : workspace_(std::move(workspace)), path_(workspace_->runFolder(number)), number_(number), conditions_(conditions) {
+    : workspace_(std::move(workspace)), path_(workspace_->newRunFolder()), number_(number), conditions_(conditions) {
     fs::create_directories(path_ / "files");
     const heap::Plan plan{.fills = conditions.fills};
     writeFile(path_ / heap::planFileName, {reinterpret_cast<const char*>(&plan), sizeof plan});

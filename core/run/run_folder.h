@@ -15,6 +15,8 @@ public:
 
     [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
+    [[nodiscard]] std::string name() const { return path_.filename(); }
+
     /// Makes a FIFO in the folder and opens it. Reading never blocks and never ends.
     [[nodiscard]] Descriptor makeFifo(const char* name) const;
 

@@ -30,6 +30,8 @@ DenseArray arrayOf(const json& part, const std::shared_ptr<const Workspace>& wor
         throw std::invalid_argument("elements without bytes");
     array.bytes = Blob(workspace->blobFolder() / part.at("digest").get<std::string>(),
                        elementCount(array.shape) * array.dtype.bytes(), workspace);
+    if (const std::string digest = part.value("undefined", ""); !digest.empty())
+        array.undefinedBits = Blob(workspace->blobFolder() / digest, array.bytes.size(), workspace);
     return array;
 }
 
@@ -68,7 +70,7 @@ void apply(const json& event, const std::shared_ptr<const Workspace>& workspace,
     else if (kind == "stdin")
         run.readStandardInput = true;
     else if (kind == "started")
-        milestones.started = true;
+        run.processId = event.at("process");
     else if (kind == "end")
         milestones.ended = outcomeOf(event);
     else if (kind == "captured")

@@ -17,7 +17,7 @@ inline constexpr int guestFailedStatus = 125;
 
 /// How far the agent came.
 struct Milestones {
-    bool started = false;
+
     /// The script's end as the agent saw it.
     std::optional<Outcome> ended;
     bool leftoversCaptured = false;

@@ -30,8 +30,8 @@ Workspace::Workspace() : folder_(makeFolder()), remover_(KeptProcess::removerOf(
     fs::create_directory_symlink(libraryFolder(), folder_ / "lib");
 }
 
-fs::path Workspace::runFolder(int number) const {
-    return folder_ / "runs" / std::to_string(number);
+fs::path Workspace::newRunFolder() const {
+    return folder_ / "runs" / std::to_string(++runFolders_);
 }
 
 std::string Workspace::preloadList(std::initializer_list<std::string_view> libraries) const {

@@ -15,6 +15,8 @@ struct DenseArray {
     DType dtype;
     Shape shape;
     Blob bytes;
+    /// Under memcheck: as many bytes again, in which a set bit marks an undefined one.
+    std::optional<Blob> undefinedBits;
 
     bool operator==(const DenseArray&) const = default;
 };

@@ -73,7 +73,7 @@ int store(std::span<const std::byte> bytes, const char* folder, Digest digest) {
 } // namespace
 } // namespace sleuth::capture
 
-int tensorsleuth_store(const sleuth::capture::View* view, const char* folder, sleuth::capture::Digest digest) {
+int tensorsleuth_store(const sleuth::capture::View* view, const char* folder, sleuth::capture::Stored* stored) {
     using namespace sleuth::capture;
     auto size = static_cast<std::size_t>(view->elementBytes);
     for (std::int64_t axis = 0; axis < view->axes; ++axis)
@@ -81,14 +81,14 @@ int tensorsleuth_store(const sleuth::capture::View* view, const char* folder, sl
     const auto* data = static_cast<const std::byte*>(view->data);
     const Piece piece = contiguousPiece(*view);
     if (size == 0 || piece.firstAxis == 0)
-        return store({data, size}, folder, digest);
+        return store({data, size}, folder, stored->digest);
 
     // Not from malloc, so that capturing leaves the scenario's heap as it was.
     void* copy = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (copy == MAP_FAILED)
         return errno;
     gather(*view, piece, 0, data, static_cast<std::byte*>(copy));
-    const int error = store({static_cast<const std::byte*>(copy), size}, folder, digest);
+    const int error = store({static_cast<const std::byte*>(copy), size}, folder, stored->digest);
     munmap(copy, size);
     return error;
 }

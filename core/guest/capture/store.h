@@ -18,9 +18,15 @@ struct View {
 /// 32 hexadecimal digits and a terminator.
 using Digest = char[33];
 
+struct Stored {
+    Digest digest;
+    /// Of the definedness bits. Empty outside Valgrind.
+    Digest undefinedBits;
+};
+
 } // namespace sleuth::capture
 
 /// Hashes the elements in row-major order and, unless `folder` is null, keeps them there in a file named
 /// after the hash, so equal captures of all runs share one file. Returns 0 or an errno.
 SLEUTH_EXPORT int tensorsleuth_store(const sleuth::capture::View* view, const char* folder,
-                                     sleuth::capture::Digest digest);
+                                     sleuth::capture::Stored* stored);

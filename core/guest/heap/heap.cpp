@@ -121,6 +121,8 @@ void admit(AnyQuarantine& quarantine, const Block& block) {
 
 int start(const char* runFolder) {
     guardForksOnce();
+    if (std::getenv(offVariable))
+        return 0;
     char path[PATH_MAX];
     std::snprintf(path, sizeof path, "%s/%s", runFolder, planFileName);
     const int file = open(path, O_RDWR | O_CLOEXEC);

@@ -26,6 +26,9 @@ struct Fills {
 /// A file of this name in the run's folder, mapped by every process of the run.
 inline constexpr const char* planFileName = "heap";
 
+/// If set, the allocator hands everything to glibc. Under Valgrind our fills would make new blocks defined.
+inline constexpr const char* offVariable = "TENSORSLEUTH_HEAP_OFF";
+
 struct Plan {
     Fills fills;
     /// Written by the allocator.

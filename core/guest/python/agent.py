@@ -1,8 +1,8 @@
 """What tensorsleuth starts in the user's interpreter. Python 3.8 and later, standard library only.
 
-    agent.py describe [SCRIPT]                         the interpreter, and what the script needs, as JSON
-    agent.py serve WORKSPACE IMPORTS SCRIPT [ARG]...   import once, then fork a child for each run
-    agent.py once WORKSPACE RUN SCRIPT [ARG]...        one run, in this process
+    agent.py describe [SCRIPT]         the interpreter, and what the script needs, as JSON
+    agent.py serve WORKSPACE IMPORTS   import once, then fork a child for each run
+    agent.py once WORKSPACE RUN        one run, in this process
 """
 import sys
 
@@ -24,9 +24,7 @@ def main() -> None:
     from _tensorsleuth import server
 
     del sys.path[0]
-    mode, workspace, detail = sys.argv[1:4]
-    sys.argv = sys.argv[4:]
-    server.main(mode, workspace, detail)
+    server.main(*sys.argv[1:])
 
 
 if __name__ == "__main__":

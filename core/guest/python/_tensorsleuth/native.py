@@ -24,6 +24,10 @@ class _View(ctypes.Structure):
     ]
 
 
+class _Stored(ctypes.Structure):
+    _fields_ = [("digest", ctypes.c_char * 33), ("undefined_bits", ctypes.c_char * 33)]
+
+
 def _check(error: int, what: str) -> None:
     if error:
         raise OSError(error, f"{what}: {os.strerror(error)}")
@@ -53,11 +57,11 @@ def heap_paused() -> Iterator[None]:
 
 
 def store(address: int, element_bytes: int, shape: Sequence[int], byte_strides: Sequence[int],
-          folder: str | None) -> str:
-    """Returns the digest of the elements, and keeps them in `folder` under that name."""
+          folder: str | None) -> dict[str, str]:
+    """Returns the digests of the elements and of their definedness, and keeps both in `folder` under these names."""
     integers = ctypes.c_int64 * len(shape)
     view = _View(address, element_bytes, len(shape), integers(*shape), integers(*byte_strides))
-    digest = ctypes.create_string_buffer(33)
-    error = _holding_gil.tensorsleuth_store(ctypes.byref(view), folder and os.fsencode(folder), digest)
+    stored = _Stored()
+    error = _holding_gil.tensorsleuth_store(ctypes.byref(view), folder and os.fsencode(folder), ctypes.byref(stored))
     _check(error, "cannot store a capture")
-    return digest.value.decode()
+    return {"digest": stored.digest.decode(), "undefined": stored.undefined_bits.decode()}

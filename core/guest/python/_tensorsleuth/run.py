@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 
 import tensorsleuth
 
-from . import allocators, clock, entropy, events, library_output, native, operators, script, threads
+from . import allocators, clock, entropy, events, library_output, native, operators, script, threads, user_code
 from .import_hooks import when_imported
 from .recorder import Recorder
 
@@ -19,12 +19,28 @@ def _report_version(library: Any) -> None:
     events.emit("library", name=library.__name__, version=str(library.__version__))
 
 
+def _enter_script_folder() -> None:
+    user_code.declare_script(sys.argv[0])
+    if getattr(sys.flags, "safe_path", False):
+        return
+    folder = os.path.dirname(os.path.realpath(sys.argv[0]))
+    sys.path.insert(0, folder)
+    # A sibling of the script hides a module of the same name, even one that the agent has imported.
+    siblings = {name[:-3] for name in os.listdir(folder) if name.endswith(".py")}
+    for name in siblings & set(sys.modules) - {"tensorsleuth", "__main__", *sys.builtin_module_names}:
+        if getattr(sys.modules[name].__spec__, "origin", "frozen") != "frozen":
+            del sys.modules[name]
+
+
 def _prepare(workspace: str, run_folder: str) -> Recorder:
     with open(os.path.join(run_folder, "conditions.json")) as file:
         conditions = json.load(file)
     blob_folder = os.path.join(workspace, "blobs")
     events.open_in(run_folder)
-    events.emit("started")
+    events.emit("started", process=os.getpid())
+    with open(os.path.join(run_folder, "arguments"), "rb") as arguments:
+        sys.argv = [os.fsdecode(argument) for argument in arguments.read().split(b"\0")]
+    _enter_script_folder()
     sys.dont_write_bytecode = True
     gc.collect()  # So that later collections fall at the same points in every run.
     native.start(run_folder)

@@ -16,20 +16,7 @@ import signal
 import sys
 from typing import NoReturn
 
-from . import allocators, native, run, user_code
-
-
-def _enter_script_folder() -> None:
-    user_code.declare_script(sys.argv[0])
-    if getattr(sys.flags, "safe_path", False):
-        return
-    folder = os.path.dirname(os.path.realpath(sys.argv[0]))
-    sys.path.insert(0, folder)
-    # A sibling of the script hides a module of the same name, even one that the agent has imported.
-    siblings = {name[:-3] for name in os.listdir(folder) if name.endswith(".py")}
-    for name in siblings & set(sys.modules) - {"tensorsleuth", "__main__", *sys.builtin_module_names}:
-        if getattr(sys.modules[name].__spec__, "origin", "frozen") != "frozen":
-            del sys.modules[name]
+from . import allocators, native, run
 
 
 def _preimport(names: list[str]) -> None:
@@ -114,7 +101,6 @@ class _Server:
 
 
 def main(mode: str, workspace: str, detail: str) -> NoReturn:
-    _enter_script_folder()
     if mode == "once":
         run.perform(workspace, os.path.join(workspace, "runs", detail))
     requests = os.dup(0)

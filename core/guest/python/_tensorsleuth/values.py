@@ -84,10 +84,10 @@ class Reader:
         if not address and math.prod(shape):
             raise Unreadable("it has no storage of its own")
         try:
-            digest = native.store(address, width, shape, strides, self._folder)
+            digests = native.store(address, width, shape, strides, self._folder)
         except OSError as error:
             events.fail(str(error.strerror))
-        return {"dtype": dtype, "width": width, "shape": list(shape), "digest": digest}
+        return {"dtype": dtype, "width": width, "shape": list(shape), **digests}
 
     def _tensor(self, torch: Any, tensor: Any) -> Description | None:
         device = tensor.device.type
