@@ -91,7 +91,7 @@ int countDifferingNaturalRuns(const Evidence& evidence, const Case& found) {
 }
 
 std::vector<std::string> writeNotes(const Evidence& evidence, const Case& found) {
-    Notes notes;
+    Notes notes = evidence.comparer.baseline()->notes;
     noteCaptures(found, notes);
     noteRuns(*evidence.comparer.baseline(), found, notes);
 

@@ -88,6 +88,8 @@ struct Run {
     std::vector<OperatorCall> operators;
     /// Python's warnings. They are kept out of the text: NumPy warns about garbage that reaches no result.
     std::vector<std::string> warnings;
+    /// What a built-in scenario has to say about this machine.
+    std::vector<std::string> notes;
     std::vector<std::string> writtenFiles;
     /// Library name to version, for the tensor libraries that the run loaded.
     std::map<std::string, std::string> libraries;

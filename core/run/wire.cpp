@@ -63,6 +63,8 @@ void apply(const json& event, const std::shared_ptr<const Workspace>& workspace,
         run.omissions.push_back({event.at("name"), roleOf(event), event.at("reason")});
     else if (kind == "warning")
         run.warnings.push_back(event.at("text"));
+    else if (kind == "note")
+        run.notes.push_back(event.at("text"));
     else if (kind == "library")
         run.libraries[event.at("name")] = event.at("version");
     else if (kind == "canary")
