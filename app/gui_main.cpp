@@ -1,0 +1,90 @@
+#include "ui/main_window.h"
+
+#include <QApplication>
+#include <QCommandLineParser>
+#include <QTimer>
+
+#include <algorithm>
+#include <cstdio>
+
+using namespace sleuth;
+
+namespace {
+
+constexpr int usageError = 2;
+constexpr int pollMilliseconds = 100;
+
+int refuse(const QString& why) {
+    std::fprintf(stderr, "tensorsleuth-gui: %s\n", qUtf8Printable(why));
+    return usageError;
+}
+
+bool hasDisplay() {
+    return std::ranges::any_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"},
+                               [](const char* name) { return !qEnvironmentVariableIsEmpty(name); });
+}
+
+void saveWhenIdle(MainWindow& window, const QString& path) {
+    auto* timer = new QTimer(&window);
+    // Idle twice in a row, so that the last results have been laid out and drawn.
+    QObject::connect(timer, &QTimer::timeout, &window, [&window, path, wasIdle = false]() mutable {
+        if (std::exchange(wasIdle, window.idle()) && wasIdle)
+            QApplication::exit(window.grab().save(path, "PNG") ? 0 : refuse("cannot write " + path));
+    });
+    timer->start(pollMilliseconds);
+}
+
+} // namespace
+
+int main(int count, char** arguments) {
+    char** ownEnd = std::find(arguments, arguments + count, std::string_view("--"));
+    Request request;
+    request.arguments.assign(std::min(ownEnd + 1, arguments + count), arguments + count);
+    int ownCount = static_cast<int>(ownEnd - arguments);
+
+    // Without a display Qt would abort, even for --help.
+    const bool headless = !hasDisplay();
+    if (headless)
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+    const QApplication application(ownCount, arguments);
+    if (headless)
+        qunsetenv("QT_QPA_PLATFORM");
+    QApplication::setOrganizationName("tensorsleuth");
+    QApplication::setApplicationName("tensorsleuth");
+    QApplication::setApplicationDisplayName("tensorsleuth");
+    QApplication::setApplicationVersion(TENSORSLEUTH_VERSION);
+
+    QCommandLineParser parser;
+    parser.setApplicationDescription("Shows which elements of a tensor sometimes come out wrong, and why.");
+    parser.addPositionalArgument("scenario", "A script, or a name from `tensorsleuth list`.", "[SCENARIO] [-- ARGS]");
+    const QCommandLineOption help = parser.addHelpOption();
+    const QCommandLineOption version = parser.addVersionOption();
+    const QCommandLineOption python("python", "The interpreter, or its environment's folder.", "EXE");
+    const QCommandLineOption run("run", "Run the scenario at once.");
+    const QCommandLineOption screenshot("screenshot", "Run, wait, save the window as a PNG, and exit.", "FILE");
+    parser.addOptions({python, run, screenshot});
+    if (!parser.parse(QApplication::arguments()))
+        return refuse(parser.errorText());
+    if (parser.isSet(help) || parser.isSet("help-all"))
+        parser.showHelp();
+    if (parser.isSet(version))
+        parser.showVersion();
+    const QStringList scenarios = parser.positionalArguments();
+    if (scenarios.size() > 1)
+        return refuse("name one scenario; its own arguments go after --");
+    if (scenarios.isEmpty() && parser.isSet(run))
+        return refuse("--run needs a scenario");
+    if (headless && !parser.isSet(screenshot))
+        return refuse("there is no display; `tensorsleuth run` gives the same verdict in the terminal");
+    request.scenario = scenarios.value(0).toStdString();
+    request.python = parser.value(python).toStdString();
+
+    MainWindow window;
+    window.open(request);
+    window.show();
+    if (!scenarios.isEmpty() && (parser.isSet(run) || parser.isSet(screenshot)))
+        window.run();
+    if (parser.isSet(screenshot))
+        saveWhenIdle(window, parser.value(screenshot));
+    return QApplication::exec();
+}

@@ -1,0 +1,150 @@
+#include "core/view/heatmap.h"
+
+#include "core/tensor/sparse.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <stdexcept>
+
+namespace sleuth {
+namespace {
+
+constexpr std::array metricNames{"Bits that differ between", "Absolute difference between",
+                                 "Relative difference between", "Representable numbers (ULP) between"};
+constexpr std::array partNames{"real part", "imaginary part", "magnitude", "phase"};
+
+const TensorValue& valueIn(const Run& run, const std::string& name) {
+    if (const Capture* capture = run.find(name))
+        return capture->value;
+    throw std::invalid_argument(fmt::format("{} never captured it; that run {}", runLabel(run), describe(run.outcome)));
+}
+
+/// Where the stored numbers are not quite what the script would print.
+std::string caveat(const TensorValue& value) {
+    if (!value.isSparse())
+        return value.parts.empty()            ? ""
+               : value.parts.contains("mask") ? " The mask is not applied."
+                                              : " These are the stored integers, not scaled.";
+    SparsePositions located = locateStoredValues(value);
+    if (!located.malformed.empty())
+        throw std::invalid_argument("its sparse indices are malformed: " + located.malformed);
+    std::ranges::sort(located.positions);
+    const bool repeats = std::ranges::adjacent_find(located.positions) != located.positions.end();
+    return repeats ? " Of entries with equal indices, only the first is shown." : "";
+}
+
+std::string unpairedFindings(const CaptureReport& report) {
+    std::string text;
+    for (const auto* findings : {&report.findings, &report.noted})
+        for (const Finding& finding : *findings)
+            if (finding.elements.empty())
+                text += fmt::format(" No cell can show that {}.", describe(finding, report.capture));
+    return text;
+}
+
+Layer causesWithValues(const HeatmapRequest& request, std::string& caption) {
+    const Capture& capture = request.report->capture;
+    Layer layer = causeLayer(*request.report);
+    caption = "Why elements differ.";
+    const Capture* shown = request.run->find(capture.name);
+    if (shown && shown->value.shape == capture.value.shape && !shown->value.isSparse()) {
+        layer.text = valueLayer(shown->value, request.part, {}).text;
+        caption += fmt::format(" Numbers are from {}.{}", runLabel(*request.run), caveat(shown->value));
+    }
+    caption += unpairedFindings(*request.report);
+    return layer;
+}
+
+Layer spread(const HeatmapRequest& request, std::string& caption) {
+    const std::string& name = request.report->capture.name;
+    const TensorValue& reference = valueIn(*request.reference, name);
+    std::vector<const TensorValue*> others;
+    for (const RunPtr& run : comparableRuns(*request.found))
+        if (const Capture* capture = run->find(name); capture && run != request.reference)
+            others.push_back(&capture->value);
+    caption = fmt::format("How many of {} other runs differ from {}.{}", others.size(), runLabel(*request.reference),
+                          unpairedFindings(*request.report));
+    return spreadLayer(reference, others);
+}
+
+Layer values(const HeatmapRequest& request, std::string& caption) {
+    const std::string& name = request.report->capture.name;
+    const TensorValue& value = valueIn(*request.run, name);
+    const bool isComplex = value.dtype().kind() == DType::Kind::Complex;
+    const ComplexPart part = isComplex ? request.part : ComplexPart::Real;
+    caption = fmt::format(
+        "Values in {}{}.{}", runLabel(*request.run),
+        isComplex ? fmt::format(", coloured by {}", partNames.at(static_cast<std::size_t>(part))) : "", caveat(value));
+    const Capture* reference = request.reference->find(name);
+    return valueLayer(value, part,
+                      request.scale ? *request.scale : fitScale(reference ? reference->value : value, part));
+}
+
+Layer difference(const HeatmapRequest& request, std::string& caption) {
+    const std::string& name = request.report->capture.name;
+    const TensorValue& value = valueIn(*request.run, name);
+    caption = fmt::format("{} {} and {}.{}", metricNames.at(static_cast<std::size_t>(request.metric)),
+                          runLabel(*request.run), runLabel(*request.reference), caveat(value));
+    return differenceLayer(valueIn(*request.reference, name), value, request.metric);
+}
+
+} // namespace
+
+Heatmap makeHeatmap(const HeatmapRequest& request, const std::stop_token& stop) {
+    const Capture& capture = request.report->capture;
+    const bool ofCase = request.kind == LayerKind::Cause;
+    const Shape& shape =
+        ofCase ? capture.value.shape
+               : valueIn(request.kind == LayerKind::Spread ? *request.reference : *request.run, capture.name).shape;
+    if (elementCount(shape) == 0)
+        throw std::invalid_argument("it has no elements");
+
+    Heatmap heatmap;
+    constexpr std::array makers{causesWithValues, spread, values, difference};
+    Layer layer = makers.at(static_cast<std::size_t>(request.kind))(request, heatmap.caption);
+    const bool sameShape = shape == capture.value.shape;
+    const Grid grid(shape, sameShape ? request.arrangement : defaultArrangement(shape));
+    heatmap.picture = std::make_shared<const Picture>(grid, std::move(layer), stop);
+    if (!sameShape)
+        heatmap.caption += fmt::format(" In that run its shape is {}.", shapeText(shape));
+    else
+        heatmap.causes =
+            ofCase ? heatmap.picture : std::make_shared<const Picture>(grid, causeLayer(*request.report), stop);
+    return heatmap;
+}
+
+std::vector<RunPtr> comparableRuns(const Case& found) {
+    std::vector<RunPtr> runs = found.runs;
+    std::erase_if(runs, [](const RunPtr& run) { return run->conditions.operatorWatch.has_value(); });
+    return runs;
+}
+
+ElementSet suspectElements(const CaptureReport& report) {
+    ElementSet all;
+    for (const auto* findings : {&report.findings, &report.noted})
+        for (const Finding& finding : *findings)
+            all = all | finding.elements;
+    return all;
+}
+
+std::optional<std::uint64_t> nextSuspect(const ElementSet& suspects, std::optional<std::uint64_t> from,
+                                         bool backwards) {
+    const auto& ranges = suspects.ranges();
+    if (ranges.empty())
+        return std::nullopt;
+    if (backwards) {
+        const auto after = from ? std::ranges::lower_bound(ranges, *from, {}, &ElementSet::Range::begin) : ranges.end();
+        return !from || after == ranges.begin() ? ranges.back().end - 1 : std::min(std::prev(after)->end, *from) - 1;
+    }
+    const std::uint64_t least = from ? *from + 1 : 0;
+    const auto range = std::ranges::upper_bound(ranges, least, {}, &ElementSet::Range::end);
+    return range == ranges.end() ? ranges.front().begin : std::max(range->begin, least);
+}
+
+std::string runLabel(const Run& run) {
+    return fmt::format("run {} ({})", run.number, describe(run.conditions));
+}
+
+} // namespace sleuth

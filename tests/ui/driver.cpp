@@ -1,0 +1,106 @@
+#include "tests/ui/driver.h"
+
+#include <QAbstractItemView>
+#include <QAction>
+#include <QLabel>
+#include <QProcess>
+#include <QTest>
+
+namespace sleuth {
+namespace {
+
+/// Only there to end a test that hangs.
+constexpr int patienceMilliseconds = 240'000;
+
+} // namespace
+
+bool pythonHas(const QString& module) {
+    const QString probe = "import importlib.util as u, sys; sys.exit(u.find_spec(sys.argv[1]) is None)";
+    return QProcess::execute(systemPython, {"-c", probe, module}) == 0;
+}
+
+void writeFile(const QString& path, const QString& text) {
+    QFile file(path);
+    if (!file.open(QIODevice::WriteOnly) || file.write(text.toUtf8()) < 0)
+        throw std::runtime_error("cannot write " + path.toStdString());
+}
+
+Driver::Driver() {
+    window.show();
+    window.activateWindow();
+    waitUntil([this] { return window.isActiveWindow(); });
+}
+
+void Driver::openScript(const QString& body) {
+    writeFile(scriptPath, "import numpy as np\n" + body);
+    window.open({.scenario = scriptPath.toStdString(), .python = systemPython});
+}
+
+void Driver::runScript(const QString& body) {
+    openScript(body);
+    runAndWait();
+}
+
+void Driver::runAndWait() {
+    trigger("run");
+    settle();
+}
+
+void Driver::waitUntil(const std::function<bool()>& condition) {
+    if (!QTest::qWaitFor(condition, patienceMilliseconds))
+        throw std::runtime_error("gave up waiting");
+}
+
+void Driver::settle() {
+    waitUntil([this] { return window.idle(); });
+    QCoreApplication::processEvents();
+}
+
+void Driver::trigger(const QString& action) {
+    if (!find<QAction>(action).isEnabled())
+        throw std::runtime_error(action.toStdString() + " is disabled");
+    find<QAction>(action).trigger();
+}
+
+QString Driver::text(const QString& label) const {
+    return find<QLabel>(label).isVisible() ? find<QLabel>(label).text() : QString();
+}
+
+HeatmapPlot& Driver::plot(const QString& name) const {
+    return find<HeatmapPlot>(name);
+}
+
+QColor Driver::colourOf(std::uint64_t element) const {
+    plot().drawFrame();
+    const auto centre = plot().pointOf(element);
+    if (!centre)
+        throw std::runtime_error("that element is not in the slice on show");
+    const int inset = static_cast<int>(plot().camera().rows().cellSize * 0.36);
+    return plot().grab().toImage().pixelColor(*centre - QPoint(inset, inset));
+}
+
+QStringList Driver::rows(const QString& view) const {
+    const QAbstractItemModel& model = *find<QAbstractItemView>(view).model();
+    QStringList lines;
+    for (int row = 0; row < model.rowCount(); ++row) {
+        QStringList cells;
+        for (int column = 0; model.hasIndex(row, column); ++column)
+            cells << model.index(row, column).data().toString();
+        lines << cells.join(" | ");
+    }
+    return lines;
+}
+
+void Driver::clickRow(const QString& view, const QString& containing) {
+    const QStringList lines = rows(view);
+    const auto line = std::ranges::find_if(lines, [&](const QString& each) { return each.contains(containing); });
+    if (line == lines.end())
+        throw std::runtime_error(("no " + containing + " in " + lines.join('\n')).toStdString());
+    auto& list = find<QAbstractItemView>(view);
+    const QModelIndex index = list.model()->index(static_cast<int>(line - lines.begin()), 0);
+    list.scrollTo(index);
+    QTest::mouseClick(list.viewport(), Qt::LeftButton, {}, list.visualRect(index).center());
+    settle();
+}
+
+} // namespace sleuth

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "ui/heatmap/heatmap_plot.h"
+#include "ui/main_window.h"
+
+#include <QTemporaryDir>
+
+namespace sleuth {
+
+inline constexpr auto systemPython = "/usr/bin/python3";
+
+[[nodiscard]] bool pythonHas(const QString& module);
+
+/// Works a real window as a user would. What cannot be found or waited for throws, which fails the test.
+class Driver {
+public:
+    Driver();
+
+    /// Writes a script that has NumPy as `np` on its first line, and opens it.
+    void openScript(const QString& body);
+    void runScript(const QString& body);
+    void runAndWait();
+    void waitUntil(const std::function<bool()>& condition);
+    void settle();
+
+    /// Requires that the action is enabled.
+    void trigger(const QString& action);
+    [[nodiscard]] QString text(const QString& label) const;
+    [[nodiscard]] HeatmapPlot& plot(const QString& name = "heatmap") const;
+    /// The colour on the screen near a corner of an element's cell, clear of its text.
+    [[nodiscard]] QColor colourOf(std::uint64_t element) const;
+    /// One line for each row of an item view, with " | " between the columns.
+    [[nodiscard]] QStringList rows(const QString& view) const;
+    void clickRow(const QString& view, const QString& containing);
+
+    template <typename Widget>
+    [[nodiscard]] Widget& find(const QString& name) const {
+        if (auto* widget = window.findChild<Widget*>(name))
+            return *widget;
+        throw std::runtime_error("the window has no " + name.toStdString());
+    }
+
+    QTemporaryDir folder;
+    QString scriptPath = folder.filePath("repro.py");
+    MainWindow window;
+};
+
+void writeFile(const QString& path, const QString& text);
+
+} // namespace sleuth

@@ -1,0 +1,9 @@
+find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets PrintSupport)
+find_package(QCustomPlotQt6 REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
+add_library(sleuth_ui STATIC ${sources})
+set_target_properties(sleuth_ui PROPERTIES AUTOMOC ON)
+target_link_libraries(sleuth_ui PUBLIC sleuth_view Qt6::Widgets PRIVATE QCustomPlotQt6::QCustomPlotQt6 Qt6::PrintSupport)
+# The loops over elements and pixels are in sleuth_view and Qt. Optimizing the rest would double the build's time.
+target_compile_options(sleuth_ui PUBLIC -O0)

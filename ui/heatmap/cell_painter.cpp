@@ -1,0 +1,168 @@
+#include "ui/heatmap/cell_painter.h"
+
+#include "ui/support/plain_text.h"
+
+#include <QPainter>
+#include <QRegularExpression>
+
+#include <cmath>
+
+namespace sleuth {
+namespace {
+
+constexpr double smallestGlyphCell = 10;
+constexpr double smallestValueCell = 32;
+constexpr double smallestOutlinedBox = 8;
+
+/// Rounds to fewer digits, or gives up. Cutting a number short would show another number.
+QString fitted(const QString& text, const QFontMetricsF& metrics, double width) {
+    if (metrics.horizontalAdvance(text) <= width)
+        return text;
+    static const QRegularExpression complex("^(.*[^e])([+-].*)j$");
+    if (const auto parts = complex.match(text); parts.hasMatch()) {
+        const QString real = fitted(parts.captured(1), metrics, width);
+        const QString imaginary = fitted(parts.captured(2), metrics, width - metrics.horizontalAdvance("j"));
+        return real.isEmpty() || imaginary.isEmpty() ? QString() : real + "\n" + imaginary + "j";
+    }
+    bool isNumber = false;
+    const double number = text.toDouble(&isNumber);
+    for (int digits = 6; isNumber && digits > 0; --digits) {
+        QString shorter = (text.startsWith('+') ? "+" : "") + QString::number(number, 'g', digits).replace("e+", "e");
+        if (metrics.horizontalAdvance(shorter) <= width)
+            return shorter;
+    }
+    return {};
+}
+
+} // namespace
+
+CellPainter::CellPainter(QPainter& painter, const Heatmap& heatmap, const Camera& camera, QPointF corner,
+                         QPalette palette)
+    : painter_(painter), heatmap_(heatmap), rows_(camera.rows()), columns_(camera.columns()), corner_(corner),
+      palette_(std::move(palette)), pixelRatio_(painter.device()->devicePixelRatioF()) {
+    const double size = std::min(rows_.cellSize, columns_.cellSize);
+    const bool hasValues = size >= smallestValueCell && heatmap.picture->layer().text;
+    glyphFont_.setBold(true);
+    glyphFont_.setPixelSize(qRound(std::clamp(size * (hasValues ? 0.28 : 0.7), 7.0, 20.0)));
+    valueFont_.setPixelSize(qRound(std::clamp(size * 0.22, 10.0, 14.0)));
+}
+
+QRectF CellPainter::boxOf(Blocks rows, Blocks columns) const {
+    const auto edge = [&](const LaneView& lane, double origin, std::uint64_t block, int shift) {
+        const double pixel = origin + (std::ldexp(static_cast<double>(block), shift) - lane.first) * lane.cellSize;
+        return std::round(pixel * pixelRatio_) / pixelRatio_;
+    };
+    return {QPointF(edge(columns_, corner_.x(), columns.first, columns.shift),
+                    edge(rows_, corner_.y(), rows.first, rows.shift)),
+            QPointF(edge(columns_, corner_.x(), columns.first + columns.count, columns.shift),
+                    edge(rows_, corner_.y(), rows.first + rows.count, rows.shift))};
+}
+
+QRectF CellPainter::visibleBox() const {
+    return {corner_, QSizeF(std::ceil(columns_.pixels()), std::ceil(rows_.pixels()))};
+}
+
+void CellPainter::paintCells() {
+    const Picture& picture = *heatmap_.picture;
+    const Blocks rows = rows_.blocks(1 / pixelRatio_);
+    const Blocks columns = columns_.blocks(1 / pixelRatio_);
+    const std::vector<Shade> shades = picture.reduce(rows, columns);
+    std::array<ShadeStyle, 256> styles;
+    QList<QRgb> colours(styles.size());
+    for (std::size_t number = 0; number < styles.size(); ++number) {
+        if (const auto shade = static_cast<Shade>(number); shade == Shade::Gap || picture.uses(shade)) {
+            styles[number] = styleOf(shade, picture.layer().scale.value_or(Scale{}), palette_);
+            colours[static_cast<qsizetype>(number)] = styles[number].fill.rgb();
+        }
+    }
+
+    painter_.save();
+    painter_.setClipRect(visibleBox());
+    if (std::min(rows_.cellSize, columns_.cellSize) < smallestGlyphCell) {
+        const auto width = static_cast<int>(columns.count);
+        QImage image(reinterpret_cast<const uchar*>(shades.data()), width, static_cast<int>(rows.count), width,
+                     QImage::Format_Indexed8);
+        image.setColorTable(colours);
+        painter_.setRenderHint(QPainter::SmoothPixmapTransform, false);
+        painter_.drawImage(boxOf(rows, columns), image.convertToFormat(QImage::Format_RGB32));
+    } else {
+        for (std::size_t at = 0; at < shades.size(); ++at)
+            if (shades[at] != Shade::Gap)
+                paintLargeCell({rows.first + at / columns.count, columns.first + at % columns.count},
+                               styles[static_cast<std::size_t>(shades[at])]);
+    }
+    painter_.restore();
+}
+
+void CellPainter::paintLargeCell(CellPosition cell, const ShadeStyle& style) {
+    QRectF box = boxOf({cell.row, 1}, {cell.column, 1}).adjusted(0, 0, -1, -1);
+    painter_.fillRect(box, style.fill);
+    QString value;
+    const Picture& picture = *heatmap_.picture;
+    if (std::min(rows_.cellSize, columns_.cellSize) >= smallestValueCell && picture.layer().text)
+        if (const auto index = picture.grid().indexAt(cell))
+            value = fitted(fromUtf8(picture.layer().text(*index)), QFontMetricsF(valueFont_), box.width() - 3);
+    const QSizeF valueSize = QFontMetricsF(valueFont_).size(0, value);
+    const double glyphHeight = style.glyph.isEmpty() ? 0 : glyphFont_.pixelSize() + 2;
+    if (valueSize.height() + glyphHeight > box.height())
+        value.clear();
+
+    painter_.setPen(style.ink);
+    if (!value.isEmpty()) {
+        painter_.setFont(valueFont_);
+        painter_.drawText(box.adjusted(0, glyphHeight, 0, 0), Qt::AlignCenter, value);
+        box.setBottom(box.bottom() - valueSize.height());
+    }
+    if (!style.glyph.isEmpty()) {
+        painter_.setFont(glyphFont_);
+        painter_.drawText(box, Qt::AlignCenter, style.glyph);
+    }
+}
+
+void CellPainter::paintOutlines() {
+    if (!heatmap_.causes)
+        return;
+    const Blocks rows = rows_.blocks(smallestOutlinedBox);
+    const Blocks columns = columns_.blocks(smallestOutlinedBox);
+    const std::vector<Shade> shades = heatmap_.causes->reduce(rows, columns);
+    const auto suspect = [&](std::size_t row, std::size_t column) {
+        return row < rows.count && column < columns.count && shades[row * columns.count + column] >= Shade::Noted;
+    };
+    QList<QLineF> edges;
+    for (std::size_t at = 0; at < shades.size(); ++at) {
+        const std::size_t row = at / columns.count;
+        const std::size_t column = at % columns.count;
+        if (!suspect(row, column))
+            continue;
+        const QRectF box =
+            boxOf({rows.first + row, 1, rows.shift}, {columns.first + column, 1, columns.shift}) & visibleBox();
+        if (!suspect(row - 1, column))
+            edges.append({box.topLeft(), box.topRight()});
+        if (!suspect(row + 1, column))
+            edges.append({box.bottomLeft(), box.bottomRight()});
+        if (!suspect(row, column - 1))
+            edges.append({box.topLeft(), box.bottomLeft()});
+        if (!suspect(row, column + 1))
+            edges.append({box.topRight(), box.bottomRight()});
+    }
+    painter_.setPen(QPen(palette_.color(QPalette::Text), 1));
+    for (QLineF& edge : edges)
+        edge.translate(-0.5, -0.5);
+    painter_.drawLines(edges);
+}
+
+void CellPainter::paintCursor(CellPosition cell) {
+    const QRectF box = boxOf({cell.row, 1}, {cell.column, 1});
+    if (!visibleBox().adjusted(-1, -1, 1, 1).contains(box.center()))
+        return;
+    const double growX = std::max(0.0, 8 - box.width() / 2);
+    const double growY = std::max(0.0, 8 - box.height() / 2);
+    painter_.setBrush(Qt::NoBrush);
+    // Two rings, so that one stands out on any colour.
+    for (const auto& [colour, width] : {std::pair(Qt::black, 4), std::pair(Qt::white, 2)}) {
+        painter_.setPen(QPen(colour, width, Qt::SolidLine, Qt::SquareCap, Qt::MiterJoin));
+        painter_.drawRect(box.adjusted(-growX, -growY, growX, growY));
+    }
+}
+
+} // namespace sleuth

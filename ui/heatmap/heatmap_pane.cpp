@@ -1,0 +1,54 @@
+#include "ui/heatmap/heatmap_pane.h"
+
+#include "ui/heatmap/heatmap_plot.h"
+#include "ui/heatmap/legend.h"
+#include "ui/support/plain_text.h"
+
+#include <QLabel>
+#include <QVBoxLayout>
+
+namespace sleuth {
+
+HeatmapPane::HeatmapPane(const QString& name)
+    : caption_(plainLabel(name + "Caption")), plot_(new HeatmapPlot), legend_(new Legend) {
+    plot_->setObjectName(name);
+    setFrameShape(QFrame::StyledPanel);
+    setBackgroundRole(QPalette::Base);
+    setAutoFillBackground(true);
+    caption_->setContentsMargins(8, 6, 8, 0);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(0, 0, 0, 0);
+    layout->setSpacing(0);
+    layout->addWidget(caption_);
+    layout->addWidget(plot_, 1);
+    layout->addWidget(legend_);
+}
+
+void HeatmapPane::request(const HeatmapRequest& request) {
+    const QString name = fromUtf8(request.report->capture.name);
+    if (name != name_)
+        display({}, "Drawing…");
+    name_ = name;
+    job_.start(
+        [this, request](const std::stop_token& stop) -> LatestJob::Delivery {
+            return [this, heatmap = makeHeatmap(request, stop)] {
+                display(heatmap, {});
+                emit ready();
+            };
+        },
+        [this](const QString& why) { display({}, "Nothing to draw: " + why + "."); });
+}
+
+void HeatmapPane::showNothing(const QString& why) {
+    job_.cancel();
+    name_.clear();
+    display({}, why);
+}
+
+void HeatmapPane::display(const Heatmap& heatmap, const QString& whyEmpty) {
+    caption_->setText(fromUtf8(heatmap.caption));
+    plot_->setHeatmap(heatmap, whyEmpty);
+    legend_->explain(heatmap);
+}
+
+} // namespace sleuth

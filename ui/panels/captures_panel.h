@@ -1,0 +1,15 @@
+#pragma once
+
+#include <QWidget>
+
+namespace sleuth {
+
+class Selection;
+
+/// The list of captures, with a filter by name.
+class CapturesPanel : public QWidget {
+public:
+    explicit CapturesPanel(Selection& selection);
+};
+
+} // namespace sleuth

@@ -1,0 +1,47 @@
+#include "ui/state/investigator.h"
+
+namespace sleuth {
+
+void Investigator::start(const Request& request) {
+    stop();
+    // The new worker waits for the old one, so that this thread need not.
+    worker_ = std::jthread(
+        [this, request, generation = ++generation_, earlier = std::move(worker_)](const std::stop_token& stop) mutable {
+            if (earlier.joinable())
+                earlier.join();
+            work(request, generation, stop);
+        });
+    setRunning(true);
+}
+
+void Investigator::abandon() {
+    stop();
+    ++generation_;
+    setRunning(false);
+}
+
+void Investigator::work(const Request& request, int generation, const std::stop_token& stop) {
+    const auto report = [this, generation](std::function<void()> announce) {
+        const auto ifCurrent = [this, generation, announce = std::move(announce)] {
+            if (generation == generation_)
+                announce();
+        };
+        QMetaObject::invokeMethod(this, ifCurrent, Qt::QueuedConnection);
+    };
+    Observer observer;
+    observer.progress = [&](const Progress& progress) { report([this, progress] { emit progressed(progress); }); };
+    observer.memoryVerdict = [&](const Case& early) {
+        report([this, found = std::make_shared<const Case>(early)] { emit foundSoFar(found); });
+    };
+    report([this, found = std::make_shared<const Case>(investigate(request, observer, stop))] {
+        setRunning(false);
+        emit concluded(found);
+    });
+}
+
+void Investigator::setRunning(bool running) {
+    if (std::exchange(running_, running) != running)
+        emit runningChanged(running);
+}
+
+} // namespace sleuth

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/analysis/investigate.h"
+#include "core/view/heatmap.h"
+
+#include <QObject>
+
+#include <thread>
+
+namespace sleuth {
+
+/// Runs `investigate` on a worker and reports on the GUI thread. Only its destructor waits.
+class Investigator : public QObject {
+    Q_OBJECT
+public:
+    /// Abandons the investigation in progress.
+    void start(const Request& request);
+    /// Ends the runs in flight; `concluded` follows, with the finished ones.
+    void stop() { worker_.request_stop(); }
+    /// Like `stop`, but nothing more is reported.
+    void abandon();
+
+    [[nodiscard]] bool running() const { return running_; }
+
+signals:
+    void runningChanged(bool running);
+    void progressed(const sleuth::Progress& progress);
+    /// A verdict that may still change.
+    void foundSoFar(const sleuth::CasePtr& found);
+    void concluded(const sleuth::CasePtr& found);
+
+private:
+    void work(const Request& request, int generation, const std::stop_token& stop);
+    void setRunning(bool running);
+
+    /// Tells the reports of the newest investigation from those of abandoned ones.
+    int generation_ = 0;
+    bool running_ = false;
+    std::jthread worker_;
+};
+
+} // namespace sleuth

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <QColor>
+
+class QPalette;
+
+namespace sleuth {
+
+enum class Theme { System, Light, Dark };
+
+void applyTheme(Theme theme);
+
+[[nodiscard]] bool isDark(const QPalette& palette);
+
+/// `from`, moved a fraction of the way to `to`.
+[[nodiscard]] QColor blend(const QColor& from, const QColor& to, double fraction);
+
+/// Black or white, whichever can be read on the background.
+[[nodiscard]] QColor inkOn(const QColor& background);
+
+/// For text of second rank.
+[[nodiscard]] QColor faintInk(const QPalette& palette);
+
+} // namespace sleuth
