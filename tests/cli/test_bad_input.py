@@ -30,10 +30,14 @@ def assert_inconclusive(result, *words):
     ("x = 1\n", ["Nothing was captured or printed"]),
     ("", ["Nothing was captured or printed"]),
     ("print(1)\0\n", ["null bytes"]),
-    ("import os, signal, time\nos.kill(os.getppid(), signal.SIGKILL)\ntime.sleep(60)\n", ["fork server"]),
 ])
 def test_a_script_that_fails(sleuth, source, words):
     assert_inconclusive(sleuth.script(source), *words)
+
+
+def test_the_fork_server_is_killed(sleuth):
+    source = "import os, signal, time\nos.kill(os.getppid(), signal.SIGKILL)\ntime.sleep(60)\n"
+    assert_inconclusive(sleuth.script(source, "--jobs", "1"), "fork server")
 
 
 def test_a_script_that_hangs_with_children_that_escape_its_group(sleuth):

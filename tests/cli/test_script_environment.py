@@ -7,13 +7,12 @@ import pytest
 
 def test_name_file_arguments_folder_and_siblings(any_sleuth):
     any_sleuth.write("my project/hélper.py", "import numpy as np\ndef show():\n    print('inner', np.empty(1))\n")
-    any_sleuth.write("my project/json.py", "MINE = True\n")
     any_sleuth.write("my project/main.py", """
         import os, pickle, sys
-        import hélper, json
+        import hélper
         class Local:
             pass
-        facts = [__name__, __file__, sys.argv, os.getcwd(), sys.path[0], json.MINE, __doc__,
+        facts = [__name__, __file__, sys.argv, os.getcwd(), sys.path[0], __doc__,
                  type(pickle.loads(pickle.dumps(Local()))).__module__]
         hélper.show()
         sys.exit(repr(facts))
@@ -26,6 +25,11 @@ def test_name_file_arguments_folder_and_siblings(any_sleuth):
     assert result.json["runs"][0]["outcome"]["message"] == plain.stderr.strip()
     assert result.capture("inner")["file"].endswith("hélper.py")
     assert result.elements("inner") == {"uninitialized": [0]}
+
+
+def test_a_sibling_hides_a_module_that_the_agent_uses(sleuth):
+    sleuth.write("json.py", "ANSWER = 42\n")
+    assert sleuth.script("import json\nprint(json.ANSWER)\n").verdict == "stable"
 
 
 def test_nothing_is_preimported_after_the_script_prepares_the_ground(sleuth):

@@ -67,5 +67,8 @@ def pin(seed: int) -> None:
         reseed()
         torch.seed = torch.random.seed = reseed
 
+    def pin_numpy(module: Any) -> None:
+        module.seed(entropy.number("numpy"))
+
     when_imported("torch", pin_torch)
-    when_imported("numpy.random", lambda module: module.seed(entropy.number("numpy")))
+    when_imported("numpy.random", pin_numpy)

@@ -51,7 +51,7 @@ class _Watch:
             description = self._hashing.describe(tensor)
         except Unreadable:
             return ""
-        return description["values"]["digest"] if description else ""
+        return str(description["values"]["digest"]) if description else ""
 
     def _measure(self, operator: Callable[..., Any], arguments: Any, keywords: Any) -> None:
         """A sum's rounding error scales with the sum of its terms' magnitudes, not with its result."""

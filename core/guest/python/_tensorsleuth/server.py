@@ -93,6 +93,9 @@ class _Server:
             # Before it is reaped, while its id cannot have passed to a stranger.
             with contextlib.suppress(OSError):
                 os.killpg(child, signal.SIGKILL)
+            # LLVM's OpenMP registers each child there, and only a normal exit removes the entry.
+            with contextlib.suppress(OSError):
+                os.unlink(f"/dev/shm/__KMP_REGISTERED_LIB_{child}_{os.getuid()}")
             status = os.waitpid(child, 0)[1]
             with contextlib.suppress(OSError):
                 fifo = os.open(os.path.join(self._runs.pop(child), "status"), os.O_WRONLY | os.O_NONBLOCK)

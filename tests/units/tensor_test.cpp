@@ -1,0 +1,123 @@
+#include "core/report/element_map.h"
+#include "core/tensor/compare.h"
+#include "core/tensor/sparse.h"
+#include "tests/units/tensors.h"
+
+#include <gtest/gtest.h>
+
+#include <bitset>
+#include <cmath>
+#include <random>
+
+namespace sleuth {
+namespace {
+
+using Indices = std::vector<std::int64_t>;
+using Positions = std::vector<std::uint64_t>;
+
+std::string textOf(const char* dtype, std::size_t bytes, std::uint64_t bits) {
+    return DType(dtype, bytes).format(std::as_bytes(std::span(&bits, 1)).first(bytes));
+}
+
+ElementSet setOf(const std::bitset<64>& members) {
+    ElementSet set;
+    for (std::size_t index = 0; index < members.size(); ++index)
+        if (members[index])
+            set.append(index);
+    return set;
+}
+
+TensorValue compressed(const char* layout, Shape shape, const Indices& starts, const Indices& plain, Shape valueShape) {
+    const std::vector<float> values(elementCount(valueShape));
+    return {std::move(shape),
+            layout,
+            arrayOf("float32", std::move(valueShape), values),
+            {{"compressed_indices", arrayOf("int64", {starts.size()}, starts)},
+             {"plain_indices", arrayOf("int64", {plain.size()}, plain)}}};
+}
+
+TEST(DTypes, NarrowFloatsAndIntegersReadAsTheirFormatsDefine) {
+    EXPECT_EQ(textOf("float16", 2, 0x7BFF), "65504");
+    EXPECT_EQ(textOf("float16", 2, 0x0001), "5.9605e-08");
+    EXPECT_EQ(textOf("float16", 2, 0xFC00), "-inf");
+    EXPECT_EQ(textOf("bfloat16", 2, 0xC040), "-3");
+    EXPECT_EQ(textOf("float8_e4m3fn", 1, 0x7E), "448");
+    EXPECT_EQ(textOf("float8_e4m3fn", 1, 0x7F), "nan");
+    EXPECT_EQ(textOf("float8_e4m3fnuz", 1, 0x7F), "240");
+    EXPECT_EQ(textOf("float8_e5m2fnuz", 1, 0x80), "nan");
+    EXPECT_EQ(textOf("complex32", 4, 0xC0003C00), "1-2j");
+    EXPECT_EQ(textOf("int16", 2, 0xFFFE), "-2");
+    EXPECT_EQ(textOf("int64", 8, 9007199254740993), "9007199254740993");
+    EXPECT_EQ(textOf("datetime64", 2, 0x0201), "bytes 0102");
+}
+
+TEST(ElementSets, AgreeWithBitsets) {
+    std::mt19937_64 random(1);
+    for (int turn = 0; turn < 500; ++turn) {
+        const std::bitset<64> left(random() | (turn % 2 == 0 ? random() : 0));
+        const std::bitset<64> right(random() & (turn % 3 == 0 ? random() : ~0UL));
+        ASSERT_EQ(setOf(left) | setOf(right), setOf(left | right));
+        ASSERT_EQ(setOf(left) & setOf(right), setOf(left & right));
+        ASSERT_EQ(setOf(left) - setOf(right), setOf(left & ~right));
+        ASSERT_EQ(setOf(left).count(), left.count());
+        ASSERT_EQ(setOf(left).contains(turn % 64), left[turn % 64]);
+    }
+}
+
+TEST(Comparing, IsByBitsNotByValue) {
+    EXPECT_EQ(compareBits(floats({NAN, 0.0F, 1}), floats({NAN, -0.0F, 1})).elements, (ElementSet{{1, 2}}));
+    EXPECT_TRUE(compareBits(floats({1}), floats({1, 1})).reshaped);
+}
+
+TEST(Comparing, FindsElementsAtTheEdgesOfItsStretches) {
+    std::vector<float> changed(3000);
+    changed[1023] = changed[1024] = changed[2999] = 1;
+    EXPECT_EQ(compareBits(floats(std::vector<float>(3000)), floats(changed)).elements,
+              (ElementSet{{1023, 1025}, {2999, 3000}}));
+}
+
+TEST(Comparing, ANanIsNeverWithinRounding) {
+    EXPECT_EQ(largestDistance(floats({NAN, 1}), floats({NAN, 3})), 2);
+    EXPECT_EQ(largestDistance(floats({1}), floats({NAN})), INFINITY);
+}
+
+TEST(Sparse, StoredValuesAreLocatedInEachLayout) {
+    const auto locate = [](const TensorValue& tensor) { return locateStoredValues(tensor).positions; };
+    EXPECT_EQ(locate(compressed("sparse_csr", {2, 3}, {0, 1, 2}, {2, 0}, {2})), (Positions{2, 3}));
+    EXPECT_EQ(locate(compressed("sparse_csc", {3, 2}, {0, 1, 2}, {2, 0}, {2})), (Positions{4, 1}));
+    EXPECT_EQ(locate(compressed("sparse_bsr", {2, 4}, {0, 1}, {1}, {1, 2, 2})), (Positions{2, 3, 6, 7}));
+    EXPECT_EQ(locate(compressed("sparse_csr", {1, 2, 2}, {0, 1}, {1}, {1, 2})), (Positions{2, 3}));
+}
+
+TEST(Sparse, AChangedPatternMarksBothPlaces) {
+    EXPECT_EQ(compareBits(compressed("sparse_csr", {1, 4}, {0, 1}, {0}, {1}),
+                          compressed("sparse_csr", {1, 4}, {0, 1}, {3}, {1}))
+                  .elements,
+              (ElementSet{{0, 1}, {3, 4}}));
+}
+
+TEST(Sparse, GarbageIndicesAreNamedAndNeverFollowed) {
+    std::mt19937 random(2);
+    int malformed = 0;
+    for (int turn = 0; turn < 2000; ++turn) {
+        const auto index = [&] { return static_cast<std::int64_t>(random() % 5) - 1; };
+        const auto located =
+            locateStoredValues(compressed("sparse_csr", {2, 3}, {0, index(), index()}, {index(), index()}, {2}));
+        malformed += !located.malformed.empty();
+        ASSERT_EQ(located.positions.size(), located.malformed.empty() ? 2U : 0U);
+        for (const std::uint64_t position : located.positions)
+            ASSERT_LT(position, 6U);
+    }
+    EXPECT_GT(malformed, 0);
+    EXPECT_LT(malformed, 2000);
+}
+
+TEST(ElementMaps, KeepALoneElementAndTheWorstCause) {
+    const std::vector<Finding> findings{{Cause::Uninitialized, {{999'999, 1'000'000}}},
+                                        {Cause::Rng, {{500'500, 1'000'000}}}};
+    const std::vector<std::optional<Cause>> expected{std::nullopt, std::nullopt, Cause::Rng, Cause::Uninitialized};
+    EXPECT_EQ(mapElements({1000, 1000}, findings, 2, 2).cells, expected);
+}
+
+} // namespace
+} // namespace sleuth

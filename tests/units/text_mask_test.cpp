@@ -1,0 +1,43 @@
+#include "core/analysis/text_mask.h"
+
+#include <gtest/gtest.h>
+
+namespace sleuth {
+namespace {
+
+bool differs(std::string_view baseline, std::string_view repeat, std::string_view other) {
+    return TextMask(baseline, {repeat}, {}).compare(baseline, other, false).has_value();
+}
+
+TEST(TextMasks, HideOnlyTheWordsThatVary) {
+    EXPECT_FALSE(differs("loss=1.5,time=0.1s", "loss=1.5,time=0.2s", "loss=1.5,time=12.25s"));
+    EXPECT_TRUE(differs("loss=1.5,time=0.1s", "loss=1.5,time=0.2s", "loss=nan,time=0.1s"));
+}
+
+TEST(TextMasks, KeepATimeOfDayMaskedWhenTheMinuteTurns) {
+    EXPECT_FALSE(differs("12:59:58 ok", "12:59:59 ok", "13:00:00 ok"));
+}
+
+TEST(TextMasks, DropLinesThatComeAVaryingNumberOfTimes) {
+    const char* baseline = "waited 1 s\nloss 2\n";
+    const char* repeat = "waited 1 s\nwaited 2 s\nloss 2\n";
+    EXPECT_FALSE(differs(baseline, repeat, "loss 2\n"));
+    EXPECT_TRUE(differs(baseline, repeat, "waited 1 s\nloss 3\n"));
+}
+
+TEST(TextMasks, SeeAProgressBarAsItIsLeft) {
+    EXPECT_FALSE(differs("\r10%\r100%\r\n", "\r10%\r100%\r\n", "\r35%\r70%\r100%\r\n"));
+}
+
+TEST(TextMasks, AllowAnyOrderOnlyIfTheBaselineHasNone) {
+    EXPECT_FALSE(differs("a\nb\nc\n", "b\na\nc\n", "c\nb\na\n"));
+    EXPECT_TRUE(differs("a\nb\nc\n", "a\nb\nc\n", "c\nb\na\n"));
+}
+
+TEST(TextMasks, ForgiveAnEarlyEndOnlyOnRequest) {
+    EXPECT_TRUE(TextMask().compare("a\nb\n", "a\n", false));
+    EXPECT_FALSE(TextMask().compare("a\nb\n", "a\n", true));
+}
+
+} // namespace
+} // namespace sleuth
