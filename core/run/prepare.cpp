@@ -2,6 +2,9 @@
 
 #include "core/run/fork_server.h"
 #include "core/run/machine.h"
+#include "core/run/native/compile.h"
+#include "core/run/native/file_kind.h"
+#include "core/run/native/program_runner.h"
 
 #include <fmt/format.h>
 
@@ -46,7 +49,13 @@ PreparedScenario prepareScript(const Scenario& scenario, const Preparation& prep
 PreparedScenario prepareScenario(const Scenario& scenario, const Preparation& preparation, Environment& environment,
                                  const std::stop_token& stop) {
     environment.cpuFeatures = cpuFeatures();
-    return prepareScript(scenario, preparation, environment, stop);
+    const FileKind kind = kindOf(scenario);
+    if (kind == FileKind::Python)
+        return prepareScript(scenario, preparation, environment, stop);
+    const auto onCompiling = [&] { preparation.onStage("Compiling"); };
+    const auto program =
+        kind == FileKind::Program ? std::filesystem::path(scenario.path) : compileScenario(scenario, onCompiling, stop);
+    return {std::make_unique<ProgramRunner>(scenario, program, preparation.launcher)};
 }
 
 } // namespace sleuth

@@ -8,7 +8,11 @@ namespace sleuth {
 
 /// Something that keeps a scenario from being run at all. The message names the cause, for the user.
 struct CannotRun : std::runtime_error {
-    using runtime_error::runtime_error;
+    explicit CannotRun(const std::string& message, std::string toolOutput = "")
+        : runtime_error(message), details(std::move(toolOutput)) {}
+
+    /// Another tool's own words, such as a compiler's errors, to be shown whole. Mostly empty.
+    std::string details;
 };
 
 struct Scenario {
@@ -19,6 +23,12 @@ struct Scenario {
     /// These are set for built-in scenarios only.
     std::string title;
     std::string link;
+    /// Choose one of the variants in the file. They come before `arguments`.
+    std::vector<std::string> variant;
+    /// Sentences for the report, such as the right answer. Every run carries them in its notes.
+    std::vector<std::string> notes;
+    /// What its bug needs in order to show, by a name that core/run/native/needs.h knows; or nothing.
+    std::string needs;
 };
 
 /// The first one is the demonstration.
