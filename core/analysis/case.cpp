@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <tuple>
 
 namespace sleuth {
@@ -15,6 +16,18 @@ std::string dependence(Cause cause, bool rounding) {
 
 std::string_view nameOf(Verdict verdict) {
     return verdict == Verdict::Stable ? "stable" : verdict == Verdict::Diverges ? "diverges" : "inconclusive";
+}
+
+std::vector<OriginPtr> originsOf(const Case& found) {
+    std::vector<OriginPtr> origins;
+    const auto add = [&](const auto& finding) {
+        if (finding.origin && std::ranges::count(origins, finding.origin) == 0)
+            origins.push_back(finding.origin);
+    };
+    if (const CaptureReport* leading = leadingCapture(found))
+        std::ranges::for_each(leading->findings, add);
+    forEachFinding(found, add);
+    return origins;
 }
 
 const CaptureReport* leadingCapture(const Case& found) {
@@ -53,6 +66,8 @@ std::string describe(const RunFinding& finding) {
     const std::string cause = dependence(finding.cause, finding.rounding);
     if (finding.in == RunFinding::In::Text)
         return "The printed text depends on " + cause;
+    if (finding.in == RunFinding::In::Heap)
+        return "The scenario " + finding.variedText;
     const bool variedFinished = finding.example.varied->outcome.finished();
     return fmt::format("How the run ends depends on {}: one run {}", cause,
                        variedFinished ? finding.referenceText : finding.variedText);

@@ -2,6 +2,7 @@
 
 #include "core/analysis/cause.h"
 #include "core/analysis/memcheck_evidence.h"
+#include "core/analysis/origin.h"
 #include "core/run/environment.h"
 #include "core/run/run.h"
 #include "core/run/scenario.h"
@@ -31,19 +32,24 @@ struct Finding {
     bool rounding = false;
     /// Runs in which the first of `elements` differs.
     Contrast example;
+    /// Set only if poisoning that allocation alone changed these elements. A capture has a finding for each origin.
+    OriginPtr origin;
 };
 
 /// What one cause does to a run as a whole.
 struct RunFinding {
-    enum class In { Text, Outcome };
+    /// Heap: a write into a red zone or a freed block, whether or not a result shows it.
+    enum class In { Text, Outcome, Heap };
 
     Cause cause = Cause::Unexplained;
     In in = In::Text;
     bool rounding = false;
     /// The first differing line of text, or the outcome in words, in each of the example's runs.
+    /// A stray write is described in the second alone.
     std::string referenceText;
     std::string variedText;
     Contrast example;
+    OriginPtr origin;
 };
 
 struct CaptureReport {
@@ -97,6 +103,9 @@ void forEachFinding(AnyCase& found, const Visitor& visit) {
     for (auto& finding : found.findings)
         visit(finding);
 }
+
+/// Each once, in the order of the findings.
+[[nodiscard]] std::vector<OriginPtr> originsOf(const Case& found);
 
 /// The capture to show first: the earliest result with the worst finding. Null if no capture has a finding.
 [[nodiscard]] const CaptureReport* leadingCapture(const Case& found);

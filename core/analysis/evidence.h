@@ -12,6 +12,18 @@ struct FactorEvidence {
     bool rounding = false;
 };
 
+/// An origin, and the runs in which it alone was poisoned.
+struct OriginEvidence {
+    OriginPtr origin;
+    std::vector<Contrast> contrasts;
+};
+
+struct StrayWriteEvidence {
+    heap::StrayWrite write;
+    RunPtr seenIn;
+    OriginPtr origin;
+};
+
 /// All that the experiments have established. The verdict is a function of this alone.
 struct Evidence {
     Comparer comparer;
@@ -22,6 +34,10 @@ struct Evidence {
     /// A run with new blocks filled, whose canaries say whether the fill arrived.
     RunPtr canaryRun;
     std::vector<RunPtr> naturalRuns;
+    std::vector<StrayWriteEvidence> strayWrites;
+    std::vector<OriginEvidence> origins;
+    /// Why an origin is missing.
+    std::vector<std::string> originNotes;
 };
 
 } // namespace sleuth

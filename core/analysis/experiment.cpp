@@ -26,9 +26,10 @@ std::future<RunPtr> Experiment::start(Conditions conditions) {
     if (conditions.process == Process::Forked)
         conditions.process = baseline()->conditions.process;
     // Garbage can keep a loop from ending, and each such run would cost the whole timeout.
-    const bool poisoned = conditions.fills != Fills{} && !conditions.operatorWatch;
+    const bool poisoned = conditions.fills != Fills{};
+    const double slowdown = conditions.isAuxiliary() ? 100 : 20;
     return lab_.start(conditions,
-                      poisoned ? std::min(timeoutSeconds_, 10 + 20 * baseline()->seconds) : timeoutSeconds_);
+                      poisoned ? std::min(timeoutSeconds_, 10 + slowdown * baseline()->seconds) : timeoutSeconds_);
 }
 
 std::vector<RunPtr> Experiment::run(const std::vector<Conditions>& all) {

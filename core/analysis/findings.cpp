@@ -1,5 +1,7 @@
 #include "core/analysis/findings.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <unordered_map>
 
@@ -42,6 +44,43 @@ public:
         }
     }
 
+    /// Splits each memory finding into one for each origin that reaches it, and one for what none reaches.
+    void addOrigins(const std::vector<OriginEvidence>& origins) {
+        std::vector<RunDifference> reach(origins.size());
+        for (std::size_t index = 0; index < origins.size(); ++index)
+            for (const Contrast& contrast : origins[index].contrasts)
+                reach[index].include(comparer_.compare(contrast));
+        for (CaptureReport& report : found_.captures) {
+            std::vector<Finding> split;
+            for (const Finding& whole : report.findings) {
+                Finding rest = whole;
+                const std::size_t before = split.size();
+                for (std::size_t index = 0; index < origins.size(); ++index) {
+                    const auto change = reach[index].captures.find(report.capture.name);
+                    if (origins[index].origin->cause != whole.cause || change == reach[index].captures.end())
+                        continue;
+                    Finding part = whole;
+                    part.elements = whole.elements & change->second.elements;
+                    if (part.elements.empty() && !whole.elements.empty())
+                        continue;
+                    part.origin = origins[index].origin;
+                    if (part.elements != whole.elements)
+                        part.example = exampleOf(report.capture.name, part, origins[index].contrasts);
+                    rest.elements = rest.elements - part.elements;
+                    split.push_back(std::move(part));
+                }
+                if (split.size() == before || !rest.elements.empty())
+                    split.push_back(std::move(rest));
+            }
+            report.findings = std::move(split);
+        }
+        for (RunFinding& finding : found_.findings)
+            for (std::size_t index = 0; index < origins.size() && !finding.origin; ++index)
+                if (origins[index].origin->cause == finding.cause &&
+                    (finding.in == RunFinding::In::Text ? reach[index].text.has_value() : reach[index].outcome))
+                    finding.origin = origins[index].origin;
+    }
+
     void countNaturalDifferences(const std::vector<RunPtr>& naturalRuns) {
         for (const RunPtr& run : naturalRuns)
             for (const auto& [name, change] : comparer_.compareWithNoise({naturalRuns[0], run}).captures)
@@ -50,6 +89,14 @@ public:
     }
 
 private:
+    [[nodiscard]] Contrast exampleOf(const std::string& name, const Finding& finding,
+                                     const std::vector<Contrast>& contrasts) const {
+        for (const Contrast& contrast : contrasts)
+            if (comparer_.compare(contrast).captures[name].elements.contains(finding.elements.ranges()[0].begin))
+                return contrast;
+        return finding.example;
+    }
+
     CaptureReport& reportFor(const Capture& capture) {
         const auto [entry, isNew] = indexByName_.try_emplace(capture.name, found_.captures.size());
         if (isNew)
@@ -91,24 +138,29 @@ private:
     std::unordered_map<std::string, std::size_t> indexByName_;
 };
 
-/// A scratch buffer may hold garbage honestly. Where there are results, a cause must reach one to count.
+/// A scratch buffer may hold garbage honestly. Where there are results, a cause must reach one to count,
+/// and so must an origin.
 void demoteHarmlessLeftovers(Case& found) {
-    std::set<Cause> reachesResult;
+    std::map<Cause, std::set<OriginPtr>> reachesResult;
     bool hasResults = false;
     for (const CaptureReport& report : found.captures) {
         if (report.capture.role == Role::Leftover)
             continue;
         hasResults = true;
         for (const Finding& finding : report.findings)
-            reachesResult.insert(finding.cause);
+            reachesResult[finding.cause].insert(finding.origin);
     }
     for (const RunFinding& finding : found.findings)
-        reachesResult.insert(finding.cause);
+        reachesResult[finding.cause].insert(finding.origin);
     if (!hasResults)
         return;
+    const auto counts = [&](const Finding& finding) {
+        const auto origins = reachesResult.find(finding.cause);
+        return origins != reachesResult.end() &&
+               (!finding.origin || origins->second.contains(finding.origin) || origins->second.contains(nullptr));
+    };
     for (CaptureReport& report : found.captures) {
-        const auto harmless = std::ranges::stable_partition(
-            report.findings, [&](const Finding& finding) { return reachesResult.contains(finding.cause); });
+        const auto harmless = std::ranges::stable_partition(report.findings, counts);
         report.noted.assign(harmless.begin(), harmless.end());
         report.findings.erase(harmless.begin(), harmless.end());
     }
@@ -124,6 +176,16 @@ void collectFindings(const Evidence& evidence, Case& found) {
     collector.addFactor(Cause::Unexplained, unexplained);
     for (const auto& [cause, factor] : evidence.factors)
         collector.addFactor(cause, factor);
+    collector.addOrigins(evidence.origins);
+    for (const auto& [write, run, origin] : evidence.strayWrites)
+        found.findings.push_back(
+            {.cause = write.afterFree ? Cause::UseAfterFree : Cause::OutOfBounds,
+             .in = RunFinding::In::Heap,
+             .variedText = write.afterFree
+                               ? fmt::format("writes into a block of {} bytes after it was freed", write.block.size)
+                               : "writes " + describeOffset(write.offset, write.block.size),
+             .example = {evidence.comparer.baseline(), run},
+             .origin = origin});
     collector.countNaturalDifferences(evidence.naturalRuns);
     demoteHarmlessLeftovers(found);
 }

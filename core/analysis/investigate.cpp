@@ -1,6 +1,7 @@
 #include "core/analysis/investigate.h"
 
 #include "core/analysis/memory_factors.h"
+#include "core/analysis/origins/search.h"
 #include "core/analysis/other_factors.h"
 #include "core/analysis/verdict.h"
 #include "core/run/machine.h"
@@ -18,6 +19,12 @@ constexpr int mostDefaultJobs = 8;
 
 bool neverEnds(const Run& run) {
     return run.outcome.kind == Outcome::Kind::TimedOut || run.outcome.kind == Outcome::Kind::Flooded;
+}
+
+bool hasMemoryFinding(const Case& found) {
+    bool has = false;
+    forEachFinding(found, [&](const auto& finding) { has |= isMemoryCause(finding.cause); });
+    return has;
 }
 
 class Investigation {
@@ -77,10 +84,11 @@ private:
         if (prepared_.isPython && experiment.runsAreCheap() && request_.jobs != 1 && usableCores() > 1)
             otherHashSeed = experiment.start(withHashSeed(1));
         testMemoryFactors(experiment);
-        if (observer_.memoryVerdict) {
-            const Case early = caseSoFar("the other factors are still being tested");
-            const std::lock_guard lock(observerMutex_);
-            observer_.memoryVerdict(early);
+        if (const Case early = reportEarly(); request_.findsOrigins && hasMemoryFinding(early)) {
+            enter("Looking for the origin");
+            findOrigins(experiment, early);
+            if (!experiment.evidence.origins.empty())
+                reportEarly();
         }
 
         if (prepared_.isPython) {
@@ -103,6 +111,14 @@ private:
         for (int index = 0; index < request_.naturalRuns; ++index)
             experiment.evidence.naturalRuns.push_back(experiment.start({.process = Process::Natural}).get());
         return "";
+    }
+
+    Case reportEarly() {
+        Case early = caseSoFar("the other factors are still being tested");
+        const std::lock_guard lock(observerMutex_);
+        if (observer_.memoryVerdict)
+            observer_.memoryVerdict(early);
+        return early;
     }
 
     [[nodiscard]] Case caseSoFar(const std::string& unfinished) const {

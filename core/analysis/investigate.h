@@ -37,7 +37,7 @@ struct Progress {
 /// Called on worker threads, one call at a time. Any may be empty.
 struct Observer {
     std::function<void(const Progress&)> progress;
-    /// The case as it stands when the memory factors are done and the others are not.
+    /// The case as it stands when the memory factors are done and the others are not; again once it has origins.
     std::function<void(const Case&)> memoryVerdict;
     std::function<void(const RunPtr&)> runFinished;
 };

@@ -83,6 +83,22 @@ void pairEqualFailures(std::vector<Contrast>& contrasts, const RunPtr& baseline)
     }
 }
 
+/// Each must be seen in two runs. A stray byte that equals the fill goes unseen, so there must be three fills.
+std::vector<StrayWriteEvidence> strayWritesIn(const std::vector<RunPtr>& poisoned) {
+    std::vector<StrayWriteEvidence> confirmed;
+    std::map<std::pair<std::uint64_t, bool>, StrayWriteEvidence> seen;
+    std::set<std::pair<std::uint64_t, bool>> reported;
+    for (const RunPtr& run : poisoned) {
+        for (const heap::StrayWrite& write : run->heap.strayWrites) {
+            const std::pair kind{write.block.size, write.afterFree};
+            const StrayWriteEvidence& first = seen.try_emplace(kind, StrayWriteEvidence{write, run}).first->second;
+            if (first.seenIn != run && reported.insert(kind).second)
+                confirmed.push_back(write.offset < first.write.offset ? StrayWriteEvidence{write, run} : first);
+        }
+    }
+    return confirmed;
+}
+
 } // namespace
 
 Fill& fillOf(Fills& fills, Cause cause) {
@@ -100,6 +116,12 @@ void testMemoryFactors(Experiment& experiment) {
     experiment.evidence.comparer.learnFrom(poisoned.back());
     poisoned.pop_back();
     poisoned.insert(poisoned.begin(), experiment.evidence.canaryRun);
+
+    if (std::ranges::any_of(poisoned, [](const RunPtr& run) { return !run->heap.strayWrites.empty(); })) {
+        std::vector<RunPtr> witnesses = poisoned;
+        witnesses.push_back(experiment.start(wholeHeap(Fill::LargeNegative)).get());
+        experiment.evidence.strayWrites = strayWritesIn(witnesses);
+    }
 
     std::map<Cause, FactorEvidence> factors;
     if (const std::vector<RunPtr> moved = experiment.moved(poisoned); !moved.empty()) {

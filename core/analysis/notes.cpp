@@ -25,7 +25,8 @@ void noteCaptures(const Case& found, Notes& notes) {
     for (const CaptureReport& report : found.captures) {
         const Capture& capture = report.capture;
         for (const Finding& finding : report.noted)
-            harmless[finding.cause].push_back(capture.name);
+            if (auto& names = harmless[finding.cause]; names.empty() || names.back() != capture.name)
+                names.push_back(capture.name);
         if (capture.device != "cpu")
             elsewhere.push_back(capture.name);
         if (capture.name.ends_with(" (the rest)"))
@@ -59,8 +60,8 @@ void noteRuns(const Run& baseline, const Case& found, Notes& notes) {
     bool warned = false;
     bool partlyFilled = false;
     for (const RunPtr& run : found.runs) {
-        partlyFilled |= run->partlyFilledBlocks > 0;
-        if (warned || run->conditions.fills == Fills{} || run->conditions.operatorWatch)
+        partlyFilled |= run->heap.partlyFilledBlocks > 0;
+        if (warned || run->conditions.fills == Fills{} || run->conditions.isAuxiliary())
             continue;
         for (const std::string& warning : run->warnings) {
             if (!warned && std::ranges::count(baseline.warnings, warning) == 0) {
@@ -92,6 +93,7 @@ int countDifferingNaturalRuns(const Evidence& evidence, const Case& found) {
 
 std::vector<std::string> writeNotes(const Evidence& evidence, const Case& found) {
     Notes notes = evidence.comparer.baseline()->notes;
+    notes.insert(notes.end(), evidence.originNotes.begin(), evidence.originNotes.end());
     noteCaptures(found, notes);
     noteRuns(*evidence.comparer.baseline(), found, notes);
 

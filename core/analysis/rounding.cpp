@@ -52,23 +52,23 @@ bool firstVisibleChangeIsSmall(const Contrast& contrast, const RunDifference& di
 
 /// Nothing if no operator can be seen to differ: in NumPy, or in a torch without dispatch modes.
 std::optional<bool> firstOperatorRounds(Experiment& experiment, const Contrast& contrast) {
-    const auto runWatched = [&](const OperatorWatch& watch) {
+    const auto runWatched = [&](const StepWatch& watch) {
         std::vector<Conditions> both{contrast.reference->conditions, contrast.varied->conditions};
         for (Conditions& conditions : both)
-            conditions.operatorWatch = watch;
+            conditions.stepWatch = watch;
         return experiment.run(both);
     };
     if (!contrast.reference->libraries.contains("torch"))
         return std::nullopt;
     const auto traced = runWatched({});
-    const auto [ours, theirs] = std::ranges::mismatch(traced[0]->operators, traced[1]->operators, {},
-                                                      &OperatorCall::digest, &OperatorCall::digest);
-    if (ours == traced[0]->operators.end() || theirs == traced[1]->operators.end())
+    const auto [ours, theirs] =
+        std::ranges::mismatch(traced[0]->steps, traced[1]->steps, {}, &Step::digest, &Step::digest);
+    if (ours == traced[0]->steps.end() || theirs == traced[1]->steps.end())
         return std::nullopt;
     if (ours->name != theirs->name)
         return false;
 
-    const auto measured = runWatched({static_cast<std::uint64_t>(ours - traced[0]->operators.begin())});
+    const auto measured = runWatched({.stopAt = static_cast<std::uint64_t>(ours - traced[0]->steps.begin())});
     bool sawDifference = false;
     for (int index = 0;; ++index) {
         const Capture* reference = measured[0]->find("operator output " + std::to_string(index));

@@ -12,9 +12,8 @@ namespace {
 
 std::string failureOf(const Run& baseline, const Case& found) {
     const Outcome& outcome = baseline.outcome;
-    const bool allAlike = std::ranges::all_of(found.runs, [&](const RunPtr& run) {
-        return run->outcome.sameAs(outcome) || run->conditions.operatorWatch || run->conditions.jumpingClock;
-    });
+    const bool allAlike = std::ranges::all_of(
+        found.runs, [&](const RunPtr& run) { return run->outcome.sameAs(outcome) || run->conditions.isAuxiliary(); });
     std::string failure = fmt::format("{} {}", allAlike ? "every run" : "the baseline run", describe(outcome));
     if (failure.ends_with('.'))
         failure.pop_back();
@@ -52,6 +51,13 @@ std::string doubt(const Evidence& evidence, const Case& found) {
     return "";
 }
 
+std::string pointAt(const OriginPtr& origin) {
+    if (!origin || !origin->culprit)
+        return "";
+    const Culprit& culprit = *origin->culprit;
+    return fmt::format("; look at {}{}", describe(culprit.at), culprit.op.empty() ? "" : " (" + culprit.op + ")");
+}
+
 std::string describeLeading(const Case& found) {
     const CaptureReport* leading = leadingCapture(found);
     const auto severity = [](const auto& finding) { return std::pair(!isFault(finding), finding.cause); };
@@ -60,11 +66,11 @@ std::string describeLeading(const Case& found) {
     if (!worst || (worstOfRun != found.findings.end() &&
                    (severity(*worstOfRun) < severity(*worst) ||
                     (worstOfRun->cause == worst->cause && worst->elements.empty() && worst->missing))))
-        return describe(*worstOfRun);
+        return describe(*worstOfRun) + pointAt(worstOfRun->origin);
 
     const Capture& capture = leading->capture;
     const std::string place = capture.at.known() ? fmt::format(" ({})", describe(capture.at)) : "";
-    return fmt::format("In `{}`{}, {}", capture.name, place, describe(*worst, capture));
+    return fmt::format("In `{}`{}, {}", capture.name, place, describe(*worst, capture)) + pointAt(worst->origin);
 }
 
 std::string describeStable(const Case& found) {

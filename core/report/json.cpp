@@ -27,23 +27,25 @@ Json toJson(const Contrast& contrast) {
     return {contrast.reference->number, contrast.varied->number};
 }
 
-Json toJson(const Finding& finding) {
-    return {{"cause", wordsFor(finding.cause).name}, {"count", finding.elements.count()},
-            {"elements", toJson(finding.elements)},  {"rounding", finding.rounding},
-            {"reshaped", finding.reshaped},          {"missing", finding.missing},
-            {"runs", toJson(finding.example)}};
+Json toJson(const StackFrame& frame) {
+    Json object{
+        {"function", textOrNull(frame.function)}, {"module", textOrNull(frame.module)}, {"user", frame.inUserCode}};
+    addPlace(object, {frame.file, frame.line});
+    return object;
 }
 
-Json toJson(const RunFinding& finding) {
-    return {{"cause", wordsFor(finding.cause).name},
-            {"in", finding.in == RunFinding::In::Text ? "text" : "outcome"},
-            {"rounding", finding.rounding},
-            {"runs", toJson(finding.example)},
-            {"seen", Json::array({finding.referenceText, finding.variedText})}};
+Json toJson(const TrailStep& step) {
+    Json object{{"name", step.name},
+                {"backward", step.backward},
+                {"count", step.badElements ? Json(*step.badElements) : Json()}};
+    addPlace(object, step.at);
+    return object;
 }
 
 Json toJson(const CaptureReport& report);
 Json toJson(const RunPtr& run);
+Json toJson(const Finding& finding);
+Json toJson(const RunFinding& finding);
 
 template <typename Item>
 Json toJson(const std::vector<Item>& items) {
@@ -51,6 +53,61 @@ Json toJson(const std::vector<Item>& items) {
     for (const Item& item : items)
         array.push_back(toJson(item));
     return array;
+}
+
+Json toJson(const BlockEvent& event) {
+    Json object{{"source", textOrNull(event.source)},
+                {"op", textOrNull(event.op)},
+                {"python_stack", toJson(event.pythonStack)},
+                {"native_stack", toJson(event.nativeStack)}};
+    addPlace(object, event.at);
+    return object;
+}
+
+/// Adds "origin" and "culprit", where they are known.
+Json withOrigin(Json finding, const OriginPtr& origin) {
+    if (!origin)
+        return finding;
+    constexpr std::array faults{"unknown", "script", "library"};
+    Json& object = finding["origin"] = toJson(origin->allocated);
+    object.update({{"bytes", origin->bytes ? Json(*origin->bytes) : Json()},
+                   {"offset", origin->offset ? Json(*origin->offset) : Json()},
+                   {"freed", origin->freed ? toJson(*origin->freed) : Json()},
+                   {"touched", origin->touched ? toJson(*origin->touched) : Json()},
+                   {"explanation", origin->explanation},
+                   {"trail",
+                    {{"by", origin->trail.byOperator ? "operator" : "line"},
+                     {"to", textOrNull(origin->trail.to)},
+                     {"steps", toJson(origin->trail.steps)}}}});
+    if (const auto& culprit = origin->culprit) {
+        finding["culprit"] = {{"op", textOrNull(culprit->op)},
+                              {"source", textOrNull(culprit->source)},
+                              {"fault_in", faults.at(static_cast<std::size_t>(culprit->faultIn))},
+                              {"hint", textOrNull(culprit->hint)}};
+        addPlace(finding["culprit"], culprit->at);
+    }
+    return finding;
+}
+
+Json toJson(const Finding& finding) {
+    return withOrigin({{"cause", wordsFor(finding.cause).name},
+                       {"count", finding.elements.count()},
+                       {"elements", toJson(finding.elements)},
+                       {"rounding", finding.rounding},
+                       {"reshaped", finding.reshaped},
+                       {"missing", finding.missing},
+                       {"runs", toJson(finding.example)}},
+                      finding.origin);
+}
+
+Json toJson(const RunFinding& finding) {
+    constexpr std::array places{"text", "outcome", "heap"};
+    return withOrigin({{"cause", wordsFor(finding.cause).name},
+                       {"in", places.at(static_cast<std::size_t>(finding.in))},
+                       {"rounding", finding.rounding},
+                       {"runs", toJson(finding.example)},
+                       {"seen", Json::array({finding.referenceText, finding.variedText})}},
+                      finding.origin);
 }
 
 Json toJson(const CaptureReport& report) {

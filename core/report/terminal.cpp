@@ -1,6 +1,7 @@
 #include "core/report/terminal.h"
 
 #include "core/report/element_map.h"
+#include "core/report/origin_text.h"
 
 #include <fmt/format.h>
 
@@ -42,6 +43,8 @@ public:
         captures();
         runFindings();
         errorOutput();
+        for (const OriginPtr& origin : originsOf(found_))
+            text_ += "\n" + originText(*origin, style_);
         advice();
         if (!found_.notes.empty())
             line("");
@@ -53,6 +56,11 @@ public:
 
 private:
     void line(const std::string& content) { text_.append(content).append("\n"); }
+
+    [[nodiscard]] std::string allocatedAt(const OriginPtr& origin) const {
+        return origin && origin->allocated.at.known() ? style_.plain(", allocated at " + describe(origin->allocated.at))
+                                                      : "";
+    }
 
     void captures() {
         std::vector<const CaptureReport*> reports;
@@ -92,7 +100,8 @@ private:
         for (const Finding& finding : report.findings) {
             const CauseWords& words = wordsFor(finding.cause);
             line(fmt::format("  {}: {}", style_.cause(finding.cause, fmt::format("{} {}", words.glyph, words.name)),
-                             describe(finding, capture)));
+                             describe(finding, capture)) +
+                 allocatedAt(finding.origin));
             example(finding, capture);
         }
     }
@@ -140,6 +149,12 @@ private:
                 return report.capture.role == Role::Printed &&
                        std::ranges::count(report.findings, finding.cause, &Finding::cause) > 0;
             };
+            if (finding.in == RunFinding::In::Heap) {
+                line(fmt::format("\n{}  {}\n  {}{}", style_.strong("stray write"),
+                                 style_.cause(finding.cause, wordsFor(finding.cause).name), describe(finding),
+                                 allocatedAt(finding.origin)));
+                continue;
+            }
             const bool isText = finding.in == RunFinding::In::Text;
             if (isText && std::ranges::any_of(found_.captures, shownByCapture))
                 continue;
@@ -173,10 +188,10 @@ private:
     void advice() {
         std::set<Cause> causes;
         forEachFinding(found_, [&](const auto& finding) {
-            if (!finding.rounding)
+            if (!finding.rounding && !finding.origin)
                 causes.insert(finding.cause);
         });
-        if (!causes.empty())
+        if (!causes.empty() && (*causes.begin() != Cause::Rng || originsOf(found_).empty()))
             line("\n" + std::string(wordsFor(*causes.begin()).advice));
     }
 

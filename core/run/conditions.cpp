@@ -35,8 +35,10 @@ std::string describe(const Conditions& conditions) {
         parts.emplace_back("fresh process");
     if (conditions.jumpingClock)
         parts.emplace_back("jumping clock");
-    if (conditions.operatorWatch)
-        parts.emplace_back("operators watched");
+    if (conditions.selection && fills != Fills{})
+        parts.emplace_back("selected blocks only");
+    if (conditions.stepWatch)
+        parts.emplace_back("steps watched");
     return fmt::format("{}", fmt::join(parts, ", "));
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/guest/heap/plan.h"
+#include "core/run/source_line.h"
 
 #include <cstdint>
 #include <optional>
@@ -17,12 +18,25 @@ enum class Process {
     Natural, ///< Started anew with nothing pinned and no allocator: what the user sees at home.
 };
 
-/// Makes a run record the outputs of its operators, for a question that captures cannot answer.
-struct OperatorWatch {
+/// Makes a run record what each of its steps produces, for a question that captures cannot answer.
+struct StepWatch {
+    enum class Of { Operators, Assignments };
+
+    Of of = Of::Operators;
+    /// Without this, only digests.
+    bool keepsValues = false;
     /// If set, this operator's output is captured with its rounding scale, and the run ends there.
     std::optional<std::uint64_t> stopAt;
 
-    bool operator==(const OperatorWatch&) const = default;
+    bool operator==(const StepWatch&) const = default;
+};
+
+/// Makes a run report the calls that are handed the selected block as `out=`.
+struct OutputWatch {
+    /// If known, the call at this line has its output cleared first.
+    SourceLine clearAt;
+
+    bool operator==(const OutputWatch&) const = default;
 };
 
 /// One setting of every factor. The defaults are the baseline.
@@ -34,7 +48,12 @@ struct Conditions {
     Process process = Process::Forked;
     /// The script's clocks jump at every reading. Such a run shows which text is a timing, and decides nothing else.
     bool jumpingClock = false;
-    std::optional<OperatorWatch> operatorWatch;
+    std::optional<heap::Selection> selection;
+    std::optional<StepWatch> stepWatch;
+    std::optional<OutputWatch> outputWatch;
+
+    /// Such a run answers a question about a finding, and is no evidence on a factor.
+    [[nodiscard]] bool isAuxiliary() const { return jumpingClock || selection || stepWatch; }
 
     bool operator==(const Conditions&) const = default;
 };

@@ -31,6 +31,7 @@ std::string describe(const Outcome& outcome) {
 }
 
 void Run::add(Capture capture) {
+    capture.stepsBefore = steps.size();
     // A label may itself look like a numbered name, as "out#2" does.
     while (!indexByName_.try_emplace(capture.name, captures.size()).second)
         capture.name += "'";

@@ -10,15 +10,6 @@
 
 namespace sleuth {
 
-/// A line of the user's own code. Line 0 means unknown.
-struct SourceLine {
-    std::string file;
-    int line = 0;
-
-    [[nodiscard]] bool known() const { return line > 0; }
-    auto operator<=>(const SourceLine&) const = default;
-};
-
 /// How a value came to be captured. All but leftovers are the scenario's results.
 enum class Role { Printed, Saved, Probed, ModuleState, Leftover };
 
@@ -30,6 +21,9 @@ struct Capture {
     /// The same object was captured earlier in this run, and has not been written since.
     bool repeatsEarlier = false;
     std::string device = "cpu";
+    /// Its place among the run's steps: the address of its storage, and how many steps came before it.
+    std::uint64_t storage = 0;
+    std::size_t stepsBefore = 0;
 
     /// Taken when the script had ended, so it depends on where that was.
     [[nodiscard]] bool takenAtEnd() const { return role == Role::ModuleState || role == Role::Leftover; }
@@ -64,11 +58,50 @@ struct Outcome {
 /// "repro.py:4", without the folder.
 [[nodiscard]] std::string describe(const SourceLine& at);
 
-struct OperatorCall {
+/// An operator's call, or an assignment.
+struct Step {
+    /// The operator, or the variable.
     std::string name;
     SourceLine at;
+    bool backward = false;
     /// Changes when the bits of any output do.
     std::string digest;
+    /// Empty unless they were asked for and are small enough.
+    std::vector<TensorValue> values;
+    /// Addresses of storages, which mean something within this run only.
+    std::vector<std::uint64_t> reads;
+    std::vector<std::uint64_t> writes;
+};
+
+/// A call that was handed the selected block as `out=`.
+struct OutputCall {
+    std::string name;
+    SourceLine at;
+    /// With `where=`, which skips elements on purpose.
+    bool masked = false;
+    bool contiguous = true;
+};
+
+/// The stacks at one moment in a block's life. Native frames have no symbols yet.
+struct RawStacks {
+    std::vector<heap::NativeFrame> native;
+    /// As Python's faulthandler writes it.
+    std::string python;
+};
+
+/// What the allocator saw.
+struct HeapReport {
+    /// Blocks too large to be filled whole.
+    std::uint64_t partlyFilledBlocks = 0;
+    std::vector<heap::StrayWrite> strayWrites;
+    /// The rest is kept under a selection only. Sorted.
+    std::vector<std::uint64_t> sites;
+    /// The first ones, if there are many.
+    std::vector<heap::SeenBlock> selectedBlocks;
+    std::map<heap::Moment, RawStacks> stacks;
+    /// A Python site is one of these numbers, shifted left by 32 bits, and a line.
+    std::map<std::uint64_t, std::string> sourceFiles;
+    std::vector<OutputCall> outputCalls;
 };
 
 /// One execution. Immutable once it has ended, so any thread may read it.
@@ -85,7 +118,7 @@ struct Run {
     /// In the order of capturing. Add with `add`.
     std::vector<Capture> captures;
     std::vector<Omission> omissions;
-    std::vector<OperatorCall> operators;
+    std::vector<Step> steps;
     /// Python's warnings. They are kept out of the text: NumPy warns about garbage that reaches no result.
     std::vector<std::string> warnings;
     /// What a built-in scenario has to say about this machine.
@@ -96,8 +129,7 @@ struct Run {
     /// For each allocator that was tried, whether a fresh block from it showed the fill.
     std::map<std::string, bool> canaries;
     bool readStandardInput = false;
-    /// Blocks too large to be filled whole.
-    std::uint64_t partlyFilledBlocks = 0;
+    HeapReport heap;
 
     void add(Capture capture);
     [[nodiscard]] const Capture* find(const std::string& name) const;

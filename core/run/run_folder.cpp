@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 
 #include <algorithm>
-#include <cstring>
+#include <fstream>
 
 namespace fs = std::filesystem;
 
@@ -28,13 +28,34 @@ std::vector<std::string> filesWrittenUnder(const fs::path& root) {
     return files;
 }
 
+HeapReport readHeapReport(const fs::path& folder) {
+    const auto plan = std::make_unique<heap::Plan>();
+    std::ifstream(folder / heap::planFileName, std::ios::binary)
+        .read(reinterpret_cast<char*>(plan.get()), sizeof *plan);
+    const auto listOf = [](const auto& log) { return std::vector(log.entries().begin(), log.entries().end()); };
+    HeapReport report{.partlyFilledBlocks = plan->partlyFilledBlocks,
+                      .strayWrites = listOf(plan->strayWrites),
+                      .selectedBlocks = listOf(plan->selectedBlocks)};
+    for (const std::uint64_t slot : plan->sites)
+        if (slot != 0)
+            report.sites.push_back(slot - 1);
+    std::ranges::sort(report.sites);
+    for (std::size_t moment = 0; moment < plan->stacks.size(); ++moment)
+        if (plan->stacks[moment].count > 0)
+            report.stacks[static_cast<heap::Moment>(moment)] = {
+                listOf(plan->stacks[moment]), readFile(folder / ("python-stack-" + std::to_string(moment)))};
+    return report;
+}
+
 } // namespace
 
 RunFolder::RunFolder(std::shared_ptr<const Workspace> workspace, int number, const Conditions& conditions)
     : workspace_(std::move(workspace)), path_(workspace_->newRunFolder()), number_(number), conditions_(conditions) {
     fs::create_directories(path_ / "files");
-    const heap::Plan plan{.fills = conditions.fills};
-    writeFile(path_ / heap::planFileName, {reinterpret_cast<const char*>(&plan), sizeof plan});
+    const heap::Orders orders{conditions.fills, conditions.selection.has_value(),
+                              conditions.selection.value_or(heap::Selection{})};
+    writeFile(path_ / heap::planFileName, {reinterpret_cast<const char*>(&orders), sizeof orders});
+    fs::resize_file(path_ / heap::planFileName, sizeof(heap::Plan));
     writeFile(path_ / "conditions.json", encodeConditions(conditions));
 }
 
@@ -63,10 +84,7 @@ RunFolder::Result RunFolder::read(Output output) const {
     run.standardOutput = std::move(output.standardOutput);
     run.standardError = std::move(output.standardError);
     run.writtenFiles = filesWrittenUnder(path_ / "files/written");
-    heap::Plan plan;
-    const std::string planBytes = readFile(path_ / heap::planFileName);
-    std::memcpy(&plan, planBytes.data(), std::min(sizeof plan, planBytes.size()));
-    run.partlyFilledBlocks = plan.partlyFilledBlocks;
+    run.heap = readHeapReport(path_);
     const Milestones milestones = readEvents(path_ / "events", workspace_, run);
     return {std::move(run), milestones};
 }

@@ -35,16 +35,29 @@ DenseArray arrayOf(const json& part, const std::shared_ptr<const Workspace>& wor
     return array;
 }
 
+TensorValue valueOf(const json& description, const std::shared_ptr<const Workspace>& workspace) {
+    TensorValue value{description.at("shape"), description.at("layout"), arrayOf(description.at("values"), workspace)};
+    for (const auto& [name, part] : description.at("parts").items())
+        value.parts[name] = arrayOf(part, workspace);
+    return value;
+}
+
 Capture captureOf(const json& event, const std::shared_ptr<const Workspace>& workspace) {
-    Capture capture{.name = event.at("name"),
-                    .role = roleOf(event),
-                    .at = placeOf(event),
-                    .value = {event.at("shape"), event.at("layout"), arrayOf(event.at("values"), workspace)},
-                    .repeatsEarlier = event.at("repeats"),
-                    .device = event.at("device")};
-    for (const auto& [name, part] : event.at("parts").items())
-        capture.value.parts[name] = arrayOf(part, workspace);
-    return capture;
+    return {.name = event.at("name"),
+            .role = roleOf(event),
+            .at = placeOf(event),
+            .value = valueOf(event, workspace),
+            .repeatsEarlier = event.at("repeats"),
+            .device = event.at("device"),
+            .storage = event.value("storage", std::uint64_t{0})};
+}
+
+Step stepOf(const json& event, const std::shared_ptr<const Workspace>& workspace) {
+    Step step{event.at("name"),  placeOf(event),    event.at("backward"), event.at("digest"), {},
+              event.at("reads"), event.at("writes")};
+    for (const json& description : event.at("values"))
+        step.values.push_back(valueOf(description, workspace));
+    return step;
 }
 
 Outcome outcomeOf(const json& event) {
@@ -57,8 +70,13 @@ void apply(const json& event, const std::shared_ptr<const Workspace>& workspace,
     const std::string kind = event.at("event");
     if (kind == "capture")
         run.add(captureOf(event, workspace));
-    else if (kind == "operator")
-        run.operators.push_back({event.at("name"), placeOf(event), event.at("digest")});
+    else if (kind == "step")
+        run.steps.push_back(stepOf(event, workspace));
+    else if (kind == "source")
+        run.heap.sourceFiles[event.at("number")] = event.at("file");
+    else if (kind == "output")
+        run.heap.outputCalls.push_back(
+            {event.at("name"), {event.at("file"), event.at("line")}, event.at("masked"), event.at("contiguous")});
     else if (kind == "omission")
         run.omissions.push_back({event.at("name"), roleOf(event), event.at("reason")});
     else if (kind == "warning")
@@ -85,13 +103,22 @@ void apply(const json& event, const std::shared_ptr<const Workspace>& workspace,
 
 std::string encodeConditions(const Conditions& conditions) {
     const Fill fresh = conditions.fills.fresh;
-    json encoded{
-        {"pinned", conditions.process != Process::Natural}, {"seed", conditions.seed}, {"threads", conditions.threads},
-        {"jumping_clock", conditions.jumpingClock},         {"canary", nullptr},       {"operators", nullptr}};
-    if (fresh != Fill::Zero && fresh != Fill::Random)
+    json encoded{{"pinned", conditions.process != Process::Natural},
+                 {"seed", conditions.seed},
+                 {"threads", conditions.threads},
+                 {"jumping_clock", conditions.jumpingClock},
+                 {"canary", nullptr},
+                 {"sites", conditions.selection.has_value()},
+                 {"steps", nullptr},
+                 {"outputs", nullptr}};
+    if (fresh != Fill::Zero && fresh != Fill::Random && !conditions.selection)
         encoded["canary"] = static_cast<int>(fresh);
-    if (const auto& watch = conditions.operatorWatch)
-        encoded["operators"]["stop_at"] = watch->stopAt ? json(*watch->stopAt) : json();
+    if (const auto& watch = conditions.stepWatch)
+        encoded["steps"] = {{"of", watch->of == StepWatch::Of::Operators ? "operators" : "assignments"},
+                            {"keeps_values", watch->keepsValues},
+                            {"stop_at", watch->stopAt ? json(*watch->stopAt) : json()}};
+    if (const auto& watch = conditions.outputWatch)
+        encoded["outputs"]["clear_at"] = {{"file", watch->clearAt.file}, {"line", watch->clearAt.line}};
     return encoded.dump();
 }
 

@@ -37,7 +37,7 @@ protected:
         std::memset(early, 0, 40);
         std::string folder = std::filesystem::temp_directory_path() / "heap-test-XXXXXX";
         ASSERT_NE(mkdtemp(folder.data()), nullptr);
-        const sleuth::heap::Plan plan{.fills = {fresh, redZone, freed}};
+        const sleuth::heap::Plan plan{.orders = {.fills = {fresh, redZone, freed}}};
         std::ofstream(folder + "/" + sleuth::heap::planFileName)
             .write(reinterpret_cast<const char*>(&plan), sizeof plan);
         ASSERT_EQ(tensorsleuth_heap_start(folder.c_str()), 0);

@@ -13,10 +13,15 @@ struct Block {
     std::size_t size = 0;
     /// The same in every run of a scenario, as far as the runs allocate alike.
     std::uint64_t key = 0;
+    std::uint64_t site = 0;
     /// Bytes from glibc's block to `data`: the red zone, and padding for alignment.
     std::uint32_t lead = 0;
     std::uint16_t redZone = 0;
     bool holdsTensor = false;
+    /// It gets the run's fills, and not zeros.
+    bool selected = true;
+    /// It lies in a mapping of its own, which is never given back.
+    bool fenced = false;
     bool freed = false;
 
     [[nodiscard]] std::size_t footprint() const { return lead + size + redZone; }

@@ -3,6 +3,7 @@
 
 #include "core/guest/export.h"
 #include "core/guest/heap/heap.h"
+#include "core/guest/heap/witness.h"
 
 #include <malloc.h>
 #include <unistd.h>
@@ -35,6 +36,10 @@ __attribute__((constructor)) void startInheritedRun() {
         std::fprintf(stderr, "tensorsleuth: cannot start the allocator: %s\n", std::strerror(error));
         _exit(125);
     }
+}
+
+__attribute__((destructor)) void checkAtExit() {
+    heap::checkAllBlocks();
 }
 
 } // namespace
@@ -104,4 +109,20 @@ SLEUTH_EXPORT void tensorsleuth_heap_pause() {
 
 SLEUTH_EXPORT void tensorsleuth_heap_resume() {
     heap::resume();
+}
+
+SLEUTH_EXPORT void tensorsleuth_heap_check() {
+    heap::checkAllBlocks();
+}
+
+SLEUTH_EXPORT void tensorsleuth_heap_follow_python(int firstSignal) {
+    heap::followPython(firstSignal);
+}
+
+SLEUTH_EXPORT void tensorsleuth_heap_enter_site(std::uint64_t site) {
+    heap::enterSite(site);
+}
+
+SLEUTH_EXPORT int tensorsleuth_heap_is_selected(const void* address) {
+    return heap::isInSelectedBlock(address);
 }

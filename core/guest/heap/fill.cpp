@@ -1,10 +1,11 @@
 #include "core/guest/heap/fill.h"
 
-#include "core/guest/heap/block.h"
-
+#include <algorithm>
+#include <atomic>
 #include <cstring>
 
 namespace sleuth::heap {
+namespace {
 
 void writeFill(std::span<std::byte> memory, Fill fill, std::uint64_t seed) {
     if (fill != Fill::Random) {
@@ -19,6 +20,69 @@ void writeFill(std::span<std::byte> memory, Fill fill, std::uint64_t seed) {
     }
     const std::uint64_t last = nextWord();
     std::memcpy(memory.data() + offset, &last, memory.size() - offset);
+}
+
+Fills fillsOf(const Plan& plan, const Block& block) {
+    return block.selected ? plan.orders.fills : Fills{};
+}
+
+std::span<std::byte> filledData(const Block& block) {
+    return {block.data, std::min<std::size_t>(block.size, largestFilledBytes)};
+}
+
+std::array<std::span<std::byte>, 2> redZonesOf(const Block& block) {
+    return {{{block.data - block.redZone, block.redZone}, {block.data + block.size, block.redZone}}};
+}
+
+void fillData(Plan& plan, const Block& block, Fill fill, std::uint64_t seed) {
+    if (block.size > largestFilledBytes && fill != Fill::Zero)
+        std::atomic_ref(plan.partlyFilledBlocks)++;
+    writeFill(filledData(block), fill, seed);
+}
+
+/// False if it found a stray write.
+bool checkFill(Plan& plan, const Block& block, std::span<std::byte> memory, Fill fill, bool afterFree) {
+    if (fill == Fill::Zero || fill == Fill::Random || memory.empty())
+        return true;
+    const auto expected = static_cast<std::byte>(fill);
+    if (memory[0] == expected && std::memcmp(memory.data(), memory.data() + 1, memory.size() - 1) == 0)
+        return true;
+    const auto changed = std::ranges::find_if(memory, [&](std::byte byte) { return byte != expected; });
+    auto& log = plan.strayWrites;
+    if (const std::uint32_t slot = std::atomic_ref(log.count)++; slot < log.slots.size())
+        log.slots[slot] = {{block.site, block.key, block.size}, std::to_address(changed) - block.data, afterFree};
+    return false;
+}
+
+} // namespace
+
+void fillNewBlock(Plan& plan, const Block& block) {
+    fillData(plan, block, fillsOf(plan, block).fresh, block.key);
+}
+
+void fillFreedBlock(Plan& plan, const Block& block) {
+    fillData(plan, block, fillsOf(plan, block).freed, scramble(block.key + 1));
+}
+
+void fillRedZones(const Plan& plan, const Block& block) {
+    std::uint64_t seed = block.key + 1;
+    for (const std::span<std::byte> zone : redZonesOf(block)) {
+        writeFill(zone, fillsOf(plan, block).redZone, scramble(++seed));
+        const std::int64_t begin = zone.data() - block.data;
+        if (const std::int64_t from = plan.orders.selection.redZoneFrom; from > begin)
+            std::memset(zone.data(), 0, std::min(zone.size(), static_cast<std::size_t>(from - begin)));
+    }
+}
+
+void checkFills(Plan& plan, const Block& block) {
+    if (block.fenced || plan.orders.selection.redZoneFrom != INT64_MIN)
+        return;
+    const Fills fills = fillsOf(plan, block);
+    for (const std::span<std::byte> zone : redZonesOf(block))
+        if (!checkFill(plan, block, zone, fills.redZone, false))
+            break;
+    if (block.freed)
+        checkFill(plan, block, filledData(block), fills.freed, true);
 }
 
 } // namespace sleuth::heap

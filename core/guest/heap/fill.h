@@ -1,13 +1,18 @@
 #pragma once
 
+#include "core/guest/heap/block.h"
 #include "core/guest/heap/plan.h"
-
-#include <cstddef>
-#include <span>
 
 namespace sleuth::heap {
 
-/// Random bytes follow from `seed`, so two blocks hold different garbage and a repeated run holds the same.
-void writeFill(std::span<std::byte> memory, Fill fill, std::uint64_t seed);
+// Random bytes follow from the block's key, so two blocks hold different garbage and a repeated run holds the same.
+
+void fillNewBlock(Plan& plan, const Block& block);
+void fillFreedBlock(Plan& plan, const Block& block);
+void fillRedZones(const Plan& plan, const Block& block);
+
+/// Reports to the plan if the red zones, or the data of a freed block, no longer hold their fill.
+/// Only poisoned runs look: the commonest stray write is a zero.
+void checkFills(Plan& plan, const Block& block);
 
 } // namespace sleuth::heap

@@ -3,6 +3,7 @@
 #include "core/guest/heap/block_table.h"
 #include "core/guest/heap/fill.h"
 #include "core/guest/heap/quarantine.h"
+#include "core/guest/heap/witness.h"
 
 #include <dlfcn.h>
 #include <fcntl.h>
@@ -19,6 +20,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <utility>
 
 // glibc's allocator under the names that it keeps for wrappers. Unlike dlsym, they need no memory to look up.
 extern "C" {
@@ -50,8 +52,9 @@ Quarantine<32 * kibibyte, 8 * mebibyte> freedPlain;
 Quarantine<16 * kibibyte, 16 * mebibyte> freedSmallTensors;
 Quarantine<kibibyte, 48 * mebibyte> freedLarge;
 constexpr std::size_t largeBytes = 256 * kibibyte;
-/// How many blocks of each size there have been. Sizes that collide share a count.
-std::array<std::array<std::uint32_t, 16 * kibibyte>, 2> countsBySize;
+/// How many blocks of each site and size there have been. Those that collide share a count.
+std::array<std::array<std::atomic<std::uint32_t>, 64 * kibibyte>, 2> countsBySize;
+std::span<const std::byte> lastSelected;
 
 struct Lock {
     Lock() { pthread_mutex_lock(&mutex); }
@@ -77,18 +80,39 @@ void* allocateFromGlibc(const Request& request) {
 
 /// Wider for large blocks, where being one row off is a long way.
 std::uint16_t redZoneFor(std::size_t size) {
-    return static_cast<std::uint16_t>(std::clamp<std::size_t>(size / 8, 512, 32 * kibibyte));
+    return static_cast<std::uint16_t>(std::clamp<std::size_t>(size / 8, narrowestRedZone, widestRedZone));
 }
 
-void fillData(const Block& block, Fill fill, std::uint64_t seed) {
-    if (block.size > largestFilledBytes && fill != Fill::Zero)
-        std::atomic_ref(plan.load()->partlyFilledBlocks)++;
-    writeFill({block.data, std::min<std::size_t>(block.size, largestFilledBytes)}, fill, seed);
+/// Gives the block its site and key, and with them its place in or outside the selection.
+void identify(const Orders& orders, Block& block) {
+    if (orders.selects) {
+        pause(); // The unwinder may allocate.
+        block.site = currentSite();
+        resume();
+    }
+    auto& counts = countsBySize[block.holdsTensor];
+    const std::uint64_t kind = scramble(scramble(block.site) + block.size);
+    block.key = scramble(kind + ++counts[kind % counts.size()]) >> 1 | (block.holdsTensor ? 0 : firstPlainKey);
+    block.selected = orders.selection.sites.contains(block.site) && orders.selection.keys.contains(block.key);
 }
 
-void fillRedZones(const Block& block, Fill fill) {
-    writeFill({block.data - block.redZone, block.redZone}, fill, scramble(block.key + 1));
-    writeFill({block.data + block.size, block.redZone}, fill, scramble(block.key + 2));
+bool placeInHeap(Block& block, std::size_t alignment, bool cleared) {
+    const std::size_t total = alignment + block.size + 2 * std::size_t{block.redZone};
+    auto* base = static_cast<std::byte*>(cleared ? __libc_calloc(1, total) : __libc_malloc(total));
+    if (!base)
+        return false;
+    const std::size_t misalignment = reinterpret_cast<std::uintptr_t>(base + block.redZone) & (alignment - 1);
+    block.lead = static_cast<std::uint32_t>(block.redZone + alignment - misalignment);
+    block.data = base + block.lead;
+    return true;
+}
+
+void witness(Plan& current, const Block& block, Moment moment) {
+    if (!block.selected || !current.orders.selection.recordsStacks)
+        return;
+    pause();
+    recordStack(current, moment);
+    resume();
 }
 
 [[noreturn]] void abortOnSecondFree() {
@@ -99,7 +123,7 @@ void fillRedZones(const Block& block, Fill fill) {
 
 /// A copy of the record, with null data if the block is glibc's own.
 Block lookUp(void* data) {
-    if (!plan.load(std::memory_order_acquire))
+    if (!data || !plan.load(std::memory_order_acquire))
         return {};
     const Lock lock;
     const Block* block = blocks.find(data);
@@ -109,9 +133,14 @@ Block lookUp(void* data) {
 template <typename AnyQuarantine>
 void admit(AnyQuarantine& quarantine, const Block& block) {
     const Lock lock;
+    // Marked only now that it holds the freed fill, which another thread may be about to check.
+    Block* record = blocks.find(block.data);
+    if (!record || std::exchange(record->freed, true))
+        abortOnSecondFree();
     quarantine.push(block.data, block.footprint());
     while (void* data = quarantine.popExcess()) {
         Block* evicted = blocks.find(data);
+        checkFills(*plan.load(), *evicted);
         __libc_free(evicted->data - evicted->lead);
         blocks.erase(evicted);
     }
@@ -149,7 +178,7 @@ void resume() {
 }
 
 void* allocate(const Request& request) {
-    const Plan* current = plan.load(std::memory_order_acquire);
+    Plan* current = plan.load(std::memory_order_acquire);
     if (!current || pauses > 0) {
         guardForksOnce();
         return allocateFromGlibc(request);
@@ -161,30 +190,34 @@ void* allocate(const Request& request) {
     }
 
     Block block{.size = request.size, .redZone = redZoneFor(request.size), .holdsTensor = request.holdsTensor};
-    const Fill fill = request.zeroed ? Fill::Zero : current->fills.fresh;
-    const bool clearedByGlibc = fill == Fill::Zero && request.size >= mappedBytes;
-    const std::size_t total = alignment + request.size + 2 * std::size_t{block.redZone};
-    auto* base = static_cast<std::byte*>(clearedByGlibc ? __libc_calloc(1, total) : __libc_malloc(total));
-    if (!base)
+    const Orders& orders = current->orders;
+    identify(orders, block);
+    const bool zeroed = request.zeroed || !block.selected || orders.fills.fresh == Fill::Zero;
+    const bool clearedByGlibc = zeroed && request.size >= mappedBytes;
+    const bool fenced = block.selected && orders.selection.fence != Selection::Fence::None;
+    if (!(fenced ? placeAtFence(orders.selection, block) : placeInHeap(block, alignment, clearedByGlibc)))
         return nullptr;
-    const std::size_t misalignment = reinterpret_cast<std::uintptr_t>(base + block.redZone) & (alignment - 1);
-    block.lead = static_cast<std::uint32_t>(block.redZone + alignment - misalignment);
-    block.data = base + block.lead;
-    {
-        const Lock lock;
-        auto& counts = countsBySize[request.holdsTensor];
-        const std::uint64_t sizeHash = scramble(2 * request.size + request.holdsTensor);
-        block.key = scramble(sizeHash + ++counts[sizeHash % counts.size()]);
-        if (!blocks.insert(block)) {
-            __libc_free(base);
-            errno = ENOMEM;
-            return nullptr;
-        }
-    }
-    fillRedZones(block, current->fills.redZone);
-    if (!clearedByGlibc)
-        fillData(block, fill, block.key);
-    return block.data;
+
+    fillRedZones(*current, block);
+    if (!zeroed)
+        fillNewBlock(*current, block);
+    else if (!clearedByGlibc)
+        std::memset(block.data, 0, block.size);
+    if (orders.selects && block.selected)
+        noteSelected(*current, block);
+    witness(*current, block, Moment::Allocated);
+    if (fenced)
+        raiseFence(*current, block);
+
+    const Lock lock;
+    if (block.selected)
+        lastSelected = {block.data, block.size};
+    if (blocks.insert(block))
+        return block.data;
+    if (!fenced)
+        __libc_free(block.data - block.lead);
+    errno = ENOMEM;
+    return nullptr;
 }
 
 void* reallocate(void* data, const Request& request) {
@@ -210,22 +243,18 @@ void* reallocate(void* data, const Request& request) {
 }
 
 void release(void* data) {
-    const Plan* current = plan.load(std::memory_order_acquire);
-    Block block;
-    if (current && data) {
-        const Lock lock;
-        if (Block* found = blocks.find(data)) {
-            block = *found;
-            found->freed = true;
-        }
-    }
+    const Block block = lookUp(data);
     if (!block.data)
         return __libc_free(data);
     if (block.freed)
         abortOnSecondFree();
+    if (block.fenced)
+        return;
 
     const int savedError = errno;
-    fillData(block, current->fills.freed, scramble(block.key + 3));
+    Plan& current = *plan.load();
+    witness(current, block, Moment::Freed);
+    fillFreedBlock(current, block);
     if (block.size >= largeBytes)
         admit(freedLarge, block);
     else if (block.holdsTensor)
@@ -233,6 +262,21 @@ void release(void* data) {
     else
         admit(freedPlain, block);
     errno = savedError;
+}
+
+void checkAllBlocks() {
+    Plan* current = plan.load();
+    if (!current || current->orders.fills == Fills{})
+        return;
+    const Lock lock;
+    for (const Block& block : blocks.slots())
+        if (block.data)
+            checkFills(*current, block);
+}
+
+bool isInSelectedBlock(const void* address) {
+    const Lock lock;
+    return address >= lastSelected.data() && address < lastSelected.data() + lastSelected.size();
 }
 
 std::size_t usableSize(void* data) {

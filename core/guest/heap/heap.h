@@ -29,4 +29,10 @@ void resume();
 void release(void* data);
 [[nodiscard]] std::size_t usableSize(void* data);
 
+/// Looks for stray writes around every block, and into those in quarantine.
+void checkAllBlocks();
+
+/// Whether the address lies in the block that was last selected.
+[[nodiscard]] bool isInSelectedBlock(const void* address);
+
 } // namespace sleuth::heap

@@ -5,6 +5,7 @@ that returns its value, so lines, order of evaluation and tracebacks stay as the
 """
 from __future__ import annotations
 
+import abc
 import ast
 import builtins
 from importlib.machinery import SourceFileLoader
@@ -46,7 +47,27 @@ def _label(node: ast.expr) -> str | None:
     return label if any(character.isalnum() for character in label) else None
 
 
-class _Rewriter(ast.NodeTransformer):
+class _Transformer(ast.NodeTransformer):
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
+        if any(callee_name(decorator) in _COMPILING_DECORATORS for decorator in node.decorator_list):
+            return node
+        return self.generic_visit(node)
+
+
+class Extension(_Transformer):
+    """Further rewriting, for the runs that look for an origin."""
+
+    def hook(self, node: ast.expr, detail: str | None) -> ast.expr:
+        """An expression that evaluates `node`, and then `self.called(value, detail)`."""
+        function = ast.Attribute(ast.Name(HOOK_NAME, ast.Load()), "extension", ast.Load())
+        return ast.copy_location(ast.Call(function, [node, ast.Constant(detail)], []), node)
+
+    @abc.abstractmethod
+    def called(self, value: Any, detail: object) -> Any:
+        """Returns what the hooked expression evaluates to."""
+
+
+class _Rewriter(_Transformer):
     def __init__(self, path: str, source: bytes, sites: list[Site]) -> None:
         self._path = path
         self._lines = [line.encode() for line in decode_source(source).split("\n")]
@@ -82,11 +103,6 @@ class _Rewriter(ast.NodeTransformer):
     def _visited(self, node: ast.expr) -> ast.expr:
         result: ast.expr = self.visit(node)
         return result
-
-    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
-        if any(callee_name(decorator) in _COMPILING_DECORATORS for decorator in node.decorator_list):
-            return node
-        return self.generic_visit(node)
 
     def visit_JoinedStr(self, node: ast.JoinedStr) -> ast.AST:
         for part in node.values:
@@ -132,8 +148,10 @@ class _Rewriter(ast.NodeTransformer):
 class Instrumenter:
     """Also the object that the compiled code calls."""
 
-    def __init__(self, recorder: Recorder) -> None:
+    def __init__(self, recorder: Recorder, extension: Extension | None) -> None:
         self._recorder = recorder
+        self._extension = extension
+        self.extension = extension and extension.called
         self._sites: list[Site] = []
 
     def __call__(self, value: Any, site: int) -> Any:
@@ -149,6 +167,8 @@ class Instrumenter:
         with open(path, "rb") as file:
             source = file.read()
         tree = _Rewriter(path, source, self._sites).visit(ast.parse(source, path))
+        if self._extension:
+            tree = self._extension.visit(tree)
         code: CodeType = compile(ast.fix_missing_locations(tree), path, "exec", dont_inherit=True)
         return code
 

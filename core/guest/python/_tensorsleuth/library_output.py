@@ -12,6 +12,11 @@ from .recorder import Recorder
 _calls = threading.local()
 
 
+def is_printing() -> bool:
+    """Or saving."""
+    return getattr(_calls, "inside", False)
+
+
 def install(recorder: Recorder) -> None:
     def watch(owner: Any, name: str, role: str, first: int, last: int | None) -> None:
         """The values are the positional arguments `first` to `last`, and any keyword argument."""
@@ -19,7 +24,7 @@ def install(recorder: Recorder) -> None:
 
         @functools.wraps(original)
         def watched(*arguments: Any, **keywords: Any) -> Any:
-            if getattr(_calls, "inside", False):  # A printer printing the parts of its value.
+            if is_printing():  # A printer printing the parts of its value.
                 return original(*arguments, **keywords)
             _calls.inside = True
             try:

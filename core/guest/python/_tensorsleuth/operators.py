@@ -5,9 +5,10 @@ import os
 import sys
 from typing import Any, Callable, Iterator
 
-from . import events, native, user_code
+from . import events, library_output
 from .import_hooks import when_imported
-from .values import Reader, Unreadable, is_tensor, plain_torch
+from .steps import StepLog
+from .values import Reader, is_tensor, plain_torch
 
 
 def tensors_in(value: Any) -> Iterator[Any]:
@@ -27,31 +28,25 @@ def _with_magnitudes(value: Any) -> Any:
 
 
 class _Watch:
-    def __init__(self, blob_folder: str, stop_at: int | None) -> None:
+    def __init__(self, log: StepLog, blob_folder: str, stop_at: int | None) -> None:
+        self._log = log
         self._storing = Reader(blob_folder)
-        self._hashing = Reader(None)
         self._stop_at = stop_at
-        self._count = 0
 
     def call(self, operator: Any, arguments: Any, keywords: Any) -> Any:
-        if self._count == self._stop_at and events.in_run_process():
+        schema = operator._schema
+        aliases = [returned.alias_info for returned in schema.returns]
+        is_view = bool(aliases) and all(alias is not None and not alias.is_write for alias in aliases)
+        # A view computes nothing, and a printer's arithmetic is not the script's.
+        if is_view or library_output.is_printing():
+            return operator(*arguments, **keywords)
+        if self._log.count == self._stop_at and events.in_run_process():
             self._measure(operator, arguments, keywords)
-        self._count += 1
         result = operator(*arguments, **keywords)
-        with native.heap_paused():
-            file, line = user_code.current_line()
-            # Some operators change their first argument and return nothing.
-            outputs = tensors_in(arguments[:1] if result is None else result)
-            digest = " ".join(self._digest(output) for output in outputs)
-            events.emit("operator", name=operator._schema.name, file=file, line=line, digest=digest)
+        # Some operators change their first argument and return nothing.
+        outputs = list(tensors_in(arguments[:1] if result is None else result))
+        self._log.add(schema.name, outputs, tensors_in([arguments, keywords]))
         return result
-
-    def _digest(self, tensor: Any) -> str:
-        try:
-            description = self._hashing.describe(tensor)
-        except Unreadable:
-            return ""
-        return str(description["values"]["digest"]) if description else ""
 
     def _measure(self, operator: Callable[..., Any], arguments: Any, keywords: Any) -> None:
         """A sum's rounding error scales with the sum of its terms' magnitudes, not with its result."""
@@ -70,12 +65,12 @@ class _Watch:
         os._exit(0)
 
 
-def watch(blob_folder: str, stop_at: int | None) -> None:
+def watch(log: StepLog, blob_folder: str, stop_at: int | None) -> None:
     def install(torch: Any) -> None:
         if tuple(int(part) for part in torch.__version__.split(".")[:2]) < (1, 13):
             return
         __import__("torch.utils._python_dispatch")
-        watcher = _Watch(blob_folder, stop_at)
+        watcher = _Watch(log, blob_folder, stop_at)
 
         def dispatch(_: Any, operator: Any, types: Any, arguments: Any = (), keywords: Any = None) -> Any:
             return watcher.call(operator, arguments, keywords or {})

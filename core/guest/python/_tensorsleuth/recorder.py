@@ -11,7 +11,7 @@ import weakref
 from typing import Any, Callable, Iterable, NamedTuple
 
 from . import events, native, user_code
-from .values import Description, Reader, Unreadable
+from .values import Description, Reader, Unreadable, storage_of
 from .walk import PLAIN_TYPES, Found, Walk
 
 # Captures past these limits are still compared, but only as one digest for each name.
@@ -114,7 +114,7 @@ class Recorder:
             _, digest = self._overflow.setdefault(f"{site.name} (the rest)", (site, hashlib.blake2b(digest_size=16)))
             digest.update(repr(description).encode())
         else:
-            self._emit(self._next_name(found.path), site, description, repeats)
+            self._emit(self._next_name(found.path), site, {**description, "storage": storage_of(found.value)}, repeats)
 
     def _emit(self, name: str, site: Site, description: Description, repeats: bool) -> None:
         self._count += 1

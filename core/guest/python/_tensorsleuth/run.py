@@ -10,9 +10,13 @@ from typing import Any, NoReturn
 
 import tensorsleuth
 
-from . import allocators, clock, entropy, events, library_output, native, operators, script, threads, user_code
+from . import allocators, clock, entropy, events, library_output, native, operators, script, sites, threads, user_code
+from .assignments import AssignmentWatch
 from .import_hooks import when_imported
+from .instrument import Extension
+from .outputs import OutputWatch
 from .recorder import Recorder
+from .steps import StepLog
 
 
 def _report_version(library: Any) -> None:
@@ -32,7 +36,7 @@ def _enter_script_folder() -> None:
             del sys.modules[name]
 
 
-def _prepare(workspace: str, run_folder: str) -> Recorder:
+def _prepare(workspace: str, run_folder: str) -> tuple[Recorder, Extension | None]:
     with open(os.path.join(run_folder, "conditions.json")) as file:
         conditions = json.load(file)
     blob_folder = os.path.join(workspace, "blobs")
@@ -53,18 +57,27 @@ def _prepare(workspace: str, run_folder: str) -> Recorder:
         allocators.watch(conditions["canary"])
     if conditions["jumping_clock"]:
         clock.jump_at_every_reading()
-    if conditions["operators"] is not None:
-        operators.watch(blob_folder, conditions["operators"]["stop_at"])
+    extension: Extension | None = None
+    if conditions["steps"] is not None:
+        log = StepLog(blob_folder, conditions["steps"]["keeps_values"])
+        if conditions["steps"]["of"] == "operators":
+            operators.watch(log, blob_folder, conditions["steps"]["stop_at"])
+        else:
+            extension = AssignmentWatch(log)
+    elif conditions["outputs"] is not None:
+        extension = OutputWatch(conditions["outputs"]["clear_at"])
 
     recorder = Recorder(blob_folder)
     library_output.install(recorder)
     tensorsleuth._record = recorder.record_probe
-    return recorder
+    if conditions["sites"]:
+        sites.follow(run_folder)
+    return recorder, extension
 
 
 def perform(workspace: str, run_folder: str) -> NoReturn:
     try:
-        status = script.run(_prepare(workspace, run_folder))
+        status = script.run(*_prepare(workspace, run_folder))
     except BaseException as error:
         traceback.print_exc()
         events.fail(f"the agent failed: {type(error).__name__}: {error}")

@@ -15,7 +15,7 @@ from importlib.machinery import SourceFileLoader
 from typing import Any
 
 from . import events, native, user_code
-from .instrument import HOOK_NAME, Instrumenter
+from .instrument import HOOK_NAME, Extension, Instrumenter
 from .recorder import Recorder
 
 _MOST_WARNINGS = 100
@@ -91,10 +91,10 @@ def _report_end(error: BaseException | None) -> int:
     return 1
 
 
-def run(recorder: Recorder) -> int:
+def run(recorder: Recorder, extension: Extension | None) -> int:
     """sys.argv names the script."""
     path = os.path.join(os.getcwd(), sys.argv[0]) if sys.version_info >= (3, 9) else sys.argv[0]
-    instrumenter = Instrumenter(recorder)
+    instrumenter = Instrumenter(recorder, extension)
     instrumenter.install()
     module = sys.modules["__main__"] = _main_module(path, instrumenter)
     sys.stdin = io.TextIOWrapper(io.BufferedReader(_EmptyInput()))
@@ -113,6 +113,8 @@ def run(recorder: Recorder) -> int:
     status = _report_end(ended_by)
     functions = (frame.f_locals for frame, _ in reversed(_user_frames(ended_by)) if frame.f_code.co_name != "<module>")
     recorder.record_leftovers([*functions, vars(module)])
+    if native.has_heap:
+        native.process.tensorsleuth_heap_check()
     events.emit("captured")
 
     atexit._run_exitfuncs()

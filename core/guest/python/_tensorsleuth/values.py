@@ -58,6 +58,17 @@ def _whole(shape: Sequence[int], values: Description, parts: dict[str, Descripti
     return {"shape": list(shape), "layout": layout, "device": device, "values": values, "parts": parts}
 
 
+def storage_of(value: Any) -> int:
+    """The address of a strided tensor's storage, which its views share; else 0."""
+    if not is_tensor(value):
+        return 0
+    try:
+        with plain_torch():
+            return int(value.data_ptr() - value.storage_offset() * value.element_size())
+    except RuntimeError:
+        return 0
+
+
 class Reader:
     def __init__(self, folder: str | None) -> None:
         """Keeps the bytes in `folder`, or only hashes them if there is none."""

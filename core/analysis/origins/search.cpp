@@ -1,0 +1,216 @@
+#include "core/analysis/origins/search.h"
+
+#include "core/analysis/origins/culprit.h"
+#include "core/analysis/origins/trail.h"
+
+#include <fmt/core.h>
+
+namespace sleuth {
+namespace {
+
+/// For each cause. Whoever has more should mend these first.
+constexpr std::size_t mostOrigins = 8;
+
+struct Guilty {
+    std::uint64_t site;
+    Fill fill;
+    std::vector<Contrast> contrasts;
+};
+
+std::uint64_t weightOf(const RunDifference& changes) {
+    std::uint64_t elements = 0;
+    for (const auto& [name, change] : changes.captures)
+        elements += change.elements.count();
+    return elements;
+}
+
+/// The lines whose blocks are each enough to change something.
+class SiteSearch {
+public:
+    explicit SiteSearch(Suspect everything) : everything_(std::move(everything)) {}
+
+    std::vector<Guilty> guilty;
+    bool stoppedAtLimit = false;
+
+    void search(const std::vector<Contrast>& factorContrasts) {
+        std::vector<std::pair<Fill, RunDifference>> byFill;
+        for (const Contrast& contrast : factorContrasts) {
+            Fills fills = contrast.varied->conditions.fills;
+            if (contrast.reference == everything_.experiment.baseline())
+                byFill.emplace_back(fillOf(fills, everything_.cause),
+                                    everything_.changesBetween(contrast.reference, contrast.varied));
+        }
+        // A finite fill lets the distance out of bounds be measured, and random bytes may change an element by luck.
+        std::ranges::stable_sort(byFill, std::greater(), [&](const auto& entry) {
+            return std::tuple(entry.first != Fill::Random, weightOf(entry.second),
+                              entry.first == (everything_.cause == Cause::OutOfBounds ? Fill::Large : Fill::Nan));
+        });
+        for (const auto& [fill, changes] : byFill) {
+            everything_.fill = fill;
+            for (Guilty& known : guilty)
+                if (!explained_.covers(changes))
+                    accuse(known.site, among({&known.site, 1}).run());
+            if (explained_.covers(changes) || stoppedAtLimit)
+                continue;
+            const RunPtr all = everything_.run();
+            std::vector<std::uint64_t> sites = all->heap.sites;
+            if (!sites.empty())
+                narrow(sites, all);
+        }
+    }
+
+private:
+    [[nodiscard]] Suspect among(std::span<const std::uint64_t> sites) const {
+        Suspect some = everything_;
+        some.selection.sites = {sites.front(), sites.back()};
+        return some;
+    }
+
+    void narrow(std::span<const std::uint64_t> sites, const RunPtr& poisoned) {
+        if (!everything_.changesIn(poisoned).any() || stoppedAtLimit)
+            return;
+        if (sites.size() == 1)
+            return accuse(sites[0], poisoned);
+        const std::array halves{sites.first(sites.size() / 2), sites.subspan(sites.size() / 2)};
+        const auto runs = everything_.experiment.run({among(halves[0]).conditions(), among(halves[1]).conditions()});
+        narrow(halves[0], runs[0]);
+        narrow(halves[1], runs[1]);
+    }
+
+    void accuse(std::uint64_t site, const RunPtr& poisoned) {
+        const RunDifference changes = everything_.changesIn(poisoned);
+        if (!changes.any())
+            return;
+        auto known = std::ranges::find(guilty, site, &Guilty::site);
+        if (known == guilty.end()) {
+            stoppedAtLimit = guilty.size() == mostOrigins;
+            if (stoppedAtLimit)
+                return;
+            known = guilty.insert(known, {site, everything_.fill});
+        }
+        known->contrasts.push_back({everything_.reference, poisoned});
+        explained_.include(changes);
+    }
+
+    Suspect everything_;
+    RunDifference explained_;
+};
+
+std::vector<std::uint64_t> keysIn(const Run& run) {
+    std::set<std::uint64_t> keys;
+    for (const heap::SeenBlock& block : run.heap.selectedBlocks)
+        keys.insert(block.key);
+    return {keys.begin(), keys.end()};
+}
+
+/// Narrows the suspect to one block. False if none is enough alone, as far as halving can tell.
+bool isolateBlock(Suspect& suspect, const RunPtr& wholeSite) {
+    heap::Interval& range = suspect.selection.keys;
+    std::vector<std::uint64_t> keys = keysIn(*wholeSite);
+    // The keys listed may be only the first ones, so a range that was inferred is run before it is believed.
+    for (bool listIsOfRange = true; !keys.empty();) {
+        if (keys.size() == 1 && listIsOfRange) {
+            range = {keys[0], keys[0]};
+            return true;
+        }
+        const heap::Interval whole = range;
+        if (keys.size() > 1) {
+            const bool mixed = keys.front() < heap::firstPlainKey && keys.back() >= heap::firstPlainKey;
+            range.last = (mixed ? heap::firstPlainKey : keys[keys.size() / 2]) - 1;
+        }
+        const RunPtr poisoned = suspect.run();
+        listIsOfRange = suspect.changesIn(poisoned).any();
+        if (listIsOfRange) {
+            keys = keysIn(*poisoned);
+        } else if (range == whole) {
+            break;
+        } else {
+            range = {range.last + 1, whole.last};
+            std::erase_if(keys, [&](std::uint64_t key) { return !range.contains(key); });
+        }
+    }
+    range = {};
+    return false;
+}
+
+Subjects subjectsOf(const Case& found, Cause cause) {
+    Subjects subjects;
+    for (const CaptureReport& report : found.captures)
+        if (std::ranges::count(report.findings, cause, &Finding::cause) > 0)
+            subjects.insert({Subject::Kind::Capture, report.capture.name});
+    for (const RunFinding& finding : found.findings)
+        if (finding.cause == cause && finding.in != RunFinding::In::Heap)
+            subjects.insert({finding.in == RunFinding::In::Text ? Subject::Kind::Text : Subject::Kind::Outcome});
+    return subjects;
+}
+
+/// A line's scratch block must not be taken for the block that reaches a result.
+Subjects resultsFirst(const Subjects& subjects, const Run& run) {
+    Subjects results = subjects;
+    std::erase_if(results, [&](const Subject& subject) {
+        const Capture* capture = run.find(subject.captureName);
+        return subject.kind == Subject::Kind::Capture && capture && capture->role == Role::Leftover;
+    });
+    return results.empty() ? subjects : results;
+}
+
+/// In a native program, one line is a site for each chain of calls that leads to it.
+void addOrigin(Evidence& evidence, Origin origin, const std::vector<Contrast>& contrasts) {
+    const auto culpritLine = [](const Origin& any) { return any.culprit ? any.culprit->at : SourceLine{}; };
+    for (OriginEvidence& known : evidence.origins) {
+        if (origin.allocated.at.known() && known.origin->cause == origin.cause &&
+            known.origin->allocated.at == origin.allocated.at && culpritLine(*known.origin) == culpritLine(origin)) {
+            known.contrasts.insert(known.contrasts.end(), contrasts.begin(), contrasts.end());
+            return;
+        }
+    }
+    evidence.origins.push_back({std::make_shared<const Origin>(std::move(origin)), contrasts});
+}
+
+} // namespace
+
+void findOrigins(Experiment& experiment, const Case& found) {
+    Evidence& evidence = experiment.evidence;
+    Symbolizer symbolizer;
+    const RunPtr reference = experiment.start({.selection = heap::Selection{}}).get();
+    if (experiment.changesIn(reference).any()) {
+        evidence.originNotes.emplace_back(
+            "No origin was looked for: the scenario behaves differently when its lines are followed.");
+        return;
+    }
+    TrailFinder trails(experiment);
+    for (const Cause cause : memoryCauses) {
+        const Suspect everything{experiment, reference, cause, Fill::Nan, subjectsOf(found, cause)};
+        if (everything.subjects.empty())
+            continue;
+        SiteSearch sites(everything);
+        sites.search(evidence.factors.at(cause).contrasts);
+        const std::size_t known = evidence.origins.size();
+        for (const Guilty& guilty : sites.guilty) {
+            const RunPtr& wholeSite = guilty.contrasts[0].varied;
+            Suspect line = everything;
+            line.fill = guilty.fill;
+            line.selection.sites = {guilty.site, guilty.site};
+            line.subjects = resultsFirst(everything.changesIn(wholeSite).subjects(), *reference);
+            Suspect block = line;
+            std::optional<Origin> origin =
+                isolateBlock(block, wholeSite) ? examineBlock(block, symbolizer) : std::nullopt;
+            if (!origin)
+                origin = examineLine(line);
+            if (!origin)
+                continue;
+            origin->trail = trails.follow(line, wholeSite);
+            addOrigin(evidence, std::move(*origin), guilty.contrasts);
+        }
+        if (sites.stoppedAtLimit)
+            evidence.originNotes.push_back(
+                fmt::format("Only the first {} origins of `{}` were looked for.", mostOrigins, wordsFor(cause).name));
+        else if (evidence.origins.size() == known)
+            evidence.originNotes.push_back(
+                fmt::format("No origin of `{}` was confirmed: no one line's memory is enough to change the result.",
+                            wordsFor(cause).name));
+    }
+    examineStrayWrites(experiment, symbolizer);
+}
+
+} // namespace sleuth

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/analysis/experiment.h"
+#include "core/analysis/memory_factors.h"
+
+#include <algorithm>
+
+namespace sleuth {
+
+/// Poison of one kind in some blocks, and the question whether it is enough to change certain subjects.
+struct Suspect {
+    Experiment& experiment;
+    /// A baseline that follows sites as the poisoned runs do.
+    RunPtr reference;
+    Cause cause;
+    Fill fill;
+    Subjects subjects;
+    heap::Selection selection;
+
+    [[nodiscard]] Conditions conditions() const {
+        Conditions poisoned{.selection = selection};
+        fillOf(poisoned.fills, cause) = fill;
+        return poisoned;
+    }
+
+    [[nodiscard]] RunPtr run() const { return experiment.start(conditions()).get(); }
+
+    [[nodiscard]] RunDifference changesBetween(const RunPtr& left, const RunPtr& right) const {
+        RunDifference changes = experiment.compare({left, right});
+        std::erase_if(changes.captures, [this](const auto& entry) {
+            return !subjects.contains({Subject::Kind::Capture, entry.first});
+        });
+        if (!subjects.contains({Subject::Kind::Text}))
+            changes.text.reset();
+        changes.outcome &= subjects.contains({Subject::Kind::Outcome});
+        return changes;
+    }
+
+    [[nodiscard]] RunDifference changesIn(const RunPtr& poisoned) const { return changesBetween(reference, poisoned); }
+};
+
+} // namespace sleuth

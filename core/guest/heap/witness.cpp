@@ -1,0 +1,161 @@
+#include "core/guest/heap/witness.h"
+
+#include <link.h>
+#include <sys/mman.h>
+#include <unistd.h>
+#include <unwind.h>
+
+#include <algorithm>
+#include <atomic>
+#include <csignal>
+#include <cstring>
+
+namespace sleuth::heap {
+namespace {
+
+int firstPythonSignal = 0;
+/// A library's worker thread has no line of its own, and works for whichever thread ran a line last.
+std::atomic<std::uint64_t> latestSite{0};
+thread_local std::uint64_t threadSite = 0;
+
+struct Module {
+    std::uintptr_t address = 0;
+    const char* name = nullptr;
+    std::uintptr_t bias = 0;
+    std::uintptr_t codeBegin = 0;
+    std::uintptr_t codeEnd = 0;
+};
+
+/// With address 0, the executable.
+Module moduleAt(std::uintptr_t address) {
+    Module found{address};
+    dl_iterate_phdr(
+        [](dl_phdr_info* candidate, std::size_t, void* context) {
+            Module& module = *static_cast<Module*>(context);
+            for (const auto& segment : std::span(candidate->dlpi_phdr, candidate->dlpi_phnum)) {
+                const std::uintptr_t begin = candidate->dlpi_addr + segment.p_vaddr;
+                const bool isCode = segment.p_type == PT_LOAD && (segment.p_flags & PF_X) != 0;
+                if (isCode && (module.address == 0 || module.address - begin < segment.p_memsz)) {
+                    module = {module.address, candidate->dlpi_name, candidate->dlpi_addr, begin,
+                              begin + segment.p_memsz};
+                    return 1;
+                }
+            }
+            return 0;
+        },
+        &found);
+    return found;
+}
+
+/// `visit` gets an address inside each frame's current instruction, and returns whether to go on.
+template <typename Visitor>
+void walkStack(Visitor visit) {
+    _Unwind_Backtrace(
+        [](_Unwind_Context* context, void* visitor) {
+            int interrupted = 0;
+            const std::uintptr_t address = _Unwind_GetIPInfo(context, &interrupted);
+            const bool goOn =
+                address != 0 && (*static_cast<Visitor*>(visitor))(interrupted != 0 ? address : address - 1);
+            return goOn ? _URC_NO_REASON : _URC_END_OF_STACK;
+        },
+        &visit);
+}
+
+std::uintptr_t pageSize() {
+    return static_cast<std::uintptr_t>(getpagesize());
+}
+
+Plan* fencedPlan = nullptr;
+std::span<std::byte> fence;
+
+void onFault(int, siginfo_t* fault, void*) {
+    const auto* address = static_cast<std::byte*>(fault->si_addr);
+    if (address >= fence.data() && address < fence.data() + fence.size())
+        recordStack(*fencedPlan, Moment::Touched);
+    _exit(1);
+}
+
+} // namespace
+
+void followPython(int firstSignal) {
+    firstPythonSignal = firstSignal;
+}
+
+void enterSite(std::uint64_t site) {
+    threadSite = site;
+    latestSite.store(site, std::memory_order_relaxed);
+}
+
+std::uint64_t currentSite() {
+    if (firstPythonSignal != 0)
+        return threadSite != 0 ? threadSite : latestSite.load(std::memory_order_relaxed);
+    thread_local Module executable;
+    if (!executable.name)
+        executable = moduleAt(0);
+    std::uint64_t site = 0;
+    int depth = 0;
+    walkStack([&](std::uintptr_t address) {
+        if (address >= executable.codeBegin && address < executable.codeEnd)
+            site = scramble(site + address - executable.bias);
+        return ++depth < 96;
+    });
+    return site >> 1;
+}
+
+void noteSelected(Plan& plan, const Block& block) {
+    auto& log = plan.selectedBlocks;
+    if (const std::uint32_t slot = std::atomic_ref(log.count)++; slot < log.slots.size())
+        log.slots[slot] = {block.site, block.key, block.size};
+    for (std::size_t probe = 0; probe < plan.sites.size(); ++probe) {
+        std::uint64_t held = 0;
+        std::atomic_ref slot(plan.sites[(scramble(block.site) + probe) % plan.sites.size()]);
+        if (slot.compare_exchange_strong(held, block.site + 1) || held == block.site + 1)
+            return;
+    }
+}
+
+void recordStack(Plan& plan, Moment moment) {
+    auto& stack = plan.stacks[static_cast<std::size_t>(moment)];
+    // The first frame, which is ours and stays empty, claims the log against other threads and processes.
+    if (std::uint32_t unclaimed = 0; !std::atomic_ref(stack.count).compare_exchange_strong(unclaimed, 1))
+        return;
+    walkStack([&](std::uintptr_t address) {
+        const Module module = moduleAt(address);
+        NativeFrame& frame = stack.slots[stack.count++];
+        frame.address = address - module.bias;
+        if (module.name && *module.name)
+            std::strncpy(frame.module.data(), module.name, frame.module.size() - 1);
+        else if (module.name && readlink("/proc/self/exe", frame.module.data(), frame.module.size() - 1) < 0)
+            frame.module[0] = 0;
+        return stack.count < stack.slots.size();
+    });
+    if (firstPythonSignal != 0)
+        raise(firstPythonSignal + static_cast<int>(moment));
+}
+
+bool placeAtFence(const Selection& selection, Block& block) {
+    const std::size_t margin = 2 * (block.redZone + pageSize());
+    void* mapping = mmap(nullptr, block.size + 2 * margin, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (mapping == MAP_FAILED)
+        return false;
+    // A fence before the block begins at its start, and one after it at the byte in question.
+    const auto edge = static_cast<std::size_t>(std::max<std::int64_t>(selection.fenceOffset, 0));
+    std::byte* roughly = static_cast<std::byte*>(mapping) + margin;
+    block.data = roughly - reinterpret_cast<std::uintptr_t>(roughly + edge) % pageSize();
+    block.fenced = true;
+    return true;
+}
+
+void raiseFence(Plan& plan, const Block& block) {
+    const Selection& selection = plan.orders.selection;
+    const std::size_t length = (block.redZone / pageSize() + 1) * pageSize();
+    fencedPlan = &plan;
+    fence = {selection.fenceOffset < 0 ? block.data - length : block.data + selection.fenceOffset, length};
+    struct sigaction action {};
+    action.sa_sigaction = onFault;
+    action.sa_flags = SA_SIGINFO;
+    sigaction(SIGSEGV, &action, nullptr);
+    mprotect(fence.data(), fence.size(), selection.fence == Selection::Fence::Writes ? PROT_READ : PROT_NONE);
+}
+
+} // namespace sleuth::heap

@@ -1,0 +1,71 @@
+"""Finds the calls that are handed the selected block as `out=`, and clears it before one of them on request.
+
+If clearing it cures a finding, that call left those elements unwritten.
+"""
+from __future__ import annotations
+
+import ast
+import ctypes
+import sys
+from typing import Any, Callable
+
+from . import events, native, user_code
+from .instrument import Extension
+from .values import is_array, is_tensor, plain_torch
+from .walk import Walk
+
+
+def _address(value: Any) -> int:
+    if is_array(value):
+        return int(value.__array_interface__["data"][0])
+    try:
+        return int(value.data_ptr())
+    except RuntimeError:  # It has no storage of its own.
+        return 0
+
+
+def _in_selected_block(values: object) -> list[Any]:
+    found = (each.value for each in Walk(into_objects=False).find("", values))
+    return [value for value in found if native.process.tensorsleuth_heap_is_selected(ctypes.c_void_p(_address(value)))]
+
+
+def _operator_name(function: Any, output: Any) -> str:
+    name = str(getattr(function, "__name__", ""))
+    if not is_tensor(output):
+        return "numpy." + name if hasattr(sys.modules["numpy"], name) else name
+    with plain_torch():
+        return "aten::" + name if sys.modules["torch"]._C._jit_get_schemas_for_operator("aten::" + name) else name
+
+
+class OutputWatch(Extension):
+    def __init__(self, clear_at: dict[str, Any] | None) -> None:
+        self._clear_at = clear_at and (clear_at["file"], clear_at["line"])
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        self.generic_visit(node)
+        if any(keyword.arg == "out" for keyword in node.keywords):
+            node.func = self.hook(node.func, None)
+        return node
+
+    def called(self, function: Any, _: object) -> Callable[..., Any]:
+        def call(*arguments: Any, out: Any, **keywords: Any) -> Any:
+            with native.heap_paused():
+                self._inspect(function, out, [arguments, keywords], "where" in keywords)
+            return function(*arguments, out=out, **keywords)
+
+        code = getattr(function, "__code__", None)
+        is_operator = code is None or not user_code.is_user_file(code.co_filename)
+        return call if is_operator else function  # type: ignore[no-any-return]
+
+    def _inspect(self, function: Any, out: Any, inputs: object, masked: bool) -> None:
+        outputs = _in_selected_block([out])
+        # An operator that also reads the block may have written every element, from garbage.
+        if not outputs or _in_selected_block(inputs):
+            return
+        file, line = user_code.current_line()
+        first = outputs[0]
+        events.emit("output", name=_operator_name(function, first), file=file, line=line, masked=masked,
+                    contiguous=first.is_contiguous() if is_tensor(first) else first.flags.c_contiguous)
+        if self._clear_at == (file, line):
+            for output in outputs:
+                (output.detach() if is_tensor(output) else output)[...] = 0
