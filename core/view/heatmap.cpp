@@ -47,7 +47,7 @@ std::string unpairedFindings(const CaptureReport& report) {
 Layer causesWithValues(const HeatmapRequest& request, std::string& caption) {
     const Capture& capture = request.report->capture;
     Layer layer = causeLayer(*request.report);
-    caption = "Why elements differ.";
+    caption = request.found->complete ? "Why elements differ." : "Why elements differ, of the factors tested so far.";
     const Capture* shown = request.run->find(capture.name);
     if (shown && shown->value.shape == capture.value.shape && !shown->value.isSparse()) {
         layer.text = valueLayer(shown->value, request.part, {}).text;
@@ -115,9 +115,13 @@ Heatmap makeHeatmap(const HeatmapRequest& request, const std::stop_token& stop) 
     return heatmap;
 }
 
+bool isComparable(const Run& run) {
+    return !run.conditions.operatorWatch;
+}
+
 std::vector<RunPtr> comparableRuns(const Case& found) {
     std::vector<RunPtr> runs = found.runs;
-    std::erase_if(runs, [](const RunPtr& run) { return run->conditions.operatorWatch.has_value(); });
+    std::erase_if(runs, [](const RunPtr& run) { return !isComparable(*run); });
     return runs;
 }
 

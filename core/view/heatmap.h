@@ -33,7 +33,8 @@ struct Heatmap {
 /// May read every element. Throws if there is nothing to draw, with the reason as a clause for the user.
 [[nodiscard]] Heatmap makeHeatmap(const HeatmapRequest& request, const std::stop_token& stop = {});
 
-/// The runs whose captures can be set side by side: all but those that were cut short on purpose.
+/// False for a run that only served a search, and may have been cut short for it.
+[[nodiscard]] bool isComparable(const Run& run);
 [[nodiscard]] std::vector<RunPtr> comparableRuns(const Case& found);
 
 /// The elements of all findings and notes.

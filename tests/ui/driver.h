@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/heatmap/heatmap_plot.h"
-#include "ui/main_window.h"
+#include "ui/window/main_window.h"
 
 #include <QTemporaryDir>
 

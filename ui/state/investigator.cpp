@@ -1,8 +1,24 @@
 #include "ui/state/investigator.h"
 
-namespace sleuth {
+#include "core/run/fork_server.h"
 
-void Investigator::start(const Request& request) {
+namespace sleuth {
+namespace {
+
+CasePtr unjudgedCase(const std::vector<RunPtr>& runs) {
+    Case found{.runs = runs};
+    for (const Capture& capture : runs.front()->captures)
+        if (!capture.repeatsEarlier)
+            found.captures.push_back({capture});
+    return std::make_shared<const Case>(std::move(found));
+}
+
+} // namespace
+
+Investigator::Investigator() : warmServers_(std::make_shared<WarmServers>()) {}
+
+void Investigator::start(Request request) {
+    request.warmServers = warmServers_;
     stop();
     // The new worker waits for the old one, so that this thread need not.
     worker_ = std::jthread(
@@ -30,6 +46,14 @@ void Investigator::work(const Request& request, int generation, const std::stop_
     };
     Observer observer;
     observer.progress = [&](const Progress& progress) { report([this, progress] { emit progressed(progress); }); };
+    std::vector<RunPtr> finished;
+    observer.runFinished = [&](const RunPtr& run) {
+        finished.insert(std::ranges::upper_bound(finished, run->number, {}, &Run::number), run);
+        if (run->number == 1)
+            report([this, found = unjudgedCase(finished)] { emit baselineFinished(found); });
+        else
+            report([this, run] { emit runFinished(run); });
+    };
     observer.memoryVerdict = [&](const Case& early) {
         report([this, found = std::make_shared<const Case>(early)] { emit foundSoFar(found); });
     };

@@ -13,8 +13,10 @@ namespace sleuth {
 class Investigator : public QObject {
     Q_OBJECT
 public:
+    Investigator();
+
     /// Abandons the investigation in progress.
-    void start(const Request& request);
+    void start(Request request);
     /// Ends the runs in flight; `concluded` follows, with the finished ones.
     void stop() { worker_.request_stop(); }
     /// Like `stop`, but nothing more is reported.
@@ -25,6 +27,9 @@ public:
 signals:
     void runningChanged(bool running);
     void progressed(const sleuth::Progress& progress);
+    void runFinished(const sleuth::RunPtr& run);
+    /// The baseline's captures, before anything is known about them.
+    void baselineFinished(const sleuth::CasePtr& unjudged);
     /// A verdict that may still change.
     void foundSoFar(const sleuth::CasePtr& found);
     void concluded(const sleuth::CasePtr& found);
@@ -36,6 +41,8 @@ private:
     /// Tells the reports of the newest investigation from those of abandoned ones.
     int generation_ = 0;
     bool running_ = false;
+    /// So that a run after an edit skips the import.
+    std::shared_ptr<WarmServers> warmServers_;
     std::jthread worker_;
 };
 

@@ -3,9 +3,20 @@
 #include <algorithm>
 
 namespace sleuth {
+namespace {
+
+const Finding* worstFinding(const CaptureReport& report) {
+    const std::vector<Finding>& findings = report.findings.empty() ? report.noted : report.findings;
+    const auto worst = std::ranges::min_element(
+        findings, {}, [](const Finding& finding) { return std::pair(!isFault(finding), finding.cause); });
+    return worst == findings.end() ? nullptr : &*worst;
+}
+
+} // namespace
 
 void Selection::setCase(CasePtr found) {
     const CasePtr earlier = std::exchange(found_, std::move(found));
+    runs_ = found_ ? comparableRuns(*found_) : std::vector<RunPtr>();
     const CaptureReport* kept = nullptr;
     if (found_ && report_ && chosenByUser_)
         for (const CaptureReport& report : found_->captures)
@@ -36,20 +47,34 @@ void Selection::showCapture(const CaptureReport& report, const Finding* finding)
     emit changed(Scope::Capture);
 }
 
+void Selection::showRunFinding(const RunFinding& finding) {
+    finding_ = nullptr;
+    runFinding_ = &finding;
+    run_ = finding.example.varied;
+    reference_ = finding.example.reference;
+    emit changed(Scope::Runs);
+}
+
+void Selection::addRun(const RunPtr& run) {
+    if (!found_ || !isComparable(*run) || std::ranges::count(runs_, run) > 0)
+        return;
+    runs_.insert(std::ranges::upper_bound(runs_, run->number, {}, &Run::number), run);
+    emit runAdded();
+}
+
 void Selection::focus(const CaptureReport* report, const Finding* finding) {
     report_ = report;
     suspects_ = report ? suspectElements(*report) : ElementSet();
     element_.reset();
     run_ = reference_ = found_ && !found_->runs.empty() ? found_->runs.front() : nullptr;
-    if (report && !finding && !(report->findings.empty() && report->noted.empty()))
-        finding = report->findings.empty() ? &report->noted.front() : &report->findings.front();
-
-    const Contrast* example = finding ? &finding->example : nullptr;
-    if (!example && found_ && !found_->findings.empty())
-        example = &found_->findings.front().example;
-    if (example && example->varied && example->reference) {
-        run_ = example->varied;
-        reference_ = example->reference;
+    if (report && !finding)
+        finding = worstFinding(*report);
+    finding_ = finding;
+    runFinding_ = !finding && found_ && !found_->findings.empty() ? &found_->findings.front() : nullptr;
+    if (finding_ || runFinding_) {
+        const Contrast& example = finding_ ? finding_->example : runFinding_->example;
+        run_ = example.varied;
+        reference_ = example.reference;
     }
     if (finding && !finding->elements.empty())
         element_ = finding->elements.ranges().front().begin;

@@ -15,6 +15,11 @@ public:
 
     [[nodiscard]] const CasePtr& found() const { return found_; }
     [[nodiscard]] const CaptureReport* report() const { return report_; }
+    /// At most one of these two is set.
+    [[nodiscard]] const Finding* finding() const { return finding_; }
+    [[nodiscard]] const RunFinding* runFinding() const { return runFinding_; }
+    /// The case's comparable runs, and those that have finished since.
+    [[nodiscard]] const std::vector<RunPtr>& runs() const { return runs_; }
     [[nodiscard]] const ElementSet& suspects() const { return suspects_; }
     /// Both are set whenever the case has a run.
     [[nodiscard]] const RunPtr& run() const { return run_; }
@@ -25,6 +30,8 @@ public:
     void setCase(CasePtr found);
     /// Without a finding, goes to the capture's worst.
     void showCapture(const CaptureReport& report, const Finding* finding = nullptr);
+    void showRunFinding(const RunFinding& finding);
+    void addRun(const RunPtr& run);
     void showRuns(RunPtr run, RunPtr reference);
     void pick(std::uint64_t element);
     /// Picks, and asks the heatmap to zoom in on it.
@@ -32,6 +39,7 @@ public:
 
 signals:
     void changed(sleuth::Selection::Scope scope);
+    void runAdded();
     void closeUpWanted();
 
 private:
@@ -39,6 +47,9 @@ private:
 
     CasePtr found_;
     const CaptureReport* report_ = nullptr;
+    const Finding* finding_ = nullptr;
+    const RunFinding* runFinding_ = nullptr;
+    std::vector<RunPtr> runs_;
     ElementSet suspects_;
     RunPtr run_;
     RunPtr reference_;

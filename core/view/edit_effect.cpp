@@ -1,0 +1,88 @@
+#include "core/view/edit_effect.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+namespace sleuth {
+namespace {
+
+constexpr std::size_t mostNamed = 3;
+
+struct Symptom {
+    Cause cause;
+    enum class In { Capture, Outcome, Text } in;
+    std::string capture;
+
+    auto operator<=>(const Symptom&) const = default;
+};
+
+std::set<Symptom> symptomsOf(const Case& found) {
+    std::set<Symptom> symptoms;
+    for (const CaptureReport& report : found.captures)
+        for (const Finding& finding : report.findings)
+            symptoms.insert({finding.cause, Symptom::In::Capture, report.capture.name});
+    for (const RunFinding& finding : found.findings)
+        symptoms.insert({finding.cause, finding.in == RunFinding::In::Text ? Symptom::In::Text : Symptom::In::Outcome});
+    return symptoms;
+}
+
+std::string nameOf(const Symptom& symptom) {
+    const std::string subject = symptom.in == Symptom::In::Capture ? "`" + symptom.capture + "`"
+                                : symptom.in == Symptom::In::Text  ? "the printed text"
+                                                                   : "the outcome";
+    return fmt::format("{} ({})", subject, wordsFor(symptom.cause).name);
+}
+
+bool showsCure(const Case& after, const Symptom& symptom) {
+    if (!after.complete || after.verdict == Verdict::Inconclusive || !after.runs.front()->outcome.finished())
+        return false;
+    if (symptom.cause != Cause::Unexplained && std::ranges::count(after.tested, symptom.cause) == 0)
+        return false;
+    if (symptom.in == Symptom::In::Text)
+        return !(after.runs.front()->standardOutput.empty() && after.runs.front()->standardError.empty());
+    if (symptom.in == Symptom::In::Outcome)
+        return true;
+    // What varies by itself hides every other cause, and a note means that the garbage is still there.
+    return std::ranges::any_of(after.captures, [&](const CaptureReport& report) {
+        return report.capture.name == symptom.capture &&
+               std::ranges::count(report.findings, Cause::Unexplained, &Finding::cause) == 0 &&
+               std::ranges::count(report.noted, Cause::Unexplained, &Finding::cause) == 0 &&
+               std::ranges::count(report.noted, symptom.cause, &Finding::cause) == 0;
+    });
+}
+
+} // namespace
+
+EditEffect compareFindings(const Case& before, const Case& after) {
+    const std::set<Symptom> earlier = symptomsOf(before);
+    const std::set<Symptom> later = symptomsOf(after);
+    EditEffect effect;
+    for (const Symptom& symptom : earlier)
+        (later.contains(symptom)     ? effect.left
+         : showsCure(after, symptom) ? effect.cured
+                                     : effect.unjudged)
+            .push_back(nameOf(symptom));
+    for (const Symptom& symptom : later)
+        if (!earlier.contains(symptom))
+            effect.added.push_back(nameOf(symptom));
+    return effect;
+}
+
+std::string describe(const EditEffect& effect) {
+    std::vector<std::string> sentences;
+    for (const auto& [lead, names] : {std::pair{"The edit cured", &effect.cured},
+                                      {"The edit left", &effect.left},
+                                      {"New since the edit:", &effect.added},
+                                      {"Gone, but not shown to be cured:", &effect.unjudged}}) {
+        const std::size_t named = std::min(names->size(), mostNamed);
+        if (named > 0)
+            sentences.push_back(
+                fmt::format("{} {}{}.", lead, fmt::join(std::span(*names).first(named), ", "),
+                            named < names->size() ? fmt::format(" and {} more", names->size() - named) : ""));
+    }
+    return fmt::format("{}", fmt::join(sentences, " "));
+}
+
+} // namespace sleuth

@@ -1,0 +1,48 @@
+#include "core/view/finding_list.h"
+
+#include "core/analysis/verdict.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace sleuth {
+namespace {
+
+template <typename AnyFinding>
+std::string titleOf(const std::string& subject, const AnyFinding& finding) {
+    return fmt::format("{}: {}{}", subject, wordsFor(finding.cause).name, finding.rounding ? " (rounding)" : "");
+}
+
+/// In the order of `leadingCapture`, so that the first entry is the one that the verdict names.
+std::tuple<bool, Cause, int, bool> rankOf(const FindingEntry& entry) {
+    if (entry.runFinding)
+        return {!isFault(*entry.runFinding), entry.runFinding->cause, 1, false};
+    return {!isFault(*entry.finding), entry.finding->cause, entry.finding->elements.empty() ? 2 : 0,
+            entry.report->capture.role == Role::Leftover};
+}
+
+} // namespace
+
+std::vector<FindingEntry> listFindings(const Case& found, std::size_t most) {
+    std::vector<FindingEntry> entries;
+    for (const CaptureReport& report : found.captures)
+        for (const Finding& finding : report.findings)
+            entries.push_back({shadeOf(finding.cause), titleOf(report.capture.name, finding),
+                               asSentence(describe(finding, report.capture)), &report, &finding});
+    for (const RunFinding& finding : found.findings)
+        entries.push_back({shadeOf(finding.cause),
+                           titleOf(finding.in == RunFinding::In::Text ? "Printed text" : "Outcome", finding),
+                           asSentence(describe(finding)), nullptr, nullptr, &finding});
+    std::ranges::stable_sort(entries, {}, rankOf);
+    if (const std::size_t count = entries.size(); count > most) {
+        entries.resize(most);
+        entries.push_back(
+            {.title = fmt::format("{} more findings", count - most), .sentence = "The list of captures has them all."});
+    }
+    for (const std::string& note : found.notes)
+        entries.push_back({.title = "Note", .sentence = note});
+    return entries;
+}
+
+} // namespace sleuth

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "ui/state/selection.h"
+#include "ui/support/latest_job.h"
+
+#include <QWidget>
+
+class QLabel;
+class QTreeWidget;
+
+namespace sleuth {
+
+class BitsView;
+
+/// The picked element in every run, and its bits in the run on show.
+class ElementPanel : public QWidget {
+public:
+    explicit ElementPanel(Selection& selection);
+
+private:
+    struct Sighting {
+        RunPtr run;
+        DType dtype;
+        /// Empty where the run has no such element.
+        std::vector<std::byte> bytes;
+        QString value;
+        /// The bytes around it, as text and as a pointer.
+        QString readings;
+    };
+
+    [[nodiscard]] static Sighting sight(const RunPtr& run, const Capture& capture, std::uint64_t element);
+    void read();
+    void fill(std::vector<Sighting> sightings);
+    void copyRows() const;
+
+    Selection& selection_;
+    QLabel* title_;
+    QTreeWidget* table_;
+    QLabel* bitsTitle_;
+    BitsView* bits_;
+    QLabel* readings_;
+    std::vector<Sighting> sightings_;
+    LatestJob job_;
+};
+
+} // namespace sleuth

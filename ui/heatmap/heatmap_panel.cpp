@@ -1,0 +1,169 @@
+#include "ui/heatmap/heatmap_panel.h"
+
+#include "core/view/summary.h"
+#include "ui/heatmap/heatmap_pane.h"
+#include "ui/heatmap/heatmap_plot.h"
+#include "ui/heatmap/layer_bar.h"
+#include "ui/heatmap/run_strip.h"
+#include "ui/heatmap/slice_bar.h"
+#include "ui/support/plain_text.h"
+
+#include <QBoxLayout>
+#include <QLabel>
+#include <QMenu>
+#include <QToolButton>
+
+namespace sleuth {
+namespace {
+
+/// Large enough for a value.
+constexpr double closeUpCell = 44;
+
+} // namespace
+
+HeatmapPanel::HeatmapPanel(Selection& selection)
+    : selection_(selection), title_(heading({})), stripTitle_(plainLabel("stripTitle")), layers_(new LayerBar),
+      slices_(new SliceBar), sheet_(new QWidget), main_(new HeatmapPane("heatmap")),
+      reference_(new HeatmapPane("referenceHeatmap")), strip_(new RunStrip(selection)),
+      menu_(new QMenu("Heat&map", this)) {
+    title_->setObjectName("heatmapTitle");
+    setFocusProxy(&main_->plot());
+    addCommands();
+    layOut();
+
+    for (const auto& [pane, twin] : {std::pair(main_, reference_), std::pair(reference_, main_)}) {
+        HeatmapPlot* plot = &pane->plot();
+        connect(plot, &HeatmapPlot::elementClicked, &selection, &Selection::pick);
+        connect(plot, &HeatmapPlot::cameraMoved, this,
+                [plot, other = &twin->plot()] { other->follow(plot->camera()); });
+        plot->setContextMenuPolicy(Qt::CustomContextMenu);
+        connect(plot, &QWidget::customContextMenuRequested, this,
+                [this, plot](QPoint point) { menu_->popup(plot->mapToGlobal(point)); });
+    }
+    connect(main_, &HeatmapPane::ready, this, [this] {
+        if (const auto& scale = main_->plot().heatmap().picture->layer().scale)
+            layers_->showScale(*scale);
+        revealElement();
+    });
+    connect(reference_, &HeatmapPane::ready, this, [this] { reference_->plot().follow(main_->plot().camera()); });
+    connect(layers_, &LayerBar::chosen, this, &HeatmapPanel::draw);
+    connect(slices_, &SliceBar::arranged, this, &HeatmapPanel::draw);
+    connect(&selection, &Selection::changed, this, &HeatmapPanel::follow);
+    connect(&selection, &Selection::closeUpWanted, this, [this] {
+        pendingReveal_ = closeUpCell;
+        revealElement();
+    });
+    follow(Selection::Scope::Case);
+}
+
+void HeatmapPanel::layOut() {
+    auto* controls = new QHBoxLayout;
+    controls->setSpacing(0);
+    controls->addWidget(layers_, 1);
+    auto* navigation = new QHBoxLayout;
+    navigation->setSpacing(0);
+    navigation->addWidget(title_, 1);
+    for (const char* name : {"previousSuspect", "nextSuspect", "zoomOut", "zoomIn", "fit"}) {
+        auto* button = new QToolButton;
+        button->setDefaultAction(findChild<QAction*>(name));
+        button->setAutoRaise(true);
+        button->setFocusPolicy(Qt::NoFocus);
+        navigation->addWidget(button);
+    }
+    auto* axes = new QToolButton;
+    axes->setDefaultAction(slices_->axesMenu()->menuAction());
+    axes->defaultAction()->setToolTip("Put each axis on the rows, the columns or a slider");
+    axes->setPopupMode(QToolButton::InstantPopup);
+    axes->setAutoRaise(true);
+    controls->addWidget(axes);
+
+    auto* panes = new QHBoxLayout(sheet_);
+    panes->setContentsMargins(0, 0, 0, 0);
+    panes->setSpacing(4);
+    panes->addWidget(reference_, 1);
+    panes->addWidget(main_, 1);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(0, 0, 0, 0);
+    layout->setSpacing(4);
+    layout->addLayout(navigation);
+    layout->addLayout(controls);
+    layout->addWidget(slices_);
+    layout->addWidget(sheet_, 1);
+    layout->addWidget(stripTitle_);
+    layout->addWidget(strip_);
+}
+
+void HeatmapPanel::follow(Selection::Scope scope) {
+    const CaptureReport* report = selection_.report();
+    if (scope >= Selection::Scope::Capture) {
+        fitting_.cancel();
+        title_->setText(report
+                            ? fromUtf8(report->capture.name).left(80) + "  " + fromUtf8(typeText(report->capture.value))
+                            : "Heatmap");
+        title_->setToolTip(report ? plainTip(fromUtf8(howCaptured(report->capture))) : QString());
+        layers_->setCapture(selection_.found().get(), report);
+        slices_->setTensor(report ? report->capture.value.shape : Shape(), selection_.suspects());
+        for (QAction* action : actions())
+            action->setEnabled(report != nullptr);
+        for (const char* name : {"previousSuspect", "nextSuspect"})
+            findChild<QAction*>(name)->setEnabled(!selection_.suspects().empty());
+    }
+    const auto element = selection_.element();
+    const bool elementMoved = scope != Selection::Scope::Runs;
+    const bool sliced = elementMoved && element && slices_->bringIntoView(*element);
+    main_->plot().setPicked(element);
+    reference_->plot().setPicked(element);
+    if (elementMoved)
+        pendingReveal_ = 0;
+    if (sliced || scope >= Selection::Scope::Runs)
+        draw();
+    else
+        revealElement();
+}
+
+HeatmapRequest HeatmapPanel::request() const {
+    HeatmapRequest request{.found = selection_.found(),
+                           .report = selection_.report(),
+                           .arrangement = slices_->arrangement(),
+                           .run = selection_.run(),
+                           .reference = selection_.reference()};
+    layers_->describe(request);
+    return request;
+}
+
+void HeatmapPanel::draw() {
+    const bool twoPanes = selection_.report() && layers_->isSideBySide();
+    HeatmapRequest wanted = request();
+    if (wanted.report)
+        main_->request(wanted);
+    else
+        main_->showNothing(wanted.run ? "No tensor was captured." : "Captured tensors appear here.");
+    wanted.run = wanted.reference;
+    if (twoPanes)
+        reference_->request(wanted);
+    else
+        reference_->showNothing({});
+    reference_->setVisible(twoPanes);
+
+    strip_->refresh(slices_->arrangement());
+    stripTitle_->setText(
+        wanted.report
+            ? QString("Runs, coloured where they differ from the reference, run %1").arg(wanted.reference->number)
+            : "Runs");
+}
+
+void HeatmapPanel::revealElement() {
+    const Heatmap& heatmap = main_->plot().heatmap();
+    const auto element = selection_.element();
+    const auto cell = heatmap.causes && element ? heatmap.causes->grid().cellOf(*element) : std::nullopt;
+    if (cell && pendingReveal_) {
+        const double size = *std::exchange(pendingReveal_, std::nullopt);
+        main_->plot().moveCamera([&](Camera& camera) { camera.reveal(*cell, size); });
+    }
+}
+
+QImage HeatmapPanel::image() const {
+    return sheet_->grab().toImage();
+}
+
+} // namespace sleuth

@@ -1,0 +1,190 @@
+#include "ui/heatmap/run_strip.h"
+
+#include "core/tensor/compare.h"
+#include "ui/heatmap/cell_painter.h"
+#include "ui/state/selection.h"
+#include "ui/support/plain_text.h"
+#include "ui/support/theme.h"
+
+#include <QMouseEvent>
+#include <QPainter>
+#include <QScrollBar>
+#include <QStyledItemDelegate>
+
+namespace sleuth {
+namespace {
+
+constexpr QSize thumbnailSize(72, 42);
+constexpr int tileWidth = 104;
+constexpr int padding = 3;
+constexpr int textLines = 3;
+
+/// An item's text has three parts, a line each: the run's number, its conditions, and how it differs.
+class TileDelegate : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& /*index*/) const override {
+        return {tileWidth, thumbnailSize.height() + textLines * option.fontMetrics.height() + 4 * padding};
+    }
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+        painter->save();
+        if (option.state.testFlag(QStyle::State_Selected)) {
+            const QColor highlight = option.palette.color(QPalette::Active, QPalette::Highlight);
+            painter->setPen(highlight);
+            painter->setBrush(blend(option.palette.color(QPalette::Base), highlight, 0.25));
+            painter->drawRect(option.rect.adjusted(0, 0, -1, -1));
+        }
+        const QStringList parts = index.data().toString().split('\n');
+        const QRect box = option.rect.adjusted(padding, padding, -padding, -padding);
+        painter->drawImage(QPoint(box.center().x() - thumbnailSize.width() / 2, box.top()),
+                           index.data(Qt::DecorationRole).value<QImage>());
+        const QRect below = box.adjusted(0, thumbnailSize.height() + padding, 0, padding);
+        painter->setClipRect(below);
+        painter->setPen(option.palette.color(QPalette::Text));
+        painter->drawText(below.adjusted(0, option.fontMetrics.height(), 0, 0), Qt::AlignHCenter | Qt::TextWordWrap,
+                          parts.value(1));
+        QFont bold = option.font;
+        bold.setBold(true);
+        painter->setFont(bold);
+        painter->drawText(
+            below, Qt::AlignHCenter,
+            QFontMetrics(bold).elidedText(parts.value(0) + ": " + parts.value(2), Qt::ElideRight, box.width()));
+        painter->restore();
+    }
+};
+
+QImage drawDifferences(const Grid& grid, const ElementSet& differing, const QPalette& palette, double pixelRatio,
+                       const std::stop_token& stop) {
+    const Heatmap heatmap{
+        std::make_shared<const Picture>(grid, markLayer({{differing, Shade::Differs}}, Shade::Same), stop)};
+    if (stop.stop_requested())
+        return {};
+    QImage image(thumbnailSize * pixelRatio, QImage::Format_ARGB32_Premultiplied);
+    image.setDevicePixelRatio(pixelRatio);
+    image.fill(Qt::transparent);
+    Camera camera;
+    camera.frame(grid.rows().length(), grid.columns().length());
+    camera.setRoom(thumbnailSize.width(), thumbnailSize.height());
+    const QPoint corner(qRound((thumbnailSize.width() - camera.columns().pixels()) / 2),
+                        qRound((thumbnailSize.height() - camera.rows().pixels()) / 2));
+    QPainter painter(&image);
+    CellPainter(painter, heatmap, camera, corner, palette).paintCells();
+    painter.end();
+    return image;
+}
+
+QString endingOf(const Run& run) {
+    constexpr std::array words{"finished", "raised", "exited", "crashed", "timed out", "flooded"};
+    return words.at(static_cast<std::size_t>(run.outcome.kind));
+}
+
+} // namespace
+
+RunStrip::RunStrip(Selection& selection) : selection_(selection) {
+    setObjectName("runs");
+    setFlow(LeftToRight);
+    setItemDelegate(new TileDelegate(this));
+    setUniformItemSizes(true);
+    setHorizontalScrollMode(ScrollPerPixel);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
+    setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    QFont small;
+    small.setPointSizeF(small.pointSizeF() * 0.9);
+    setFont(small);
+    setFixedHeight(thumbnailSize.height() + textLines * fontMetrics().height() + 4 * padding + 2 * frameWidth() +
+                   horizontalScrollBar()->sizeHint().height());
+    connect(this, &QListWidget::currentRowChanged, this, [this](int row) {
+        if (row >= 0)
+            selection_.showRuns(selection_.runs().at(static_cast<std::size_t>(row)), selection_.reference());
+    });
+    connect(&selection, &Selection::runAdded, this, [this] { refresh(subject_.arrangement); });
+}
+
+void RunStrip::refresh(const Arrangement& arrangement) {
+    const Subject subject{selection_.report() ? selection_.report()->capture.name : "", selection_.reference(),
+                          arrangement, palette().color(QPalette::Base).rgb()};
+    if (std::exchange(subject_, subject) != subject)
+        thumbnailsByRun_.clear();
+    fill();
+    drawMissingThumbnails();
+}
+
+void RunStrip::fill() {
+    const QSignalBlocker quiet(this);
+    const std::vector<RunPtr>& runs = selection_.runs();
+    while (count() > static_cast<int>(runs.size()))
+        delete takeItem(count() - 1);
+    for (int row = 0; const RunPtr& run : runs) {
+        QListWidgetItem* tile = row < count() ? item(row) : new QListWidgetItem(this);
+        const auto found = thumbnailsByRun_.find(run->number);
+        const Thumbnail thumbnail = found == thumbnailsByRun_.end() ? Thumbnail{{}, "…"} : found->second;
+        const QString summary = run == selection_.reference()                    ? "reference"
+                                : run->outcome.finished() && selection_.report() ? thumbnail.summary
+                                                                                 : endingOf(*run);
+        tile->setText(QString::number(run->number) + "\n" + fromUtf8(describe(run->conditions)) + "\n" + summary);
+        tile->setData(Qt::DecorationRole, thumbnail.image);
+        tile->setToolTip(plainTip(fromUtf8(runLabel(*run) + " " + describe(run->outcome)).left(300) + "\n" + summary +
+                                  "\nClick to show it; Shift+click to make it the reference."));
+        if (run == selection_.run() && currentRow() != row) {
+            setCurrentRow(row);
+            scrollToItem(tile, PositionAtCenter);
+        }
+        ++row;
+    }
+}
+
+void RunStrip::drawMissingThumbnails() {
+    job_.cancel();
+    std::vector<RunPtr> missing = selection_.runs();
+    std::erase_if(missing, [this](const RunPtr& run) { return thumbnailsByRun_.contains(run->number); });
+    if (missing.empty() || !selection_.report())
+        return;
+    const auto draw = [this, missing, subject = subject_, shape = selection_.report()->capture.value.shape,
+                       palette = palette(), ratio = devicePixelRatioF()](const std::stop_token& stop) {
+        const Capture* reference = subject.reference->find(subject.capture);
+        const auto thumbnailOf = [&](const Capture* capture) -> Thumbnail {
+            if (!capture || !reference)
+                return {{}, capture ? "captured" : "missing"};
+            const ValueDifference difference = compareBits(reference->value, capture->value);
+            if (difference.reshaped)
+                return {{}, "reshaped"};
+            const std::uint64_t count = difference.elements.count();
+            const bool drawable = capture->value.shape == shape && elementCount(shape) > 0;
+            return {drawable ? drawDifferences({shape, subject.arrangement}, difference.elements, palette, ratio, stop)
+                             : QImage(),
+                    count == 0 ? "same" : QString::number(count) + (count == 1 ? " differs" : " differ")};
+        };
+        std::map<int, Thumbnail> drawn;
+        for (const RunPtr& run : missing)
+            if (!stop.stop_requested())
+                drawn[run->number] = thumbnailOf(run->find(subject.capture));
+        return LatestJob::Delivery([this, drawn] {
+            thumbnailsByRun_.insert(drawn.begin(), drawn.end());
+            fill();
+        });
+    };
+    job_.start(draw, [](const QString&) {}); // The tiles stay blank, and the heatmap tells why.
+}
+
+void RunStrip::mousePressEvent(QMouseEvent* event) {
+    const QModelIndex index = indexAt(event->pos());
+    if (index.isValid() && (event->button() == Qt::RightButton || event->modifiers().testFlag(Qt::ShiftModifier)))
+        selection_.showRuns(selection_.run(), selection_.runs().at(static_cast<std::size_t>(index.row())));
+    else if (index.isValid())
+        QListWidget::mousePressEvent(event);
+}
+
+void RunStrip::wheelEvent(QWheelEvent* event) {
+    QScrollBar* bar = horizontalScrollBar();
+    bar->setValue(bar->value() - event->angleDelta().x() - event->angleDelta().y());
+}
+
+void RunStrip::changeEvent(QEvent* event) {
+    QListWidget::changeEvent(event);
+    if (event->type() == QEvent::PaletteChange)
+        refresh(subject_.arrangement);
+}
+
+} // namespace sleuth

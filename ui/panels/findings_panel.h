@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/view/finding_list.h"
+
+#include <QWidget>
+
+namespace sleuth {
+
+class EntryList;
+class Selection;
+
+/// The findings by severity, and the notes. Choosing one leads to its cells, its runs and its lines.
+class FindingsPanel : public QWidget {
+    Q_OBJECT
+public:
+    explicit FindingsPanel(Selection& selection);
+
+signals:
+    /// `inOutput`: it is about printed text or the outcome, and not about a capture.
+    void findingChosen(bool inOutput);
+
+private:
+    void fill();
+    void markCurrent();
+    void choose(int row);
+
+    Selection& selection_;
+    EntryList* list_;
+    std::vector<FindingEntry> entries_;
+};
+
+} // namespace sleuth

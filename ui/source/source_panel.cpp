@@ -1,0 +1,122 @@
+#include "ui/source/source_panel.h"
+
+#include "ui/source/code_view.h"
+#include "ui/state/inquiry.h"
+#include "ui/support/plain_text.h"
+
+#include <QBoxLayout>
+#include <QFileInfo>
+#include <QLabel>
+#include <QPushButton>
+#include <QStackedWidget>
+
+namespace sleuth {
+namespace {
+
+bool isSameFile(const QString& left, const QString& right) {
+    return left == right || (QFileInfo::exists(left) && QFileInfo(left) == QFileInfo(right));
+}
+
+} // namespace
+
+SourcePanel::SourcePanel(Inquiry& inquiry)
+    : inquiry_(inquiry), fileName_(plainLabel("sourceName")), back_(new QPushButton("Back to the script")),
+      views_(new QStackedWidget), script_(new CodeView("source", &inquiry.script.document())),
+      other_(new CodeView("otherSource", nullptr)), links_(new QVBoxLayout) {
+    other_->setReadOnly(true);
+    views_->addWidget(script_);
+    views_->addWidget(other_);
+    back_->setObjectName("backToScript");
+    links_->setSpacing(2);
+    auto* header = new QHBoxLayout;
+    header->addWidget(fileName_, 1);
+    header->addWidget(back_);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(4, 4, 4, 4);
+    layout->setSpacing(4);
+    layout->addLayout(header);
+    layout->addWidget(views_, 1);
+    layout->addLayout(links_);
+
+    connect(back_, &QPushButton::clicked, this, [this] { showFile({}); });
+    connect(&inquiry, &Inquiry::changed, this, &SourcePanel::refresh);
+    connect(&inquiry.selection, &Selection::changed, this, [this](Selection::Scope scope) {
+        if (scope >= Selection::Scope::Runs)
+            findPlaces();
+        if (!inquiry_.selection.found())
+            showFile({});
+        // Results must not pull the cursor from under someone who is typing.
+        else if (scope >= Selection::Scope::Capture && !script_->hasFocus())
+            showFinding();
+    });
+    refresh();
+}
+
+void SourcePanel::findPlaces() {
+    const Selection& selection = inquiry_.selection;
+    places_ = placesOf(selection.report(), selection.finding(), selection.run().get());
+    while (QLayoutItem* item = links_->takeAt(0)) {
+        delete item->widget();
+        delete item;
+    }
+    for (const Place& place : places_) {
+        auto* link =
+            new QLabel(QString(place.guilty ? "▶" : "▷") + " <a href='line'>" +
+                       fromUtf8(describe(place.at)).toHtmlEscaped() + "</a> " + fromUtf8(place.tag).toHtmlEscaped());
+        link->setObjectName("place");
+        link->setTextFormat(Qt::RichText);
+        link->setWordWrap(true);
+        link->setMinimumWidth(40);
+        connect(link, &QLabel::linkActivated, this, [this, at = place.at] { showLine(at); });
+        links_->addWidget(link);
+    }
+    refresh();
+}
+
+void SourcePanel::showFinding() {
+    if (!places_.empty() && inquiry_.textIsAsRun())
+        showLine(places_.front().at);
+}
+
+void SourcePanel::showLine(const SourceLine& at) {
+    showFile(fromUtf8(at.file));
+    (otherPath_.isEmpty() ? script_ : other_)->goToLine(at.line);
+}
+
+void SourcePanel::showFile(const QString& path) {
+    otherPath_ = isSameFile(path, inquiry_.script.path()) ? QString() : path;
+    if (!otherPath_.isEmpty()) {
+        const SourceFile file = SourceFile::read(path);
+        other_->setPlainText(file.text);
+        other_->setPlaceholderText(file.unreadable);
+        other_->setLanguageOf(path);
+    }
+    refresh();
+}
+
+void SourcePanel::refresh() {
+    const Script& script = inquiry_.script;
+    const bool showsScript = otherPath_.isEmpty();
+    const QString path = showsScript ? script.path() : otherPath_;
+    QString state = showsScript && script.isEditable() ? "edit here or in your editor, then Run" : "read-only";
+    if (showsScript && script.hasEdits())
+        state = script.isBuiltIn() ? "edited; Run saves a copy" : "edited; Run saves it";
+    if (showsScript && script.isInConflict())
+        state = "edited here, and changed on disk too";
+    fileName_->setText(QFileInfo(path).fileName() + " (" + state + ")");
+    fileName_->setToolTip(plainTip(path));
+    back_->setVisible(!showsScript && script.file().unreadable.isEmpty());
+    script_->setReadOnly(!script.isEditable());
+    script_->setPlaceholderText(script.file().unreadable);
+    CodeView* view = showsScript ? script_ : other_;
+    views_->setCurrentWidget(view);
+
+    const bool linesHold = inquiry_.textIsAsRun();
+    std::vector<Place> marks = places_;
+    std::erase_if(marks, [&](const Place& place) { return !linesHold || !isSameFile(fromUtf8(place.at.file), path); });
+    view->setMarks(std::move(marks));
+    for (int index = 0; index < links_->count(); ++index)
+        links_->itemAt(index)->widget()->setVisible(linesHold);
+}
+
+} // namespace sleuth

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <QString>
+
+#include <functional>
+
+class QAction;
+class QWidget;
+
+namespace sleuth {
+
+struct Command {
+    /// Its object name.
+    const char* name = "";
+    QString text;
+    /// Alternatives are separated by "; ".
+    QString keys;
+    QString tip;
+};
+
+/// Keys without Ctrl or an F-key work only while the focus is within `owner`, so that they can be typed elsewhere.
+QAction* addCommand(QWidget& owner, const Command& command, std::function<void()> perform);
+
+} // namespace sleuth

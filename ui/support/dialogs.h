@@ -1,0 +1,18 @@
+#pragma once
+
+#include <QString>
+
+class QWidget;
+
+namespace sleuth {
+
+void showProblem(QWidget* parent, const QString& text);
+
+/// Returns the position of the chosen answer, or -1 for Cancel.
+[[nodiscard]] int ask(QWidget* parent, const QString& question, const QStringList& answers);
+
+/// These return an empty path if the user cancels.
+[[nodiscard]] QString askWhereToSave(QWidget* parent, const QString& title, const QString& suggestion);
+[[nodiscard]] QString askForFile(QWidget* parent, const QString& title, const QString& startIn);
+
+} // namespace sleuth

@@ -1,0 +1,66 @@
+#include "ui/window/interpreter_box.h"
+
+#include "core/run/interpreter.h"
+#include "ui/support/dialogs.h"
+#include "ui/support/plain_text.h"
+
+#include <QAbstractItemView>
+
+namespace sleuth {
+
+InterpreterBox::InterpreterBox() {
+    setObjectName("python");
+    setToolTip("Automatic takes the active environment if it has what the script imports, else the system's Python");
+    setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
+    setMinimumContentsLength(20);
+    addItem("Automatic", QString(""));
+    addItem("Other…");
+    connect(this, &QComboBox::activated, this, [this](int index) {
+        if (index == count() - 1)
+            browse();
+        chosen_ = python();
+    });
+}
+
+void InterpreterBox::setPython(const QString& python) {
+    chosen_ = python;
+    setCurrentIndex(python.isEmpty() ? 0 : add(python, {}));
+}
+
+int InterpreterBox::add(const QString& python, const QString& description) {
+    if (findData(python) < 0)
+        insertItem(count() - 1, python, python);
+    const int index = findData(python);
+    if (!description.isEmpty())
+        setItemText(index, python + "  (" + description + ")");
+    return index;
+}
+
+void InterpreterBox::browse() {
+    const QString path = askForFile(this, "Choose a Python interpreter", {});
+    setPython(path.isEmpty() ? chosen_ : path);
+}
+
+void InterpreterBox::showPopup() {
+    view()->setMinimumWidth(view()->sizeHintForColumn(0) + 40);
+    QComboBox::showPopup();
+    if (std::exchange(searched_, true))
+        return;
+    const auto search = [this](const std::stop_token& stop) -> LatestJob::Delivery {
+        return [this, found = findInterpreters(stop)] {
+            for (const Interpreter& interpreter : found) {
+                QString description = fromUtf8(interpreter.choice + ": Python " + interpreter.version);
+                for (const auto& [library, version] : interpreter.libraries)
+                    description += ", " + fromUtf8(library) + " " + fromUtf8(version);
+                add(fromUtf8(interpreter.executable), description);
+            }
+            if (view()->isVisible()) { // It takes its size when it opens.
+                hidePopup();
+                showPopup();
+            }
+        };
+    };
+    search_.start(search, [this](const QString&) { searched_ = false; });
+}
+
+} // namespace sleuth

@@ -1,0 +1,116 @@
+#include "ui/support/command.h"
+#include "ui/support/dialogs.h"
+#include "ui/support/theme.h"
+#include "ui/window/main_window.h"
+#include "ui/window/results_page.h"
+#include "ui/window/run_options.h"
+#include "ui/window/shortcut_sheet.h"
+
+#include <QActionGroup>
+#include <QClipboard>
+#include <QFileInfo>
+#include <QGuiApplication>
+#include <QMenuBar>
+#include <QSettings>
+#include <QToolBar>
+
+namespace sleuth {
+
+QAction* MainWindow::action(const char* name) const {
+    return findChild<QAction*>(name, Qt::FindDirectChildrenOnly);
+}
+
+void MainWindow::addFileMenu() {
+    QMenu* menu = menuBar()->addMenu("&File");
+    const auto add = [&](const Command& command, std::function<void()> perform) {
+        menu->addAction(addCommand(*this, command, std::move(perform)));
+    };
+    add({"open", "&Open…", "Ctrl+O", "Open a script or a program, without running it"}, [this] {
+        const Script& script = inquiry_.script;
+        const QString folder = script.isOpen() && !script.isBuiltIn() ? QFileInfo(script.path()).path() : QString();
+        if (const QString path = askForFile(this, "Open a script or a program", folder); !path.isEmpty())
+            openAnother(path);
+    });
+    add({"paste", "&Paste a snippet", "Ctrl+Shift+V", "Make a script of the Python on the clipboard"},
+        [this] { openSnippet(QGuiApplication::clipboard()->text()); });
+    add({"reload", "&Reload", "F5", "Read the file again"}, [this] {
+        if (settleEdits()) {
+            inquiry_.script.noticeChanges();
+            inquiry_.script.reload();
+        }
+    });
+    menu->addSeparator();
+    add({"save", "&Save", "Ctrl+S", "Save the script"}, [this] { save(); });
+    add({"saveAs", "Save &as…", "Ctrl+Shift+S", "Save the script under another name"}, [this] {
+        const Script& script = inquiry_.script;
+        const QString suggestion = script.isBuiltIn() ? QFileInfo(script.path()).fileName() : script.path();
+        if (const QString path = askWhereToSave(this, "Save the script", suggestion); !path.isEmpty())
+            save(path);
+    });
+    menu->addSeparator();
+    add({"close", "&Close", "Ctrl+W", "Close the scenario, and go to the built-in and recent ones"},
+        [this] { openAnother({}); });
+    add({"quit", "&Quit", "Ctrl+Q", "Stop the runs and quit"}, [this] { close(); });
+}
+
+void MainWindow::addRunMenu() {
+    QMenu* menu = menuBar()->addMenu("&Run");
+    menu->addAction(
+        addCommand(*this, {"run", "&Run", "Ctrl+Return; Ctrl+Enter", "Save any edits and run"}, [this] { run(); }));
+    menu->addAction(addCommand(*this, {"stop", "&Stop", "Esc", "Stop, and keep the finished runs"},
+                               [this] { inquiry_.investigator.stop(); }));
+    menu->addSeparator();
+    QAction* runOnSave = menu->addAction("Run when another &editor saves");
+    runOnSave->setParent(this);
+    runOnSave->setObjectName("runOnSave");
+    runOnSave->setCheckable(true);
+}
+
+void MainWindow::addViewMenu() {
+    QMenu* menu = menuBar()->addMenu("&View");
+    auto* themes = new QActionGroup(this);
+    const QString remembered = QSettings().value("theme", "systemTheme").toString();
+    for (const auto& [theme, command] :
+         {std::pair(Theme::System, Command{"systemTheme", "&System theme", {}, "Use the desktop's colours"}),
+          {Theme::Light, {"lightTheme", "&Light theme", {}, "Use light colours"}},
+          {Theme::Dark, {"darkTheme", "&Dark theme", {}, "Use dark colours"}}}) {
+        QAction* choice = addCommand(*this, command, [theme = theme, name = QString(command.name)] {
+            applyTheme(theme);
+            QSettings().setValue("theme", name);
+        });
+        choice->setCheckable(true);
+        menu->addAction(themes->addAction(choice));
+        if (remembered == command.name) {
+            choice->setChecked(true);
+            applyTheme(theme);
+        }
+    }
+    menu->addSeparator();
+    menu->addAction(addCommand(*this, {"resetLayout", "&Reset layout", {}, "Give every panel its usual size"},
+                               [this] { results_->resetLayout(); }));
+}
+
+void MainWindow::addHelpMenu() {
+    menuBar()->addMenu("&Help")->addAction(
+        addCommand(*this, {"keys", "&Keys", "?; F1", "List the keys"}, [this] { showShortcutSheet(*menuBar()); }));
+}
+
+void MainWindow::addRunBar() {
+    QToolBar* bar = addToolBar("Run");
+    bar->setMovable(false);
+    bar->toggleViewAction()->setVisible(false);
+    action("close")->setIconText("Start page");
+    action("open")->setIconText("Open…");
+    action("run")->setIconText("▶ Run");
+    action("stop")->setIconText("■ Stop");
+    bar->addActions({action("close"), action("open")});
+    bar->addSeparator();
+    bar->addActions({action("run"), action("stop")});
+    QFont bold;
+    bold.setBold(true);
+    bar->widgetForAction(action("run"))->setFont(bold);
+    bar->addSeparator();
+    bar->addWidget(options_);
+}
+
+} // namespace sleuth

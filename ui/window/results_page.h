@@ -1,0 +1,38 @@
+#pragma once
+
+#include <QWidget>
+
+class QLabel;
+class QMenu;
+class QSplitter;
+
+namespace sleuth {
+
+class HeatmapPanel;
+class Inquiry;
+class VerdictBanner;
+
+/// The verdict above three columns: what was found, where in the tensor, and where in the source.
+class ResultsPage : public QWidget {
+public:
+    explicit ResultsPage(Inquiry& inquiry);
+
+    [[nodiscard]] QMenu* heatmapMenu() const;
+
+    void resetLayout();
+    void restoreLayout();
+    void rememberLayout() const;
+
+private:
+    void showStage();
+
+    Inquiry& inquiry_;
+    QLabel* title_;
+    VerdictBanner* banner_;
+    HeatmapPanel* heatmap_;
+    QSplitter* columns_;
+    QSplitter* left_;
+    QSplitter* right_;
+};
+
+} // namespace sleuth
