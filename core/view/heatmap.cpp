@@ -116,7 +116,7 @@ Heatmap makeHeatmap(const HeatmapRequest& request, const std::stop_token& stop) 
 }
 
 bool isComparable(const Run& run) {
-    return !run.conditions.operatorWatch;
+    return !run.conditions.isAuxiliary();
 }
 
 std::vector<RunPtr> comparableRuns(const Case& found) {

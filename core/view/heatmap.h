@@ -33,7 +33,7 @@ struct Heatmap {
 /// May read every element. Throws if there is nothing to draw, with the reason as a clause for the user.
 [[nodiscard]] Heatmap makeHeatmap(const HeatmapRequest& request, const std::stop_token& stop = {});
 
-/// False for a run that only served a search, and may have been cut short for it.
+/// False for a run that only served a search: it may have been cut short, or had its clock tampered with.
 [[nodiscard]] bool isComparable(const Run& run);
 [[nodiscard]] std::vector<RunPtr> comparableRuns(const Case& found);
 
