@@ -74,6 +74,8 @@ struct Case {
     Verdict verdict = Verdict::Inconclusive;
     /// One sentence. Names from the scenario stand in `backquotes`.
     std::string reason;
+    /// Another tool's own words on why the scenario could not run, such as a compiler's errors. Mostly empty.
+    std::string details;
     /// The factors whose experiments are complete.
     std::vector<Cause> tested;
     /// False in an early verdict, and after a stop or an error.

@@ -74,8 +74,16 @@ void Comparer::learnFrom(const RunPtr& repeat) {
         retimed_.push_back(repeat);
     } else {
         repeats_.push_back(repeat);
-        noise_.include(
-            {captureChanges({baseline_, repeat}), std::nullopt, !baseline_->outcome.sameAs(repeat->outcome)});
+        const auto& changes = captureChanges({baseline_, repeat});
+        noise_.include({changes, std::nullopt, !baseline_->outcome.sameAs(repeat->outcome)});
+        const auto& first = captureChanges({baseline_, repeats_[0]});
+        for (const auto& [name, noise] : noise_.captures) {
+            const auto isAllOfIt = [&name = name, &noise = noise](const auto& some) {
+                return some.contains(name) && some.at(name).elements == noise.elements;
+            };
+            if (noise.reshaped || (noise.any() && !(isAllOfIt(first) && isAllOfIt(changes))))
+                whollyNoisy_.insert(name);
+        }
     }
     for (std::size_t stream = 0; stream < masks_.size(); ++stream) {
         const auto textsOf = [&](const std::vector<RunPtr>& runs) {
@@ -117,7 +125,7 @@ RunDifference Comparer::compare(const Contrast& contrast) const {
         CaptureChange& change = found->second;
         change.elements = change.elements - noise.elements;
         change.missing &= !noise.missing;
-        if (noise.reshaped || (!change.any() && !change.missing))
+        if (whollyNoisy_.contains(name) || (!change.any() && !change.missing))
             difference.captures.erase(found);
     }
     return difference;

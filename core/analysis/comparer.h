@@ -67,6 +67,8 @@ private:
     std::vector<RunPtr> repeats_;
     std::vector<RunPtr> retimed_;
     RunDifference noise_;
+    /// Captures whose noise strikes other elements in each repeat, so that those it spared so far are merely lucky.
+    std::set<std::string> whollyNoisy_;
     /// For standard output, standard error, and the outcome's message.
     std::array<TextMask, 3> masks_;
     /// By run numbers. Planning asks about a pair many times, and captures can be large.

@@ -78,7 +78,10 @@ FactorEvidence Experiment::confirm(const std::vector<Contrast>& contrasts, int s
         const Conditions& conditions = contrast.varied->conditions;
         const auto count = static_cast<std::size_t>(std::max(1, sightingsNeeded(conditions) - sightings));
         for (const RunPtr& repeat : run(std::vector(count, conditions))) {
-            const Subjects seen = compare({contrast.reference, repeat}).subjects();
+            Subjects seen = compare({contrast.reference, repeat}).subjects();
+            // Where text is noisy, a word that the mask missed differs in every run, but not in the same way.
+            if (evidence.comparer.maskedLine() && compare({contrast.varied, repeat}).text)
+                seen.erase({Subject::Kind::Text});
             std::erase_if(claimed, [&](const Subject& subject) { return !seen.contains(subject); });
         }
         confirmed.insert(claimed.begin(), claimed.end());

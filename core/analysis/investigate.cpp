@@ -41,6 +41,9 @@ public:
             unfinished = experiment(Process::Forked);
         } catch (const Stopped&) {
             unfinished = "the search was stopped before every factor was tested";
+        } catch (const CannotRun& failure) {
+            unfinished = failure.what();
+            setting_.details = failure.details;
         } catch (const std::exception& failure) {
             unfinished = failure.what();
         }

@@ -74,6 +74,31 @@ TextMask::TextMask(std::string_view baseline, const std::vector<std::string_view
         for (const std::string_view text : *texts)
             if (text != baseline)
                 learnWords(baseline, text);
+    if (!wordsByLine_.empty())
+        maskLuckyWords(baseline);
+}
+
+/// Where nearly all of many like numbers vary, the few that did not were merely lucky.
+void TextMask::maskLuckyWords(std::string_view baseline) {
+    const auto nearlyAll = [](std::size_t masked, std::size_t total) { return total >= 8 && 4 * masked > 3 * total; };
+    const auto lines = steadyLines(baseline);
+    std::map<std::string, std::vector<std::size_t>> linesByKind;
+    for (std::size_t line = 0; line < lines.size(); ++line)
+        linesByKind[kindOf(lines[line])].push_back(line);
+    for (const auto& [kind, alike] : linesByKind) {
+        std::map<std::size_t, std::size_t> maskedByWord;
+        for (const std::size_t line : alike)
+            for (const std::size_t word : maskOf(line).single)
+                ++maskedByWord[word];
+        const auto numbers = static_cast<std::size_t>(std::ranges::count(kind, '#'));
+        for (const std::size_t line : alike) {
+            if (nearlyAll(maskOf(line).single.size(), numbers))
+                wordsByLine_[line].allFrom = 0;
+            for (const auto [word, masked] : maskedByWord)
+                if (nearlyAll(masked, alike.size()))
+                    wordsByLine_[line].single.insert(word);
+        }
+    }
 }
 
 void TextMask::learnUnsteadyLines(std::string_view baseline, std::string_view repeat) {

@@ -49,6 +49,7 @@ private:
     [[nodiscard]] const MaskedWords& maskOf(std::size_t line) const;
     void learnUnsteadyLines(std::string_view baseline, std::string_view repeat);
     void learnWords(std::string_view baseline, std::string_view repeat);
+    void maskLuckyWords(std::string_view baseline);
 
     /// Kinds of line that come a varying number of times, by their text without numbers.
     std::set<std::string> unsteadyKinds_;

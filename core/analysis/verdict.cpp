@@ -121,7 +121,11 @@ void judge(const Evidence& evidence, const std::string& unfinished, Case& found)
     std::string obstacle = doubt(evidence, found);
     if (obstacle.empty())
         obstacle = unfinished;
-    if (obstacle.empty() && !hasFinding && countDifferingNaturalRuns(evidence, found) > 0)
+    const auto differsWithoutCause = [](const CaptureReport& report) {
+        return report.naturalRunsDiffering > 0 && report.findings.empty() && report.capture.role != Role::Leftover;
+    };
+    if (obstacle.empty() && (hasFinding ? std::ranges::any_of(found.captures, differsWithoutCause)
+                                        : countDifferingNaturalRuns(evidence, found) > 0))
         obstacle = "natural runs differ from each other, and no factor that was varied explains it";
 
     if (hasFault) {

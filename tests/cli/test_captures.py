@@ -76,6 +76,19 @@ def test_modules_containers_and_objects_left_at_the_end(any_sleuth):
     assert result.elements("net.table") == {"uninitialized": [0, 1]}
 
 
+def test_a_lazy_module_does_not_hide_its_neighbours(sleuth):
+    result = sleuth.script("""
+        import torch
+        net = torch.nn.Sequential(torch.nn.LazyLinear(2), torch.nn.PReLU())
+    """)
+    assert result.names == ["net.1.weight"]
+
+
+def test_a_very_deep_expression(sleuth):
+    result = sleuth.script("import numpy as np\nx = np.ones(1)\nprint('sum', " + "+".join("x" * 800) + ")\n")
+    assert (result.verdict, result.names) == ("stable", ["sum", "x"]), result
+
+
 def test_locals_at_an_uncaught_exception(sleuth):
     result = sleuth.script("""
         import numpy as np

@@ -64,6 +64,17 @@ def test_what_is_not_pinned_is_unexplained(sleuth, source):
     assert (result.status, result.elements("out")) == (1, {"unexplained": [1]}), result
 
 
+def test_noise_that_strikes_other_elements_each_time_is_not_blamed_on_a_factor(sleuth):
+    result = sleuth.script("""
+        import time
+        import numpy as np
+        coins = np.random.default_rng(time.time_ns()).integers(2, size=5000)
+        print(*coins[:300].tolist())
+        print(coins)
+    """)
+    assert (set(result.elements("coins")), result.run_findings) == ({"unexplained"}, set()), result
+
+
 @two_cores
 def test_a_sum_split_among_threads_is_rounding_even_when_magnified(any_sleuth):
     any_sleuth.needs_torch((1, 13))

@@ -93,6 +93,20 @@ def test_data_loader_workers(any_sleuth):
     assert [name for name in ours if not os.path.exists("/proc/" + name.split("_")[-2])] == []
 
 
+def test_a_spawned_worker_is_poisoned_and_can_import_the_probe(sleuth):
+    result = sleuth.script("""
+        import multiprocessing
+        import numpy as np
+        from tensorsleuth import probe
+        def work():
+            return np.empty(200)
+        if __name__ == "__main__":
+            with multiprocessing.get_context("spawn").Pool(1) as pool:
+                probe("returned", pool.apply(work)[:2])
+    """, "--no-origin")
+    assert result.elements("returned") == {"uninitialized": [0, 1]}, result
+
+
 def test_torchscript_still_compiles_a_function_that_prints(sleuth):
     result = sleuth.script("""
         import torch
@@ -123,6 +137,6 @@ def test_the_active_environment_is_taken_if_it_has_the_imports(sleuth, sees_nump
     subprocess.run([sleuth.python, "-m", "venv", "--without-pip", *flags, active], check=True)
     sleuth.environment["VIRTUAL_ENV"] = str(active)
     sleuth.environment.pop("CONDA_PREFIX", None)
-    result = sleuth.script("import numpy as np\nprint(np.ones(1))\n", python=None)
+    result = sleuth.script("def main():\n    import numpy as np\n    print(np.ones(1))\nmain()\n", python=None)
     expected = f"{active}/bin/python (the active" if sees_numpy else "/usr/bin/python3 (the system's, since"
     assert expected in result.stdout

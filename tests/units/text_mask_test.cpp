@@ -25,6 +25,19 @@ TEST(TextMasks, DropLinesThatComeAVaryingNumberOfTimes) {
     EXPECT_TRUE(differs(baseline, repeat, "waited 1 s\nloss 3\n"));
 }
 
+TEST(TextMasks, CoverATimingThatWasEqualByLuckInOneOfManyLikeLines) {
+    const auto log = [](const char* firstLine, const char* otherLines) {
+        std::string text = firstLine;
+        for (int line = 0; line < 9; ++line)
+            text += otherLines;
+        return text;
+    };
+    const std::string baseline = log("loss 5 in 1 s\n", "loss 5 in 1 s\n");
+    const std::string repeat = log("loss 5 in 1 s\n", "loss 5 in 2 s\n");
+    EXPECT_FALSE(differs(baseline, repeat, log("loss 5 in 3 s\n", "loss 5 in 1 s\n")));
+    EXPECT_TRUE(differs(baseline, repeat, log("loss 6 in 1 s\n", "loss 5 in 1 s\n")));
+}
+
 TEST(TextMasks, SeeAProgressBarAsItIsLeft) {
     EXPECT_FALSE(differs("\r10%\r100%\r\n", "\r10%\r100%\r\n", "\r35%\r70%\r100%\r\n"));
 }

@@ -121,6 +121,17 @@ void blameOutOfBounds(Origin& origin, std::string_view access) {
                origin.offset < 0 ? "A negative index may have reached code that does not wrap it." : "");
 }
 
+void checkReaderAgainstTrail(Origin& origin) {
+    const std::vector<TrailStep>& steps = origin.trail.steps;
+    // Only a torch operator can be on such a trail, so a read by anything else stands.
+    if (!origin.trail.byOperator || steps.empty() ||
+        (origin.touched &&
+         (origin.touched->op.empty() || std::ranges::count(steps, origin.touched->at, &TrailStep::at) > 0)))
+        return;
+    origin.touched = BlockEvent{steps[0].at, sourceText(steps[0].at), steps[0].name};
+    blameOutOfBounds(origin, "read");
+}
+
 void blameFreed(Origin& origin, std::string_view access) {
     origin.explanation = fmt::format("The contents of {} are {} after it was freed{}.", blockOf(origin), access,
                                      origin.freed ? byOperator(*origin.freed) + placeOf(*origin.freed) : "");

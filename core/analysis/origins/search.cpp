@@ -1,5 +1,6 @@
 #include "core/analysis/origins/search.h"
 
+#include "core/analysis/origins/blame.h"
 #include "core/analysis/origins/culprit.h"
 #include "core/analysis/origins/trail.h"
 
@@ -200,6 +201,8 @@ void findOrigins(Experiment& experiment, const Case& found) {
             if (!origin)
                 continue;
             origin->trail = trails.follow(line, wholeSite);
+            if (cause == Cause::OutOfBounds && origin->bytes)
+                checkReaderAgainstTrail(*origin);
             addOrigin(evidence, std::move(*origin), guilty.contrasts);
         }
         if (sites.stoppedAtLimit)

@@ -28,20 +28,34 @@ def _imported_names(statement: ast.AST) -> list[str]:
     return []
 
 
+def _unguarded_imports(module: ast.Module) -> list[str]:
+    """Also those inside functions, but not those that a `try` makes optional."""
+    names, pending = [], list(ast.iter_child_nodes(module))
+    while pending:
+        node = pending.pop()
+        names += _imported_names(node)
+        if not isinstance(node, (ast.Try, ast.expr)):
+            pending.extend(ast.iter_child_nodes(node))
+    return [name for name in names if name in TENSOR_LIBRARIES]
+
+
 def _parse(path: str) -> ast.Module:
     with open(path, "rb") as file:
         return ast.parse(file.read(), path)
 
 
-def _only_defines(node: ast.AST) -> bool:
+def _only_defines(statement: ast.AST) -> bool:
     """Whether running this can change nothing that an import reads, such as os.environ or sys.path."""
-    if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef)):
-        return not node.decorator_list and _only_defines(node.args)
-    if isinstance(node, (ast.Call, ast.Delete, ast.AugAssign, ast.Import, ast.ImportFrom, ast.Raise)):
-        return False
-    if isinstance(node, (ast.Attribute, ast.Subscript)) and isinstance(node.ctx, ast.Store):
-        return False
-    return all(_only_defines(child) for child in ast.iter_child_nodes(node))
+    pending = [statement]
+    while pending:
+        node = pending.pop()
+        stores = isinstance(node, (ast.Attribute, ast.Subscript)) and isinstance(node.ctx, ast.Store)
+        acts = isinstance(node, (ast.Call, ast.Delete, ast.AugAssign, ast.Import, ast.ImportFrom, ast.Raise))
+        if stores or acts or getattr(node, "decorator_list", None):
+            return False
+        is_function = isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef))
+        pending.extend([getattr(node, "args")] if is_function else ast.iter_child_nodes(node))
+    return True
 
 
 class _Survey:
@@ -59,9 +73,11 @@ class _Survey:
         for statement in module.body:
             names = _imported_names(statement)
             for name in names:
-                self._follow(name)
+                self._follow(name, at_top=True)
             if not names and not _only_defines(statement):
                 self._undisturbed = False
+        for name in _unguarded_imports(module):
+            self._follow(name, at_top=False)
         for node in ast.walk(module):
             if isinstance(node, (ast.Set, ast.SetComp)):
                 self.words.add("set")
@@ -70,13 +86,15 @@ class _Survey:
             elif isinstance(node, ast.ImportFrom):
                 self.words.update((node.module or "").split("."))
 
-    def _follow(self, name: str) -> None:
+    def _follow(self, name: str, at_top: bool) -> None:
         if name in self._visited or name == "tensorsleuth":
             return
         self._visited.add(name)
         spec = _find(name)
         if spec is None:
             self.missing.append(name)
+        elif not at_top:
+            self._visited.remove(name)
         elif name in TENSOR_LIBRARIES and spec.submodule_search_locations:
             if self._undisturbed:
                 self.preimports.append(name)
@@ -91,9 +109,9 @@ def _describe_script(path: str) -> dict[str, object]:
     sys.path[0] = os.path.dirname(os.path.realpath(path))
     survey = _Survey()
     try:
-        module = _parse(path)
-        compile(module, path, "exec", dont_inherit=True)
-        survey.read(module)
+        with open(path, "rb") as file:
+            compile(file.read(), path, "exec", dont_inherit=True)
+        survey.read(_parse(path))
     except SyntaxError as error:
         return {"syntax_error": error.msg, "line": error.lineno or 0}
     except (ValueError, RecursionError) as error:

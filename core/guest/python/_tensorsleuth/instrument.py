@@ -8,13 +8,14 @@ from __future__ import annotations
 import abc
 import ast
 import builtins
+import sys
 from importlib.machinery import SourceFileLoader
 from importlib.util import decode_source
 from types import CodeType
 from typing import Any
 
 from .recorder import Recorder, Site
-from .user_code import is_user_file
+from .user_code import AGENT_FOLDER, is_user_file
 from .walk import PLAIN_TYPES
 
 HOOK_NAME = "__tensorsleuth__"
@@ -28,6 +29,8 @@ _OPTIONS = {"file", "sep", "end", "flush", "stream"}
 # Numba and torch.compile read bytecode, and would not know our call.
 _COMPILING_DECORATORS = {"jit", "njit", "vectorize", "guvectorize", "cfunc", "script", "compile"}
 _LONGEST_NAME = 120
+# A long `elif` chain or sum is a deep tree, and rewriting takes three frames for each level.
+_DEEPEST_REWRITE = 9000
 
 
 def callee_name(function: ast.expr) -> str:
@@ -166,10 +169,17 @@ class Instrumenter:
     def compile(self, path: str) -> CodeType:
         with open(path, "rb") as file:
             source = file.read()
-        tree = _Rewriter(path, source, self._sites).visit(ast.parse(source, path))
-        if self._extension:
-            tree = self._extension.visit(tree)
-        code: CodeType = compile(ast.fix_missing_locations(tree), path, "exec", dont_inherit=True)
+        if b"tensorsleuth" in source and AGENT_FOLDER not in sys.path:
+            sys.path.append(AGENT_FOLDER)  # A spawned worker imports the script again, and must find the probe.
+        limit = sys.getrecursionlimit()
+        sys.setrecursionlimit(limit + _DEEPEST_REWRITE)
+        try:
+            tree = _Rewriter(path, source, self._sites).visit(ast.parse(source, path))
+            if self._extension:
+                tree = self._extension.visit(tree)
+            code: CodeType = compile(ast.fix_missing_locations(tree), path, "exec", dont_inherit=True)
+        finally:
+            sys.setrecursionlimit(limit)
         return code
 
     def install(self) -> None:

@@ -6,7 +6,7 @@ import os
 import sys
 from types import FrameType
 
-_AGENT = os.path.dirname(os.path.dirname(os.path.realpath(__file__))) + os.sep
+AGENT_FOLDER = os.path.dirname(os.path.dirname(os.path.realpath(__file__)))
 _STANDARD_LIBRARY = os.path.dirname(os.path.realpath(os.__file__)) + os.sep
 _scripts: set[str] = set()
 
@@ -31,7 +31,8 @@ def is_user_file(path: str) -> bool:
         return True
     if "/site-packages/" in path or "/dist-packages/" in path:
         return False
-    return not path.startswith((_AGENT, _STANDARD_LIBRARY, *_library_checkouts())) and os.path.exists(path)
+    libraries = (AGENT_FOLDER + os.sep, _STANDARD_LIBRARY, *_library_checkouts())
+    return not path.startswith(libraries) and os.path.exists(path)
 
 
 def innermost_frame() -> FrameType | None:

@@ -36,6 +36,11 @@ def is_tensor(value: object) -> bool:
     return is_instance(value, "torch", "Tensor")
 
 
+def is_placeholder(tensor: object) -> bool:
+    """A tensor that only stands for one, as a lazy module's parameter does."""
+    return type(tensor).__name__ in ("FakeTensor", "UninitializedParameter", "UninitializedBuffer")
+
+
 def is_array(value: object) -> bool:
     return is_instance(value, "numpy", "ndarray") or is_instance(value, "numpy", "generic")
 
@@ -78,7 +83,7 @@ class Reader:
         """None for a value without data, such as a meta tensor."""
         if not is_tensor(value):
             return self._array(value)
-        if type(value).__name__ in ("FakeTensor", "UninitializedParameter", "UninitializedBuffer"):
+        if is_placeholder(value):
             return None
         try:
             with plain_torch():

@@ -7,7 +7,7 @@ import types
 from typing import Any, Iterator, NamedTuple
 
 from .user_code import is_user_file
-from .values import is_array, is_instance, is_tensor
+from .values import is_array, is_instance, is_placeholder, is_tensor
 
 PLAIN_TYPES = frozenset((str, int, float, bool, complex, bytes, type(None)))
 DEEPEST_PATH = 32
@@ -59,6 +59,8 @@ class Walk:
         self._entered: dict[int, object] = {}
 
     def find(self, path: str, value: Any, is_state: bool = False, depth: int = 0) -> Iterator[Found]:
+        if is_placeholder(value):
+            return
         if is_tensor(value) and not getattr(value, "is_nested", False):
             yield Found(path, value, is_state)
             if self._into_objects and (value.is_leaf or getattr(value, "retains_grad", False)):
