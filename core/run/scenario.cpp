@@ -21,7 +21,10 @@ std::vector<Scenario> builtInScenarios() {
             scenarios.push_back({.name = entry.at("name"),
                                  .path = folder / entry.at("file").get<std::string>(),
                                  .title = entry.at("title"),
-                                 .link = entry.value("link", "")});
+                                 .link = entry.value("link", ""),
+                                 .variant = entry.value("arguments", std::vector<std::string>()),
+                                 .notes = entry.value("notes", std::vector<std::string>()),
+                                 .needs = entry.value("needs", "")});
     return scenarios;
 }
 
@@ -37,7 +40,7 @@ Scenario findScenario(const std::string& pathOrName) {
         if (scenario.name == pathOrName)
             return std::move(scenario);
     if (fs::is_directory(status))
-        throw CannotRun(fmt::format("`{}` is a folder; name a script in it", pathOrName));
+        throw CannotRun(fmt::format("`{}` is a folder; name a script or a program in it", pathOrName));
     if (fs::exists(status))
         throw CannotRun(fmt::format("`{}` is no regular file, so it cannot be run more than once", pathOrName));
     if (status.type() != fs::file_type::not_found)

@@ -25,10 +25,12 @@ struct Scenario {
     std::string link;
     /// Choose one of the variants in the file. They come before `arguments`.
     std::vector<std::string> variant;
-    /// Sentences for the report, such as the right answer. Every run carries them in its notes.
+    /// Sentences such as the right answer. They reach the report as notes of the runs.
     std::vector<std::string> notes;
-    /// What its bug needs in order to show, by a name that core/run/native/needs.h knows; or nothing.
+    /// What its bug needs in order to show, by a name that native/needs.cpp knows; or nothing.
     std::string needs;
+
+    [[nodiscard]] bool isBuiltIn() const { return !title.empty(); }
 };
 
 /// The first one is the demonstration.

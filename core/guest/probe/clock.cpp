@@ -1,5 +1,7 @@
 // Makes the clocks jump at every reading in the one run that shows which printed numbers are timings.
 
+#include "core/guest/probe/clock.h"
+
 #include "core/guest/export.h"
 #include "core/guest/probe/setting.h"
 #include "core/guest/probe/symbols.h"
@@ -16,6 +18,8 @@ constexpr std::int64_t nanosecondsPerSecond = 1'000'000'000;
 /// Over an hour, with no round digit, so that it shows at every precision.
 constexpr std::int64_t jumpSeconds = 3725;
 constexpr std::int64_t jumpNanoseconds = 371'937'113;
+
+thread_local std::time_t lastTime = 0;
 
 int readClock(clockid_t clock, timespec& now) {
     using Function = int(clockid_t, timespec*);
@@ -34,6 +38,11 @@ int readClock(clockid_t clock, timespec& now) {
 }
 
 } // namespace
+
+std::time_t lastTimeRead() {
+    return lastTime;
+}
+
 } // namespace sleuth::probe
 
 using namespace sleuth::probe;
@@ -64,5 +73,6 @@ SLEUTH_EXPORT std::time_t time(std::time_t* result) noexcept {
     now.tv_sec += setting().seed;
     if (result)
         *result = now.tv_sec;
+    lastTime = now.tv_sec;
     return now.tv_sec;
 }

@@ -1,6 +1,7 @@
 // Pins the sources from which programs seed their generators. A seed that the program chose itself wins.
 
 #include "core/guest/export.h"
+#include "core/guest/probe/clock.h"
 #include "core/guest/probe/setting.h"
 #include "core/guest/probe/symbols.h"
 
@@ -13,7 +14,6 @@
 #include <atomic>
 #include <cstdlib>
 #include <cstring>
-#include <ctime>
 
 namespace sleuth::probe {
 namespace {
@@ -48,7 +48,7 @@ void drawBytes(void* buffer, std::size_t size) {
 /// `srand(time(nullptr))` asks for any seed, yet would get the same in all the runs of one second.
 template <typename Seed>
 Seed unlessTheTime(Seed seed) {
-    const bool isTheTime = setting().pinned && std::abs(std::time(nullptr) - static_cast<std::time_t>(seed)) <= 1;
+    const bool isTheTime = setting().pinned && seed != 0 && seed == static_cast<Seed>(lastTimeRead());
     return isTheTime ? static_cast<Seed>(draw(Source::Clock)) : seed;
 }
 

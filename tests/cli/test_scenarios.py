@@ -1,0 +1,91 @@
+"""Each built-in scenario shows what its title says, and its twin does not."""
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from conftest import ROOT, Result, Sleuth
+from test_native_probe import needs_libtorch
+
+FORMS = ["matmul", "rmatmul", "multi_dot"]
+ALL_UNWRITTEN = {"uninitialized": list(range(25))}
+LAST_COLUMN = list(range(4, 30, 5))
+
+
+@pytest.fixture(autouse=True)
+def shared_cache(tmp_path_factory: pytest.TempPathFactory, monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.getbasetemp() / "cache"))
+
+
+def assert_shown_or_explained(result: Result) -> None:
+    explained = "The bug cannot show here" in result.notes
+    assert [result.elements(form) for form in FORMS] == [{} if explained else ALL_UNWRITTEN] * 3, result
+
+
+def test_the_index_is_whole() -> None:
+    for entry in json.loads((ROOT / "resources/scenarios/index.json").read_text()):
+        source = (ROOT / "resources/scenarios" / entry["file"]).read_text()
+        labels = [entry["name"].startswith("recreated-"), entry["title"].startswith("Re-creation:"),
+                  source.startswith("// Re-creation:")]
+        assert len(set(labels)) == 1, entry
+        assert all(f'"{argument}"' in source for argument in entry.get("arguments", [])), entry
+
+
+def test_empty_matmul(any_sleuth: Sleuth) -> None:
+    any_sleuth.needs_torch(least=(1, 8))
+    assert_shown_or_explained(any_sleuth.run("empty-matmul"))
+
+
+@pytest.mark.slow
+def test_empty_matmul_in_float32(any_sleuth: Sleuth) -> None:
+    any_sleuth.needs_torch(least=(1, 8))
+    twin = any_sleuth.run("empty-matmul-float32")
+    assert twin.verdict == "stable" and twin.capture("matmul")["dtype"] == "float32", twin
+
+
+@pytest.mark.slow
+def test_empty_matmul_in_cpp(sleuth: Sleuth) -> None:
+    needs_libtorch()
+    assert_shown_or_explained(sleuth.run("empty-matmul-cpp"))
+    assert sleuth.run("empty-matmul-cpp-float32").verdict == "stable"
+
+
+@pytest.mark.slow
+def test_empty_matmul_on_another_libtorch(any_sleuth: Sleuth) -> None:
+    any_sleuth.needs_torch(least=(1, 11), below=(1, 12))
+    torch = Path(subprocess.check_output([any_sleuth.python, "-c", "import torch; print(torch.__path__[0])"],
+                                         text=True).strip())
+    any_sleuth.environment.update(CXXFLAGS=f"-I{torch}/include", LDFLAGS=f"-L{torch}/lib")
+    result = any_sleuth.run("empty-matmul-cpp")
+    assert str(torch.resolve()) in result.json["environment"]["libraries"]["libtorch"], result
+    assert_shown_or_explained(result)
+
+
+@pytest.mark.parametrize("name, capture, elements", [
+    pytest.param("recreated-blocked-kernel", "no_terms", ALL_UNWRITTEN, marks=pytest.mark.slow),
+    pytest.param("from-blob", "doubled", {"use-after-free": list(range(12))}, marks=pytest.mark.slow),
+    ("recreated-negative-index", "picked", {"out-of-bounds": [0]}),
+    ("recreated-gemm-scratch", "c", {"uninitialized": LAST_COLUMN})])
+def test_a_bug_and_its_twin(sleuth: Sleuth, name: str, capture: str, elements: dict) -> None:
+    if name in ("recreated-blocked-kernel", "from-blob"):
+        needs_libtorch()
+    result = sleuth.run(name)
+    assert {name: result.elements(name) for name in result.names if result.elements(name)} == {capture: elements}
+    assert sleuth.run(f"{name}-fixed").verdict == "stable"
+
+
+@pytest.mark.parametrize("name, wrong", [("recreated-gemm-scratch-memset", 6), ("recreated-gemm-scratch-fixed", 0)])
+def test_a_memset_makes_the_gemm_repeatable_and_not_right(sleuth: Sleuth, name: str, wrong: int) -> None:
+    result = sleuth.run(name)
+    assert result.verdict == "stable" and f": {wrong} of 30 elements are wrong" in result.notes, result
+
+
+@pytest.mark.parametrize("name", ["gemm-scratch", "gemm-scratch-float32"])
+def test_no_fill_changes_onednns_gemm(sleuth: Sleuth, name: str) -> None:
+    if not os.path.exists("/usr/include/dnnl.h"):
+        pytest.skip("oneDNN's headers are not installed")
+    result = sleuth.run(name)
+    assert result.verdict == "stable" and ": 0 of 30 elements are wrong" in result.notes, result
+    assert "oneDNN" in result.json["environment"]["libraries"]
