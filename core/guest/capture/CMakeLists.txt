@@ -1,3 +1,11 @@
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
-add_guest_library(tensorsleuth_capture store.cpp)
+add_guest_library(tensorsleuth_capture definedness.cpp greeting.cpp store.cpp)
 target_include_directories(tensorsleuth_capture SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
+
+find_path(VALGRIND_INCLUDE_DIR valgrind/memcheck.h)
+if(VALGRIND_INCLUDE_DIR)
+  target_include_directories(tensorsleuth_capture SYSTEM PRIVATE ${VALGRIND_INCLUDE_DIR})
+  target_compile_definitions(tensorsleuth_capture PRIVATE TENSORSLEUTH_HAS_VALGRIND_HEADERS)
+else()
+  message(STATUS "Valgrind's headers were not found, so this build will have everything but --memcheck")
+endif()

@@ -1,5 +1,8 @@
 #include "core/guest/capture/store.h"
 
+#include "core/guest/capture/client_requests.h"
+#include "core/guest/capture/definedness.h"
+
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
@@ -32,12 +35,13 @@ Piece contiguousPiece(const View& view) {
     return piece;
 }
 
-std::byte* gather(const View& view, Piece piece, std::int64_t axis, const std::byte* from, std::byte* to) {
+/// In row-major order.
+template <typename Visitor>
+void forEachPiece(const View& view, Piece piece, std::int64_t axis, const std::byte* from, const Visitor& visit) {
     if (axis == piece.firstAxis)
-        return static_cast<std::byte*>(mempcpy(to, from, static_cast<std::size_t>(piece.bytes)));
+        return visit(std::span(from, static_cast<std::size_t>(piece.bytes)));
     for (std::int64_t index = 0; index < view.shape[axis]; ++index)
-        to = gather(view, piece, axis + 1, from + index * view.byteStrides[axis], to);
-    return to;
+        forEachPiece(view, piece, axis + 1, from + index * view.byteStrides[axis], visit);
 }
 
 /// Runs write in parallel, so a file gets its name only when it is whole.
@@ -70,6 +74,26 @@ int store(std::span<const std::byte> bytes, const char* folder, Digest digest) {
     return folder && !bytes.empty() ? keep(bytes, folder, digest) : 0;
 }
 
+int storeWithDefinedness(const View& view, std::span<std::byte> copy, std::span<std::byte> bits, const char* folder,
+                         Stored& stored) {
+    std::size_t offset = 0;
+    VALGRIND_DISABLE_ERROR_REPORTING; // A view of freed memory shows in the bits; our reading it is no news.
+    forEachPiece(view, contiguousPiece(view), 0, static_cast<const std::byte*>(view.data), [&](auto piece) {
+        std::memcpy(&copy[offset], piece.data(), piece.size());
+        readDefinedness(piece, static_cast<std::size_t>(view.elementBytes), &bits[offset]);
+        offset += piece.size();
+    });
+    VALGRIND_ENABLE_ERROR_REPORTING;
+    // Only the copy: the scenario's own memory must stay undefined for what is computed from it later.
+    VALGRIND_MAKE_MEM_DEFINED(copy.data(), copy.size());
+    if (const int error = store(copy, folder, stored.digest))
+        return error;
+    if (const int error = store(bits, folder, stored.undefinedBits))
+        return error;
+    traceUndefined(view, bits, stored, folder != nullptr);
+    return 0;
+}
+
 } // namespace
 } // namespace sleuth::capture
 
@@ -80,15 +104,27 @@ int tensorsleuth_store(const sleuth::capture::View* view, const char* folder, sl
         size *= static_cast<std::size_t>(view->shape[axis]);
     const auto* data = static_cast<const std::byte*>(view->data);
     const Piece piece = contiguousPiece(*view);
-    if (size == 0 || piece.firstAxis == 0)
+    const bool underMemcheck = RUNNING_ON_VALGRIND != 0;
+    stored->undefinedBits[0] = '\0';
+    if (size == 0 && underMemcheck)
+        store({}, folder, stored->undefinedBits);
+    if (size == 0 || (piece.firstAxis == 0 && !underMemcheck))
         return store({data, size}, folder, stored->digest);
 
     // Not from malloc, so that capturing leaves the scenario's heap as it was.
-    void* copy = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (copy == MAP_FAILED)
+    const std::size_t mappedBytes = underMemcheck ? 2 * size : size;
+    void* mapped = mmap(nullptr, mappedBytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (mapped == MAP_FAILED)
         return errno;
-    gather(*view, piece, 0, data, static_cast<std::byte*>(copy));
-    const int error = store({static_cast<const std::byte*>(copy), size}, folder, stored->digest);
-    munmap(copy, size);
+    const std::span copy(static_cast<std::byte*>(mapped), size);
+    int error = 0;
+    if (underMemcheck) {
+        error = storeWithDefinedness(*view, copy, {copy.data() + size, size}, folder, *stored);
+    } else {
+        void* end = mapped;
+        forEachPiece(*view, piece, 0, data, [&](auto bytes) { end = mempcpy(end, bytes.data(), bytes.size()); });
+        error = store(copy, folder, stored->digest);
+    }
+    munmap(mapped, mappedBytes);
     return error;
 }

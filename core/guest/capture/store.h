@@ -20,7 +20,7 @@ using Digest = char[33];
 
 struct Stored {
     Digest digest;
-    /// Of the definedness bits. Empty outside Valgrind.
+    /// Of the definedness bits, in which a set bit is undefined. Empty outside Valgrind.
     Digest undefinedBits;
 };
 

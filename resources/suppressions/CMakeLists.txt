@@ -1,0 +1,1 @@
+add_staged_files(tensorsleuth_suppressions ${TENSORSLEUTH_SHARE_DIR}/suppressions python.supp)
