@@ -16,8 +16,9 @@ namespace {
 CLI::App* addRunCommand(CLI::App& app, RunOptions& options) {
     CLI::App* run = app.add_subcommand("run", "Run a scenario and say which elements go wrong, and why");
     Request& request = options.request;
-    run->add_option("scenario", request.scenario, "A Python script, or a name from `tensorsleuth list`")->required();
+    run->add_option("scenario", options.scenarios, "Scripts, programs, or names from `tensorsleuth list`")->required();
     run->add_option("--python", request.python, "The interpreter, or its environment's folder")->option_text("EXE");
+    run->add_flag("--memcheck", options.memcheck, "Also run under Valgrind, and say which bits are undefined");
     run->add_option("--repeat", request.naturalRuns, "Add N natural runs: nothing pinned, no allocator")
         ->check(CLI::Range(2, 10'000))
         ->option_text("N");
@@ -73,7 +74,7 @@ int dispatch(int count, char** arguments) {
     }
 
     if (*run)
-        return runScenario(options, stopOnInterrupt());
+        return runScenarios(options, stopOnInterrupt());
     if (*list)
         return listScenarios();
     if (*doctor) {

@@ -8,7 +8,10 @@
 namespace sleuth {
 
 struct RunOptions {
+    std::vector<std::string> scenarios;
+    /// For each of them.
     Request request;
+    bool memcheck = false;
     /// "-" for standard output, in place of the report.
     std::string jsonPath;
     std::vector<std::string> failOn{"faults"};
@@ -16,6 +19,6 @@ struct RunOptions {
 };
 
 /// `tensorsleuth run`. Returns the exit status; throws for bad options.
-[[nodiscard]] int runScenario(const RunOptions& options, const std::stop_token& stop);
+[[nodiscard]] int runScenarios(const RunOptions& options, const std::stop_token& stop);
 
 } // namespace sleuth

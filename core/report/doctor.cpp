@@ -2,6 +2,7 @@
 
 #include "core/analysis/experiment.h"
 #include "core/analysis/verdict.h"
+#include "core/memcheck/valgrind.h"
 #include "core/run/fork_server.h"
 #include "core/run/installation.h"
 #include "core/run/machine.h"
@@ -65,14 +66,12 @@ public:
 
     void tools() {
         heading("Tools");
-        if (const auto valgrind = findProgram("valgrind"))
-            item("ok",
-                 fmt::format(
-                     "{} at {}",
-                     lastLineOf(runCommand({{*valgrind, "--version"}}, checkTimeoutSeconds, stop_).standardOutput),
-                     *valgrind));
-        else
-            item("missing", "Valgrind, which is optional: `sudo apt install valgrind`");
+        try {
+            const memcheck::Valgrind valgrind(stop_);
+            item("ok", fmt::format("Valgrind {} at {}", valgrind.version(), valgrind.program()));
+        } catch (const CannotRun& unusable) {
+            item("missing", fmt::format("{}. Only --memcheck needs it", unusable.what()));
+        }
     }
 
     void machine() {

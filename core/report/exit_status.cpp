@@ -1,5 +1,7 @@
 #include "core/report/exit_status.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <stdexcept>
 
@@ -34,10 +36,31 @@ int FailOn::exitStatus(const Case& found) const {
     if (fails)
         return failingFindingStatus;
     // A finding that is let through must not let through what was never tested.
+    if (found.memcheck && found.memcheck->state != MemcheckEvidence::State::Complete)
+        return inconclusiveStatus;
     const auto wasTested = [&](Cause cause) {
         return cause == Cause::Unexplained || std::ranges::count(found.tested, cause) > 0;
     };
     return std::ranges::all_of(causes_, wasTested) ? 0 : inconclusiveStatus;
+}
+
+Summary summarize(std::span<const Case> cases) {
+    const auto badness = [](const Case& found) {
+        bool hasFault = false;
+        forEachFinding(found, [&](const auto& finding) { hasFault |= isFault(finding); });
+        // A stable case of which memcheck has something to say must not hide behind a clean one.
+        const auto isUndefined = [](const auto& entry) { return !entry.second.undefined.empty(); };
+        const bool hasRemarks = found.memcheck && (!found.memcheck->errors.empty() ||
+                                                   std::ranges::any_of(found.memcheck->captures, isUndefined));
+        return std::tuple(found.verdict, hasFault, hasRemarks);
+    };
+    std::vector<std::string> counts;
+    for (const Verdict verdict : {Verdict::Inconclusive, Verdict::Diverges, Verdict::Stable})
+        if (const auto count = std::ranges::count(cases, verdict, &Case::verdict); count > 0)
+            counts.push_back(fmt::format("{} {}", count, nameOf(verdict)));
+    const Case& worst = *std::ranges::max_element(cases, {}, badness);
+    return {worst.verdict, fmt::format("Of {} scenarios ({}), `{}`: {}", cases.size(), fmt::join(counts, ", "),
+                                       worst.scenario.name, worst.reason)};
 }
 
 } // namespace sleuth

@@ -3,6 +3,7 @@
 #include "core/analysis/case.h"
 
 #include <set>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -17,12 +18,20 @@ public:
     /// Each word is a cause, or "rounding", "memory", "faults", "any" or "none". Throws std::invalid_argument.
     explicit FailOn(const std::vector<std::string>& words);
 
-    /// An inconclusive case never passes.
+    /// An inconclusive case never passes, nor does one whose memcheck fell short.
     [[nodiscard]] int exitStatus(const Case& found) const;
 
 private:
     std::set<Cause> causes_;
     bool rounding_ = false;
 };
+
+struct Summary {
+    Verdict verdict = Verdict::Inconclusive;
+    std::string reason;
+};
+
+/// The worst of one or more cases. As with exit statuses, one that could not be judged is worse than one that diverges.
+[[nodiscard]] Summary summarize(std::span<const Case> cases);
 
 } // namespace sleuth

@@ -1,5 +1,9 @@
 #include "core/report/json.h"
 
+#include "core/memcheck/words.h"
+#include "core/report/exit_status.h"
+#include "core/report/memcheck_json.h"
+
 #include <nlohmann/json.hpp>
 
 using Json = nlohmann::ordered_json;
@@ -164,29 +168,64 @@ Json toJson(const Environment& environment) {
             {"cpu_features", environment.cpuFeatures}};
 }
 
-} // namespace
+/// Only where it was asked for.
+void addMemcheck(const Case& found, Json& report) {
+    if (!found.memcheck)
+        return;
+    report["memcheck"] = memcheckJson(*found.memcheck);
+    const auto markOwn = [](const auto& findings, Json& objects) {
+        for (std::size_t index = 0; index < findings.size(); ++index)
+            if (memcheck::isFromMemcheck(findings[index]))
+                objects[index]["seen_by"] = "memcheck";
+    };
+    markOwn(found.findings, report["findings"]);
+    for (std::size_t index = 0; index < found.captures.size(); ++index) {
+        Json& capture = report["captures"][index];
+        capture["memcheck"] = memcheckJson(found, found.captures[index]);
+        markOwn(found.captures[index].findings, capture["findings"]);
+    }
+}
 
-std::string jsonReport(const Case& found) {
+Json toJson(const Case& found) {
     Json tested = Json::array();
     for (const Cause cause : found.tested)
         tested.push_back(wordsFor(cause).name);
-    const Json report{{"format", 1},
-                      {"verdict", nameOf(found.verdict)},
-                      {"reason", found.reason},
-                      {"complete", found.complete},
-                      {"tested", tested},
-                      {"notes", found.notes},
-                      {"scenario",
-                       {{"name", found.scenario.name},
-                        {"file", textOrNull(found.scenario.path)},
-                        {"arguments", found.scenario.arguments}}},
-                      {"environment", toJson(found.environment)},
-                      {"findings", toJson(found.findings)},
-                      {"captures", toJson(found.captures)},
-                      {"runs", toJson(found.runs)},
-                      {"seconds", found.seconds}};
+    Json report{{"format", 1},
+                {"verdict", nameOf(found.verdict)},
+                {"reason", found.reason},
+                {"complete", found.complete},
+                {"tested", tested},
+                {"notes", found.notes},
+                {"scenario",
+                 {{"name", found.scenario.name},
+                  {"file", textOrNull(found.scenario.path)},
+                  {"arguments", found.scenario.arguments}}},
+                {"environment", toJson(found.environment)},
+                {"findings", toJson(found.findings)},
+                {"captures", toJson(found.captures)},
+                {"runs", toJson(found.runs)},
+                {"seconds", found.seconds}};
+    addMemcheck(found, report);
+    return report;
+}
+
+std::string asText(const Json& report) {
     // A scenario may print bytes that are no UTF-8.
     return report.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+} // namespace
+
+std::string jsonReport(const Case& found) {
+    return asText(toJson(found));
+}
+
+std::string jsonReport(std::span<const Case> cases) {
+    const Summary summary = summarize(cases);
+    Json report{{"format", 1}, {"verdict", nameOf(summary.verdict)}, {"reason", summary.reason}};
+    for (const Case& found : cases)
+        report["cases"].push_back(toJson(found));
+    return asText(report);
 }
 
 } // namespace sleuth

@@ -1,6 +1,8 @@
 #include "core/report/terminal.h"
 
+#include "core/memcheck/words.h"
 #include "core/report/element_map.h"
+#include "core/report/memcheck_terminal.h"
 #include "core/report/origin_text.h"
 
 #include <fmt/format.h>
@@ -39,13 +41,14 @@ public:
     Writer(const Case& found, const Style& style) : found_(found), style_(style) {}
 
     std::string report() {
-        text_ = verdictLine(found_, style_) + "\n";
+        text_ = verdictLine(found_, style_) + "\n" + memcheckWarning(found_, style_);
         captures();
         runFindings();
         errorOutput();
         for (const OriginPtr& origin : originsOf(found_))
             text_ += "\n" + originText(*origin, style_);
         advice();
+        text_ += memcheckSection(found_, style_);
         if (!found_.notes.empty())
             line("");
         for (const std::string& note : found_.notes)
@@ -125,6 +128,8 @@ private:
     }
 
     void example(const Finding& finding, const Capture& capture) {
+        if (memcheck::isFromMemcheck(finding))
+            return line(style_.faint("    no fill changes it; memcheck sees it"));
         const bool hasElement = !finding.elements.empty();
         const std::uint64_t index = hasElement ? finding.elements.ranges()[0].begin : 0;
         const auto valueIn = [&](const Run& run) -> std::string {
@@ -156,7 +161,7 @@ private:
                 continue;
             }
             const bool isText = finding.in == RunFinding::In::Text;
-            if (isText && std::ranges::any_of(found_.captures, shownByCapture))
+            if (memcheck::isFromMemcheck(finding) || (isText && std::ranges::any_of(found_.captures, shownByCapture)))
                 continue;
             line("");
             line(fmt::format("{}  {}", style_.strong(isText ? "printed text" : "outcome"),
@@ -188,7 +193,7 @@ private:
     void advice() {
         std::set<Cause> causes;
         forEachFinding(found_, [&](const auto& finding) {
-            if (!finding.rounding && !finding.origin)
+            if (!finding.rounding && !finding.origin && !memcheck::isFromMemcheck(finding))
                 causes.insert(finding.cause);
         });
         if (!causes.empty() && (*causes.begin() != Cause::Rng || originsOf(found_).empty()))
