@@ -160,9 +160,9 @@ void demoteHarmlessLeftovers(Case& found) {
                (!finding.origin || origins->second.contains(finding.origin) || origins->second.contains(nullptr));
     };
     for (CaptureReport& report : found.captures) {
-        const auto harmless = std::ranges::stable_partition(report.findings, counts);
-        report.noted.assign(harmless.begin(), harmless.end());
-        report.findings.erase(harmless.begin(), harmless.end());
+        const auto harmless = std::stable_partition(report.findings.begin(), report.findings.end(), counts);
+        report.noted.assign(harmless, report.findings.end());
+        report.findings.erase(harmless, report.findings.end());
     }
 }
 

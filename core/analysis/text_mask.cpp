@@ -94,7 +94,7 @@ void TextMask::maskLuckyWords(std::string_view baseline) {
         for (const std::size_t line : alike) {
             if (nearlyAll(maskOf(line).single.size(), numbers))
                 wordsByLine_[line].allFrom = 0;
-            for (const auto [word, masked] : maskedByWord)
+            for (const auto& [word, masked] : maskedByWord)
                 if (nearlyAll(masked, alike.size()))
                     wordsByLine_[line].single.insert(word);
         }

@@ -76,10 +76,10 @@ def test_modules_containers_and_objects_left_at_the_end(any_sleuth):
     assert result.elements("net.table") == {"uninitialized": [0, 1]}
 
 
-def test_a_lazy_module_does_not_hide_its_neighbours(sleuth):
+def test_tensors_without_data_do_not_hide_their_neighbours(sleuth):
     result = sleuth.script("""
         import torch
-        net = torch.nn.Sequential(torch.nn.LazyLinear(2), torch.nn.PReLU())
+        net = torch.nn.Sequential(torch.nn.LazyLinear(2), torch.nn.PReLU(), torch.nn.PReLU(device="meta"))
     """)
     assert result.names == ["net.1.weight"]
 
@@ -141,7 +141,7 @@ def test_views_scalars_and_empty_tensors(any_sleuth):
         base[:, ::2] = 1
         base[0, 1] = 1
         print("written", base[:, ::2], "transposed", base[:2, :2].t(), "expanded", base[1, :2].expand(2, 2))
-        print("scalar", base[1, 1], "none", base[:0], "meta", torch.empty(2, device="meta").shape)
+        print("scalar", base[1, 1], "none", base[:0])
         signs = torch.ones(2, requires_grad=True)
         print("zero_gradient", torch.autograd.grad(signs.sign().sum(), signs)[0])
         print("conjugate", torch.tensor([1j]).conj())

@@ -6,7 +6,7 @@ import sys
 from typing import Any
 
 from . import events, native
-from .import_hooks import when_imported
+from .import_hooks import series_of, when_imported
 
 _GET_HANDLER_SLOT = 305  # Of PyDataMem_GetHandler in NumPy's C API table.
 _OLD_CACHE_SIZES = range(1, 1024)
@@ -27,7 +27,7 @@ def bypass_numpy_cache(numpy: Any) -> None:
     if _uncached:
         return
     _uncached = True
-    if tuple(int(part) for part in numpy.__version__.split(".")[:2]) >= (1, 22):
+    if series_of(numpy) >= (1, 22):
         core = sys.modules.get("numpy._core._multiarray_umath") or sys.modules["numpy.core._multiarray_umath"]
         table = ctypes.cast(_capsule_pointer(core._ARRAY_API, None), ctypes.POINTER(ctypes.c_void_p))
         handler = ctypes.PYFUNCTYPE(ctypes.py_object)(table[_GET_HANDLER_SLOT])()

@@ -79,3 +79,8 @@ def when_imported(name: str, callback: Callable[[Any], None]) -> None:
     _waiting.setdefault(name, []).append(callback)
     if _finder not in sys.meta_path:
         sys.meta_path.insert(0, _finder)
+
+
+def series_of(library: Any) -> tuple[int, ...]:
+    """(1, 13) for version 1.13.1."""
+    return tuple(int(part) for part in library.__version__.split(".")[:2])

@@ -8,11 +8,12 @@ from __future__ import annotations
 import abc
 import ast
 import builtins
+import itertools
 import sys
 from importlib.machinery import SourceFileLoader
 from importlib.util import decode_source
 from types import CodeType
-from typing import Any
+from typing import Any, Iterator
 
 from .recorder import Recorder, Site
 from .user_code import AGENT_FOLDER, is_user_file
@@ -50,6 +51,20 @@ def _label(node: ast.expr) -> str | None:
     return label if any(character.isalnum() for character in label) else None
 
 
+def _possible_fields(f_string: str) -> Iterator[str]:
+    for start in (index + 1 for index, character in enumerate(f_string) if character == "{"):
+        for end in range(start + 1, min(start + _LONGEST_NAME, len(f_string))):
+            if f_string[end] in "}:!=":
+                yield f_string[start:end]
+
+
+def _spells(text: str, node: ast.expr) -> bool:
+    try:
+        return ast.dump(ast.parse(f"({text}\n)", mode="eval").body) == ast.dump(node)
+    except (SyntaxError, ValueError):
+        return False
+
+
 class _Transformer(ast.NodeTransformer):
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
         if any(callee_name(decorator) in _COMPILING_DECORATORS for decorator in node.decorator_list):
@@ -76,19 +91,18 @@ class _Rewriter(_Transformer):
         self._lines = [line.encode() for line in decode_source(source).split("\n")]
         self._sites = sites
 
-    def _text(self, node: ast.expr) -> str:
+    def _segment(self, node: ast.expr) -> str:
         lines = self._lines[node.lineno - 1:node.end_lineno] or [b""]
         lines[-1] = lines[-1][:node.end_col_offset]
         lines[0] = lines[0][node.col_offset:]
-        text = b"\n".join(lines).decode(errors="replace")
-        try:
-            # Before Python 3.12, positions inside an f-string can be wrong.
-            exact = ast.dump(ast.parse(f"({text}\n)", mode="eval").body) == ast.dump(node)
-        except SyntaxError:
-            exact = False
-        if not exact:
-            unparse = getattr(ast, "unparse", lambda node: getattr(node, "id", f"printed at line {node.lineno}"))
-            text = unparse(node)
+        return b"\n".join(lines).decode(errors="replace")
+
+    def _text(self, node: ast.expr, within: ast.expr) -> str:
+        text = self._segment(node)
+        # Before Python 3.12, positions inside an f-string can be wrong.
+        if sys.version_info < (3, 12) and isinstance(within, ast.JoinedStr):
+            candidates = itertools.chain([text], _possible_fields(self._segment(within)))
+            text = next((each for each in candidates if _spells(each, node)), f"printed at line {within.lineno}")
         return " ".join(part.strip() for part in text.splitlines())
 
     def _watched(self, node: ast.expr, within: ast.expr, role: str = "printed", label: str | None = None) -> ast.expr:
@@ -97,7 +111,7 @@ class _Rewriter(_Transformer):
             return node
         if isinstance(node, (ast.Constant, ast.JoinedStr)):
             return self._visited(node)
-        name = (label or self._text(node))[:_LONGEST_NAME]
+        name = (label or self._text(node, within))[:_LONGEST_NAME]
         self._sites.append(Site(name, role, self._path, within.lineno, within.end_lineno or within.lineno))
         site = ast.Constant(len(self._sites) - 1)
         call = ast.Call(ast.Name(HOOK_NAME, ast.Load()), [self._visited(node), site], [])

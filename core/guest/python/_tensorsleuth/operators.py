@@ -6,7 +6,7 @@ import sys
 from typing import Any, Callable, Iterator
 
 from . import events, library_output
-from .import_hooks import when_imported
+from .import_hooks import series_of, when_imported
 from .steps import StepLog
 from .values import Reader, is_tensor, plain_torch
 
@@ -67,7 +67,7 @@ class _Watch:
 
 def watch(log: StepLog, blob_folder: str, stop_at: int | None) -> None:
     def install(torch: Any) -> None:
-        if tuple(int(part) for part in torch.__version__.split(".")[:2]) < (1, 13):
+        if series_of(torch) < (1, 13):
             return
         __import__("torch.utils._python_dispatch")
         watcher = _Watch(log, blob_folder, stop_at)

@@ -6,7 +6,7 @@ import functools
 import os
 from typing import Any
 
-from .import_hooks import when_imported
+from .import_hooks import series_of, when_imported
 
 _VARIABLES = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS")
 _LIBRARY_NAMES = ("blas", "mkl_rt", "mkl_intel", "omp")
@@ -54,8 +54,11 @@ def pin(count: int) -> None:
         def set_num_threads(asked: int) -> None:
             set_threads(asked if count > 1 else min(asked, 1))
 
+        torch.get_num_threads()  # The first call would undo what OpenMP is told.
         pin_numpy(None)
-        set_threads(wanted()[0])
+        # Only if need be: it starts a thread pool, on which the DataLoader workers of torch 1.8 crash.
+        if series_of(torch) > (1, 8) or torch.get_num_threads() != wanted()[0]:
+            set_threads(wanted()[0])
         torch.set_num_threads = set_num_threads
 
     when_imported("numpy", pin_numpy)
