@@ -1,7 +1,7 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-foreach(part files heap units memcheck native)
+foreach(part files heap units view memcheck native)
   add_subdirectory_if_present(${part})
 endforeach()
 if(TENSORSLEUTH_WINDOW)

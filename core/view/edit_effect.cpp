@@ -12,7 +12,8 @@ constexpr std::size_t mostNamed = 3;
 
 struct Symptom {
     Cause cause;
-    enum class In { Capture, Outcome, Text } in;
+    /// Unset for a capture.
+    std::optional<RunFinding::In> in;
     std::string capture;
 
     auto operator<=>(const Symptom&) const = default;
@@ -22,16 +23,16 @@ std::set<Symptom> symptomsOf(const Case& found) {
     std::set<Symptom> symptoms;
     for (const CaptureReport& report : found.captures)
         for (const Finding& finding : report.findings)
-            symptoms.insert({finding.cause, Symptom::In::Capture, report.capture.name});
+            symptoms.insert({finding.cause, std::nullopt, report.capture.name});
     for (const RunFinding& finding : found.findings)
-        symptoms.insert({finding.cause, finding.in == RunFinding::In::Text ? Symptom::In::Text : Symptom::In::Outcome});
+        symptoms.insert({finding.cause, finding.in});
     return symptoms;
 }
 
 std::string nameOf(const Symptom& symptom) {
-    const std::string subject = symptom.in == Symptom::In::Capture ? "`" + symptom.capture + "`"
-                                : symptom.in == Symptom::In::Text  ? "the printed text"
-                                                                   : "the outcome";
+    constexpr std::array subjects{"the printed text", "the outcome", "the stray write"};
+    const std::string subject =
+        symptom.in ? subjects.at(static_cast<std::size_t>(*symptom.in)) : "`" + symptom.capture + "`";
     return fmt::format("{} ({})", subject, wordsFor(symptom.cause).name);
 }
 
@@ -40,9 +41,9 @@ bool showsCure(const Case& after, const Symptom& symptom) {
         return false;
     if (symptom.cause != Cause::Unexplained && std::ranges::count(after.tested, symptom.cause) == 0)
         return false;
-    if (symptom.in == Symptom::In::Text)
+    if (symptom.in == RunFinding::In::Text)
         return !(after.runs.front()->standardOutput.empty() && after.runs.front()->standardError.empty());
-    if (symptom.in == Symptom::In::Outcome)
+    if (symptom.in)
         return true;
     // What varies by itself hides every other cause, and a note means that the garbage is still there.
     return std::ranges::any_of(after.captures, [&](const CaptureReport& report) {

@@ -18,4 +18,10 @@ struct FindingEntry {
 /// The findings by severity, and then the notes. Past `most` findings, one entry counts the rest.
 [[nodiscard]] std::vector<FindingEntry> listFindings(const Case& found, std::size_t most);
 
+/// What happened and whose doing it is, with the hint if there is one.
+[[nodiscard]] std::string explain(const Origin& origin);
+
+/// What to do about the worst finding. May be empty.
+[[nodiscard]] std::string adviceFor(const Case& found);
+
 } // namespace sleuth

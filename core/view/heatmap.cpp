@@ -115,13 +115,19 @@ Heatmap makeHeatmap(const HeatmapRequest& request, const std::stop_token& stop) 
     return heatmap;
 }
 
-bool isComparable(const Run& run) {
-    return !run.conditions.isAuxiliary();
-}
-
 std::vector<RunPtr> comparableRuns(const Case& found) {
-    std::vector<RunPtr> runs = found.runs;
-    std::erase_if(runs, [](const RunPtr& run) { return !isComparable(*run); });
+    std::map<int, RunPtr> byNumber;
+    for (const RunPtr& run : found.runs)
+        if (!run->conditions.isAuxiliary())
+            byNumber[run->number] = run;
+    forEachFinding(found, [&](const auto& finding) {
+        for (const RunPtr& run : {finding.example.reference, finding.example.varied})
+            byNumber[run->number] = run;
+    });
+    std::vector<RunPtr> runs;
+    runs.reserve(byNumber.size());
+    for (const auto& [number, run] : byNumber)
+        runs.push_back(run);
     return runs;
 }
 

@@ -33,8 +33,7 @@ struct Heatmap {
 /// May read every element. Throws if there is nothing to draw, with the reason as a clause for the user.
 [[nodiscard]] Heatmap makeHeatmap(const HeatmapRequest& request, const std::stop_token& stop = {});
 
-/// False for a run that only served a search: it may have been cut short, or had its clock tampered with.
-[[nodiscard]] bool isComparable(const Run& run);
+/// By number. Of the runs that only served a search, those that a finding takes as its example.
 [[nodiscard]] std::vector<RunPtr> comparableRuns(const Case& found);
 
 /// The elements of all findings and notes.

@@ -85,6 +85,21 @@ std::vector<Shade> Picture::reduce(Blocks rows, Blocks columns) const {
     return reduce(*std::find_if(levels_.rbegin(), levels_.rend(), fineEnough), rows, columns);
 }
 
+CellPosition Picture::worstCellIn(Blocks row, Blocks column) const {
+    const auto halves = [](Blocks block) {
+        return block.shift == 0 ? Blocks{block.first, 1, 0} : Blocks{2 * block.first, 2, block.shift - 1};
+    };
+    while (row.shift > 0 || column.shift > 0) {
+        row = halves(row);
+        column = halves(column);
+        const std::vector<Shade> shades = reduce(row, column);
+        const auto worst = static_cast<std::size_t>(std::ranges::max_element(shades) - shades.begin());
+        row.first += worst / column.count;
+        column.first += worst % column.count;
+    }
+    return {row.first, column.first};
+}
+
 std::vector<Shade> Picture::reduce(const Level& level, Blocks rows, Blocks columns) {
     std::vector<Shade> result(rows.count * columns.count, Shade::Gap);
     const int down = rows.shift - level.rowShift;

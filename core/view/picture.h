@@ -29,6 +29,9 @@ public:
     /// The worst shade in each block, row by row. Plain shrinking would drop a lone bad cell.
     [[nodiscard]] std::vector<Shade> reduce(Blocks rows, Blocks columns) const;
 
+    /// The cell that gives one block its shade.
+    [[nodiscard]] CellPosition worstCellIn(Blocks row, Blocks column) const;
+
 private:
     struct Level {
         int rowShift = 0;

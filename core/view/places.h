@@ -7,13 +7,13 @@ namespace sleuth {
 /// A source line that has a part in a finding.
 struct Place {
     SourceLine at;
-    /// A word or two to stand beside the line: "printed".
+    /// What happens there: "printed", "the culprit; allocated".
     std::string tag;
     /// Whether the line is to blame, and does not merely show the result.
     bool guilty = false;
 };
 
-/// The most telling first. Any of the pointers may be null.
-[[nodiscard]] std::vector<Place> placesOf(const CaptureReport* report, const Finding* finding, const Run* run);
+/// Each line once, the most telling first. Any of the pointers may be null.
+[[nodiscard]] std::vector<Place> placesOf(const Origin* origin, const Capture* capture, const Run* run);
 
 } // namespace sleuth

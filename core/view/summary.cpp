@@ -8,14 +8,14 @@ Census takeCensus(const TensorValue& value) {
     const Bytes bytes = value.values.bytes.read();
     const DType& dtype = value.dtype();
     Census census;
+    if (dtype.epsilon() == 0)
+        return census;
     for (std::size_t offset = 0; offset < bytes.view.size(); offset += dtype.bytes()) {
         const std::complex<double> number = dtype.decode(bytes.view.subspan(offset, dtype.bytes())).value_or(1);
         if (std::isnan(number.real()) || std::isnan(number.imag()))
             ++census.nans;
         else if (std::isinf(number.real()) || std::isinf(number.imag()))
             ++census.infinities;
-        else if (number == 0.0)
-            ++census.zeros;
     }
     return census;
 }

@@ -9,7 +9,6 @@ namespace sleuth {
 struct Census {
     std::uint64_t nans = 0;
     std::uint64_t infinities = 0;
-    std::uint64_t zeros = 0;
 
     bool operator==(const Census&) const = default;
 };

@@ -15,3 +15,5 @@ else()
   add_test(NAME Window COMMAND sh -c "echo 'xvfb-run is missing'; exit 77")
 endif()
 set_tests_properties(Window PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900 ENVIRONMENT QT_QPA_PLATFORM=xcb)
+
+add_subdirectory(../benchmarks/window benchmark)

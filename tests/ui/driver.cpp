@@ -1,10 +1,13 @@
 #include "tests/ui/driver.h"
 
+#include <QAbstractButton>
 #include <QAbstractItemView>
 #include <QAction>
+#include <QComboBox>
 #include <QLabel>
 #include <QProcess>
 #include <QTest>
+#include <QTimer>
 
 namespace sleuth {
 namespace {
@@ -17,6 +20,11 @@ constexpr int patienceMilliseconds = 240'000;
 bool pythonHas(const QString& module) {
     const QString probe = "import importlib.util as u, sys; sys.exit(u.find_spec(sys.argv[1]) is None)";
     return QProcess::execute(systemPython, {"-c", probe, module}) == 0;
+}
+
+QString readFile(const QString& path) {
+    QFile file(path);
+    return file.open(QIODevice::ReadOnly) ? QString::fromUtf8(file.readAll()) : QString();
 }
 
 void writeFile(const QString& path, const QString& text) {
@@ -52,8 +60,35 @@ void Driver::waitUntil(const std::function<bool()>& condition) {
 }
 
 void Driver::settle() {
+    QCoreApplication::processEvents();
     waitUntil([this] { return window.idle(); });
     QCoreApplication::processEvents();
+}
+
+void Driver::press(Qt::Key key, Qt::KeyboardModifiers modifiers) {
+    plot().setFocus();
+    QTest::keyClick(&plot(), key, modifiers);
+    settle();
+}
+
+void Driver::choose(const QString& comboBox, const QString& item) {
+    auto& box = find<QComboBox>(comboBox);
+    if (!box.isVisible() || box.findText(item) < 0)
+        throw std::runtime_error("there is no choice " + item.toStdString());
+    box.setCurrentText(item);
+    settle();
+}
+
+void Driver::willAnswer(const QString& button) {
+    QTimer::singleShot(0, &window, [this, button] {
+        for (QAbstractButton* each : window.findChildren<QAbstractButton*>())
+            if (each->window()->isModal() && each->text().remove('&') == button)
+                each->click();
+    });
+}
+
+QString Driver::description(const QString& widget) const {
+    return find<QWidget>(widget).accessibleDescription();
 }
 
 void Driver::trigger(const QString& action) {

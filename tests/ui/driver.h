@@ -23,6 +23,12 @@ public:
     void waitUntil(const std::function<bool()>& condition);
     void settle();
 
+    /// Sends a key to the heatmap.
+    void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {});
+    void choose(const QString& comboBox, const QString& item);
+    /// Answers the next message box, once it has opened.
+    void willAnswer(const QString& button);
+    [[nodiscard]] QString description(const QString& widget) const;
     /// Requires that the action is enabled.
     void trigger(const QString& action);
     [[nodiscard]] QString text(const QString& label) const;
@@ -45,6 +51,7 @@ public:
     MainWindow window;
 };
 
+[[nodiscard]] QString readFile(const QString& path);
 void writeFile(const QString& path, const QString& text);
 
 } // namespace sleuth

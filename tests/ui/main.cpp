@@ -20,10 +20,12 @@ int main(int count, char** arguments) {
     }
 
     VerdictTest verdict;
+    HeatmapTest heatmap;
+    EditingTest editing;
     const QStringList chosen = QApplication::arguments().mid(1);
     int failures = 0;
     bool ranAny = false;
-    for (QObject* suite : std::initializer_list<QObject*>{&verdict}) {
+    for (QObject* suite : std::initializer_list<QObject*>{&verdict, &heatmap, &editing}) {
         if (chosen.isEmpty() || "sleuth::" + chosen.first() == suite->metaObject()->className()) {
             failures += QTest::qExec(suite, chosen.isEmpty() ? QApplication::arguments() : chosen);
             ranAny = true;

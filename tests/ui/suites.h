@@ -6,12 +6,36 @@ namespace sleuth {
 
 class VerdictTest : public QObject {
     Q_OBJECT
-private slots:
+private Q_SLOTS:
     void showsTheCellsOfARealTorchBug();
     void opensWithoutRunning();
     void stopNeverLooksClean();
     void showsFailuresInPlace();
     void savesAScreenshot();
+    void leadsFromAFindingToItsCellsAndLine();
+    void showsWhatEachRunPrinted();
+    void keepsNamesPlainAmongThousandsOfCaptures();
+};
+
+class HeatmapTest : public QObject {
+    Q_OBJECT
+private Q_SLOTS:
+    void showsEachLayer();
+    void followsOneElementAcrossRuns();
+    void findsALoneCellInALargeTensor();
+    void slicesHighRanksAndCopesWithOddShapes();
+    void drawsSparseTensors();
+};
+
+class EditingTest : public QObject {
+    Q_OBJECT
+private Q_SLOTS:
+    void saysWhatAnEditCuredAndLeft();
+    void followsAnotherEditor();
+    void discardsRunsOfAFileThatChanged();
+    void neverOverwritesABuiltInScenario();
+    void startsFromASnippetADropOrARecentFile();
+    void remembersThemeAndLayout();
 };
 
 } // namespace sleuth

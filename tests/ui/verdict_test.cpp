@@ -2,9 +2,14 @@
 #include "tests/ui/suites.h"
 #include "ui/heatmap/shade_style.h"
 
+#include <QAbstractItemModelTester>
 #include <QAction>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPlainTextEdit>
 #include <QProcess>
 #include <QTest>
+#include <QTreeView>
 
 namespace sleuth {
 
@@ -37,13 +42,16 @@ void VerdictTest::opensWithoutRunning() {
 
 void VerdictTest::stopNeverLooksClean() {
     Driver user;
-    user.openScript("import time\ntime.sleep(1000)\n");
+    user.openScript("import time\nprint('ones', np.ones(2))\nif np.empty(1)[0] != 0: time.sleep(1000)\n");
     user.trigger("run");
+    user.waitUntil([&] { return !user.rows("captures").isEmpty(); });
     QCOMPARE(user.text("verdictWord"), "Running");
     user.trigger("stop");
     user.settle();
     QCOMPARE(user.text("verdictWord"), "Inconclusive");
     QVERIFY(user.text("verdictSentence").contains("stopped"));
+    QVERIFY(user.rows("runs").first().contains("baseline"));
+    QVERIFY(user.rows("captures").value(0).startsWith("ones"));
 }
 
 void VerdictTest::showsFailuresInPlace() {
@@ -51,6 +59,11 @@ void VerdictTest::showsFailuresInPlace() {
     user.runScript("raise KeyError('<b>lost</b>')\n");
     QCOMPARE(user.text("verdictWord"), "Inconclusive");
     QVERIFY(user.text("verdictSentence").contains("<b>lost</b>"));
+    QVERIFY(user.text("place").contains("repro.py:2"));
+
+    user.window.open({.scenario = user.folder.filePath("absent.py").toStdString()});
+    QVERIFY(user.text("startError").contains("absent.py"));
+    QVERIFY(!user.find<QAction>("run").isEnabled());
 }
 
 void VerdictTest::savesAScreenshot() {
@@ -66,6 +79,67 @@ void VerdictTest::savesAScreenshot() {
         for (int x = 0; x < image.width(); ++x)
             badPixels += image.pixel(x, y) == bad ? 1 : 0;
     QVERIFY2(badPixels > 4 * 50 * 50, "four large cells should be marked uninitialized");
+}
+
+void VerdictTest::leadsFromAFindingToItsCellsAndLine() {
+    Driver user;
+    writeFile(user.folder.filePath("helper.py"), "import numpy as np\ndef make():\n    return np.empty(3)\n");
+    user.runScript("import helper\n"
+                   "print('noise', np.random.rand(2))\n"
+                   "near = np.empty((2, 3))\n"
+                   "near[0] = 1\n"
+                   "print('near', near)\n"
+                   "print('far', helper.make())\n");
+    QVERIFY(user.rows("findings").first().startsWith("near: uninitialized"));
+    QVERIFY(user.text("elementTitle").startsWith("near[1, 0]"));
+    QVERIFY(user.text("place").contains("repro.py:4</a> the culprit"));
+    QCOMPARE(user.find<QPlainTextEdit>("source").textCursor().blockNumber() + 1, 4);
+
+    user.clickRow("findings", "far: uninitialized");
+    QVERIFY(user.text("heatmapTitle").startsWith("far"));
+    const auto& other = user.find<QPlainTextEdit>("otherSource");
+    QVERIFY(other.isVisible() && other.isReadOnly());
+    QCOMPARE(other.textCursor().blockNumber() + 1, 3);
+    QVERIFY(user.rows("origin").last().contains("helper.py:3"));
+
+    user.clickRow("findings", "noise: rng");
+    QCOMPARE(user.description("heatmapLegend"), "rng");
+    QVERIFY(user.rows("origin").isEmpty());
+    QVERIFY(!user.text("place").contains("culprit"));
+}
+
+void VerdictTest::showsWhatEachRunPrinted() {
+    Driver user;
+    user.runScript("print('steady')\nprint('byte', np.empty(1, np.uint8).item())\n");
+    QVERIFY(user.description("heatmap").contains("No tensor was captured"));
+    user.clickRow("findings", "Printed text");
+    const auto& output = user.find<QPlainTextEdit>("output");
+    QVERIFY(output.isVisible());
+    QVERIFY2(output.toPlainText().contains("  steady\n≠ byte 255"), qPrintable(output.toPlainText()));
+    user.clickRow("runs", "1\nbaseline");
+    QVERIFY(output.toPlainText().contains("  byte 0"));
+}
+
+void VerdictTest::keepsNamesPlainAmongThousandsOfCaptures() {
+    Driver user;
+    auto& captures = user.find<QTreeView>("captures");
+    user.runScript("many = {f'part{i}': np.full(1, i) for i in range(1500)}\n"
+                   "print('<i>x</i>', np.array([np.nan, np.inf, np.inf]))\n");
+    QVERIFY(user.rows("captures").size() > 1000);
+    QTest::keyClicks(&user.find<QLineEdit>("captureFilter"), "<I>");
+    const QAbstractItemModelTester tester(captures.model());
+    QCOMPARE(user.rows("captures"), QStringList{"<i>x</i> | float64 3 | 1/2 | "});
+    QVERIFY(captures.model()->index(0, 0).data(Qt::ToolTipRole).toString().contains("&lt;i&gt;x"));
+    int labelsWithTheName = 0;
+    for (const QLabel* label : user.window.findChildren<QLabel*>()) {
+        if (label->text().contains("<i>x")) {
+            QCOMPARE(label->textFormat(), Qt::PlainText);
+            ++labelsWithTheName;
+        }
+    }
+    QVERIFY(labelsWithTheName >= 2);
+    user.trigger("close");
+    QVERIFY(user.rows("captures").isEmpty());
 }
 
 } // namespace sleuth

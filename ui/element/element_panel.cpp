@@ -9,6 +9,7 @@
 #include <QGuiApplication>
 #include <QHeaderView>
 #include <QLabel>
+#include <QTimer>
 #include <QTreeWidget>
 #include <QVBoxLayout>
 
@@ -23,6 +24,7 @@ QString titleOf(const CaptureReport& report, std::uint64_t element) {
         for (const Finding& finding : *findings)
             if (finding.elements.contains(element))
                 causes << fromUtf8(wordsFor(finding.cause).name) + (findings == &report.noted ? " (note)" : "");
+    causes.removeDuplicates();
     const Shape& shape = report.capture.value.shape;
     return fromUtf8(report.capture.name).left(60) + (shape.empty() ? "" : fromUtf8(indexText(shape, element))) +
            " in every run: " + (causes.isEmpty() ? "no finding" : causes.join(", "));
@@ -137,7 +139,8 @@ void ElementPanel::fill(std::vector<Sighting> sightings) {
         }
         if (sighting.run == shown.run && table_->currentItem() != item) {
             table_->setCurrentItem(item);
-            table_->scrollToItem(item, QAbstractItemView::PositionAtCenter);
+            // Later, when the bits below have taken their room.
+            QTimer::singleShot(0, table_, [this] { table_->scrollTo(table_->currentIndex()); });
         }
         ++row;
     }

@@ -12,7 +12,6 @@ namespace {
 
 constexpr double smallestGlyphCell = 10;
 constexpr double smallestValueCell = 32;
-constexpr double smallestOutlinedBox = 8;
 
 /// Rounds to fewer digits, or gives up. Cutting a number short would show another number.
 QString fitted(const QString& text, const QFontMetricsF& metrics, double width) {

@@ -13,6 +13,9 @@ namespace sleuth {
 /// Draws what a camera sees of a heatmap. Its work depends on the pixels alone, never on the tensor's size.
 class CellPainter {
 public:
+    /// In pixels.
+    static constexpr double smallestOutlinedBox = 8;
+
     /// `corner` is where the visible cells begin, in the painter's coordinates.
     CellPainter(QPainter& painter, const Heatmap& heatmap, const Camera& camera, QPointF corner, QPalette palette);
 

@@ -12,6 +12,7 @@ namespace sleuth {
 HeatmapPane::HeatmapPane(const QString& name)
     : caption_(plainLabel(name + "Caption")), plot_(new HeatmapPlot), legend_(new Legend) {
     plot_->setObjectName(name);
+    legend_->setObjectName(name + "Legend");
     setFrameShape(QFrame::StyledPanel);
     setBackgroundRole(QPalette::Base);
     setAutoFillBackground(true);

@@ -24,7 +24,7 @@ public:
 
     [[nodiscard]] HeatmapPlot& plot() const { return *plot_; }
 
-signals:
+Q_SIGNALS:
     void ready();
 
 private:

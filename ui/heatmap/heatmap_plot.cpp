@@ -6,6 +6,8 @@
 
 #include <QApplication>
 #include <QToolTip>
+
+#define signals Q_SIGNALS // QCustomPlot needs the keyword.
 #include <qcustomplot.h>
 
 namespace sleuth {
@@ -14,6 +16,7 @@ namespace {
 constexpr double notchesToDouble = 8;
 constexpr int anglePerNotch = 120;
 constexpr int padding = 8;
+constexpr double smallestAimedCell = 2;
 
 void label(QCPAxis& axis, const Lane& lane, const LaneView& view, const QString& title, double labelPixels,
            const QPalette& palette) {
@@ -151,8 +154,20 @@ std::optional<std::uint64_t> HeatmapPlot::elementAt(QPointF point) const {
     const auto positionIn = [](const LaneView& lane, double pixels) {
         return static_cast<std::uint64_t>(lane.first + pixels / lane.cellSize);
     };
-    return heatmap_.picture->grid().indexAt({positionIn(camera_.rows(), point.y() - cells_.top()),
-                                             positionIn(camera_.columns(), point.x() - cells_.left())});
+    CellPosition cell{positionIn(camera_.rows(), point.y() - cells_.top()),
+                      positionIn(camera_.columns(), point.x() - cells_.left())};
+    // Nobody can hit a cell that is smaller than a pixel, so a suspect nearby is taken instead.
+    if (heatmap_.causes && std::min(camera_.rows().cellSize, camera_.columns().cellSize) < smallestAimedCell) {
+        const auto blockAt = [](const LaneView& lane, std::uint64_t position) {
+            const int shift = lane.blocks(CellPainter::smallestOutlinedBox).shift;
+            return Blocks{position >> shift, 1, shift};
+        };
+        const Blocks row = blockAt(camera_.rows(), cell.row);
+        const Blocks column = blockAt(camera_.columns(), cell.column);
+        if (heatmap_.causes->reduce(row, column).front() >= Shade::Noted)
+            cell = heatmap_.causes->worstCellIn(row, column);
+    }
+    return heatmap_.picture->grid().indexAt(cell);
 }
 
 std::optional<QPoint> HeatmapPlot::pointOf(std::uint64_t element) const {

@@ -30,7 +30,7 @@ public:
     /// Draws now, not when events are next handled.
     void drawFrame();
 
-signals:
+Q_SIGNALS:
     void elementClicked(quint64 element);
     void cameraMoved();
 

@@ -28,7 +28,7 @@ public:
     /// Tells the user the range that is in use.
     void showScale(const Scale& scale);
 
-signals:
+Q_SIGNALS:
     void chosen();
 
 private:

@@ -15,7 +15,7 @@ constexpr int margin = 8;
 } // namespace
 
 Legend::Legend() {
-    setObjectName("legend");
+
     QSizePolicy policy(QSizePolicy::Preferred, QSizePolicy::Preferred);
     policy.setHeightForWidth(true);
     setSizePolicy(policy);

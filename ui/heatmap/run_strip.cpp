@@ -15,7 +15,7 @@ namespace sleuth {
 namespace {
 
 constexpr QSize thumbnailSize(72, 42);
-constexpr int tileWidth = 104;
+constexpr int tileWidth = 114;
 constexpr int padding = 3;
 constexpr int textLines = 3;
 
@@ -55,10 +55,10 @@ public:
     }
 };
 
-QImage drawDifferences(const Grid& grid, const ElementSet& differing, const QPalette& palette, double pixelRatio,
+QImage drawDifferences(const Grid& grid, const ElementSet& elements, const QPalette& palette, double pixelRatio,
                        const std::stop_token& stop) {
     const Heatmap heatmap{
-        std::make_shared<const Picture>(grid, markLayer({{differing, Shade::Differs}}, Shade::Same), stop)};
+        std::make_shared<const Picture>(grid, markLayer({{elements, Shade::Differs}}, Shade::Same), stop)};
     if (stop.stop_requested())
         return {};
     QImage image(thumbnailSize * pixelRatio, QImage::Format_ARGB32_Premultiplied);
@@ -73,6 +73,15 @@ QImage drawDifferences(const Grid& grid, const ElementSet& differing, const QPal
     CellPainter(painter, heatmap, camera, corner, palette).paintCells();
     painter.end();
     return image;
+}
+
+QString differing(std::uint64_t count) {
+    if (count < 2)
+        return count == 0 ? "same" : "1 differs";
+    if (count < 10'000)
+        return QString::number(count) + " differ";
+    return (count < 1'000'000 ? QString::number(count / 1000) + "k" : QString::number(count / 1'000'000) + "M") +
+           " differ";
 }
 
 QString endingOf(const Run& run) {
@@ -154,7 +163,7 @@ void RunStrip::drawMissingThumbnails() {
             const bool drawable = capture->value.shape == shape && elementCount(shape) > 0;
             return {drawable ? drawDifferences({shape, subject.arrangement}, difference.elements, palette, ratio, stop)
                              : QImage(),
-                    count == 0 ? "same" : QString::number(count) + (count == 1 ? " differs" : " differ")};
+                    differing(count)};
         };
         std::map<int, Thumbnail> drawn;
         for (const RunPtr& run : missing)

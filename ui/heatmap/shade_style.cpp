@@ -56,7 +56,7 @@ ShadeStyle styleOf(Shade shade, const Scale& scale, const QPalette& palette) {
     case Shade::Noted:
         return filled(0x8a8f98, "n", "differs, but reaches no result");
     case Shade::Differs:
-        return filled(0xe69f00, "≠", "differs, by no measurable amount");
+        return filled(0xe69f00, "≠", "differs, with no distance to give");
     case Shade::Undefined:
         return filled(0x7b3fb5, "!", "undefined");
     case Shade::BelowRange:

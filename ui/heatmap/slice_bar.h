@@ -26,7 +26,7 @@ public:
     [[nodiscard]] const Arrangement& arrangement() const { return arrangement_; }
     [[nodiscard]] QMenu* axesMenu() const { return menu_; }
 
-signals:
+Q_SIGNALS:
     void arranged();
 
 private:

@@ -91,6 +91,7 @@ QString CapturesModel::textOf(const CaptureReport& report, int column) const {
         causes << fromUtf8(wordsFor(finding.cause).name) + (finding.rounding ? " (rounding)" : "");
     for (const Finding& finding : report.noted)
         causes << fromUtf8(wordsFor(finding.cause).name) + " (note)";
+    causes.removeDuplicates();
     return causes.join(", ");
 }
 

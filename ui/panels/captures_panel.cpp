@@ -13,7 +13,7 @@
 namespace sleuth {
 namespace {
 
-constexpr int widestColumn = 150;
+constexpr int widestColumn = 200;
 
 } // namespace
 

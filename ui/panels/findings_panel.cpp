@@ -66,7 +66,7 @@ void FindingsPanel::choose(int row) {
         selection_.showRunFinding(*entry.runFinding);
     else
         return;
-    emit findingChosen(entry.runFinding != nullptr);
+    emit findingChosen();
 }
 
 } // namespace sleuth

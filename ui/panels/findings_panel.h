@@ -15,9 +15,8 @@ class FindingsPanel : public QWidget {
 public:
     explicit FindingsPanel(Selection& selection);
 
-signals:
-    /// `inOutput`: it is about printed text or the outcome, and not about a capture.
-    void findingChosen(bool inOutput);
+Q_SIGNALS:
+    void findingChosen();
 
 private:
     void fill();

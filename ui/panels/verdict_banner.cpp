@@ -1,5 +1,6 @@
 #include "ui/panels/verdict_banner.h"
 
+#include "core/view/finding_list.h"
 #include "ui/support/plain_text.h"
 #include "ui/support/theme.h"
 
@@ -59,15 +60,10 @@ void VerdictBanner::showRunning() {
 }
 
 void VerdictBanner::showVerdict(const Case& found, bool final) {
-    std::optional<Cause> worst;
     bool hasFault = false;
-    forEachFinding(found, [&](const auto& finding) {
-        hasFault |= isFault(finding);
-        if (!finding.rounding && (!worst || finding.cause < *worst))
-            worst = finding.cause;
-    });
+    forEachFinding(found, [&](const auto& finding) { hasFault |= isFault(finding); });
     const QString sentence = fromUtf8(found.reason);
-    QString advice = worst ? fromUtf8(wordsFor(*worst).advice) : "";
+    QString advice = fromUtf8(adviceFor(found));
     if (final && !found.complete && found.verdict == Verdict::Diverges)
         advice += " Not every factor was tested.";
     if (!final)

@@ -54,7 +54,9 @@ SourcePanel::SourcePanel(Inquiry& inquiry)
 
 void SourcePanel::findPlaces() {
     const Selection& selection = inquiry_.selection;
-    places_ = placesOf(selection.report(), selection.finding(), selection.run().get());
+    const bool aboutCapture = selection.report() && !selection.runFinding();
+    places_ =
+        placesOf(selection.origin(), aboutCapture ? &selection.report()->capture : nullptr, selection.run().get());
     while (QLayoutItem* item = links_->takeAt(0)) {
         delete item->widget();
         delete item;

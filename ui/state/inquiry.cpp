@@ -14,7 +14,7 @@ Inquiry::Inquiry() {
     connect(&script, &Script::changed, this, &Inquiry::changed);
     // Each run reads the file anew, so the edit itself would pass for a factor's effect.
     connect(&script, &Script::rewritten, this, [this] {
-        if (!investigator.running())
+        if (stage_ != Stage::Running && stage_ != Stage::VerdictSoFar)
             return;
         investigator.abandon();
         remark_ = "The file was saved while it was being run, so those runs were discarded.";
@@ -36,12 +36,18 @@ void Inquiry::open(const std::string& pathOrName) {
 void Inquiry::run(Request options) {
     options.scenario = script.scenario().name;
     attempt_ = {options, script.text()};
+    // The core knows the variant of a built-in scenario, but not that of the user's copy.
+    if (const auto& variant = script.scenario().variant; !script.isBuiltIn())
+        options.arguments.insert(options.arguments.begin(), variant.begin(), variant.end());
     remark_.clear();
     investigator.start(std::move(options));
     enter(Stage::Running, nullptr);
 }
 
 void Inquiry::conclude(const CasePtr& found) {
+    script.noticeChanges();
+    if (stage_ == Stage::NotRun || investigator.running())
+        return;
     attempt_.found = found;
     const bool onlyTextChanged = judged_.found && judged_.text != attempt_.text &&
                                  judged_.request.python == attempt_.request.python &&

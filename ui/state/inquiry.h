@@ -29,7 +29,7 @@ public:
     /// What the last edit did to the findings, or that the verdict is older than the text. May be empty.
     [[nodiscard]] QString remark() const;
 
-signals:
+Q_SIGNALS:
     void changed();
 
 private:

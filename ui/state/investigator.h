@@ -24,7 +24,7 @@ public:
 
     [[nodiscard]] bool running() const { return running_; }
 
-signals:
+Q_SIGNALS:
     void runningChanged(bool running);
     void progressed(const sleuth::Progress& progress);
     void runFinished(const sleuth::RunPtr& run);

@@ -75,7 +75,7 @@ void Script::noticeChanges() {
 }
 
 void Script::save() {
-    saveAs(isBuiltIn() ? writeScratchFile(QFileInfo(path()).completeBaseName(), {}) : path());
+    saveAs(isBuiltIn() ? writeScratchFile(path(), {}) : path());
 }
 
 void Script::saveAs(const QString& target) {
@@ -93,12 +93,14 @@ void Script::saveAs(const QString& target) {
         emit rewritten(false);
 }
 
-QString Script::writeScratchFile(const QString& stem, const QByteArray& contents) {
+QString Script::writeScratchFile(const QString& namedLike, const QByteArray& contents) {
     const QDir folder(QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/tensorsleuth/scratch");
     folder.mkpath(".");
+    const QFileInfo model(namedLike);
     for (int number = 1;; ++number) {
-        if (QString target = folder.filePath(stem + "_" + QString::number(number) + ".py");
-            !QFileInfo::exists(target)) {
+        QString target =
+            folder.filePath(model.completeBaseName() + "_" + QString::number(number) + "." + model.suffix());
+        if (!QFileInfo::exists(target)) {
             write(target, contents);
             return target;
         }

@@ -25,7 +25,7 @@ public:
     void saveAs(const QString& target);
 
     /// Makes a new file among the user's data, and returns its path. Throws std::runtime_error.
-    [[nodiscard]] static QString writeScratchFile(const QString& stem, const QByteArray& contents);
+    [[nodiscard]] static QString writeScratchFile(const QString& namedLike, const QByteArray& contents);
 
     [[nodiscard]] bool isOpen() const { return !scenario_.name.empty(); }
     [[nodiscard]] const Scenario& scenario() const { return scenario_; }
@@ -41,7 +41,7 @@ public:
     /// Does at once what the watcher would do in a moment.
     void noticeChanges();
 
-signals:
+Q_SIGNALS:
     /// Which scenario is open, or its text.
     void changed();
     /// The file now holds other bytes.

@@ -55,8 +55,12 @@ void Selection::showRunFinding(const RunFinding& finding) {
     emit changed(Scope::Runs);
 }
 
+const Origin* Selection::origin() const {
+    return finding_ ? finding_->origin.get() : runFinding_ ? runFinding_->origin.get() : nullptr;
+}
+
 void Selection::addRun(const RunPtr& run) {
-    if (!found_ || !isComparable(*run) || std::ranges::count(runs_, run) > 0)
+    if (!found_ || run->conditions.isAuxiliary() || std::ranges::count(runs_, run) > 0)
         return;
     runs_.insert(std::ranges::upper_bound(runs_, run->number, {}, &Run::number), run);
     emit runAdded();

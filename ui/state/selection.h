@@ -18,6 +18,8 @@ public:
     /// At most one of these two is set.
     [[nodiscard]] const Finding* finding() const { return finding_; }
     [[nodiscard]] const RunFinding* runFinding() const { return runFinding_; }
+    /// Of whichever is set. Null if it has none.
+    [[nodiscard]] const Origin* origin() const;
     /// The case's comparable runs, and those that have finished since.
     [[nodiscard]] const std::vector<RunPtr>& runs() const { return runs_; }
     [[nodiscard]] const ElementSet& suspects() const { return suspects_; }
@@ -37,7 +39,7 @@ public:
     /// Picks, and asks the heatmap to zoom in on it.
     void goTo(std::uint64_t element);
 
-signals:
+Q_SIGNALS:
     void changed(sleuth::Selection::Scope scope);
     void runAdded();
     void closeUpWanted();

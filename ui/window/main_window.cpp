@@ -2,6 +2,7 @@
 
 #include "core/analysis/verdict.h"
 #include "core/view/typed_text.h"
+#include "ui/heatmap/shade_style.h"
 #include "ui/support/dialogs.h"
 #include "ui/support/latest_job.h"
 #include "ui/support/plain_text.h"
@@ -39,6 +40,7 @@ MainWindow::MainWindow() : options_(new RunOptions), results_(new ResultsPage(in
     setCentralWidget(pages_);
     setStatusBar(new StatusBar(inquiry_));
     setAcceptDrops(true);
+    setWindowIcon(swatchIcon(Shade::Differs, palette()));
     resize(1280, 800);
     restoreGeometry(QSettings().value("layout/window").toByteArray());
     results_->restoreLayout();
@@ -80,7 +82,7 @@ void MainWindow::openAnother(const QString& pathOrName) {
 void MainWindow::openSnippet(const QString& snippet) {
     try {
         const std::string script = scriptFromSnippet(snippet.toStdString());
-        openAnother(Script::writeScratchFile("snippet", QByteArray::fromStdString(script)));
+        openAnother(Script::writeScratchFile("snippet.py", QByteArray::fromStdString(script)));
     } catch (const std::runtime_error& failure) {
         showProblem(this, failure.what());
     }

@@ -4,16 +4,14 @@
 #include "ui/heatmap/heatmap_panel.h"
 #include "ui/panels/captures_panel.h"
 #include "ui/panels/findings_panel.h"
-#include "ui/panels/output_panel.h"
 #include "ui/panels/verdict_banner.h"
-#include "ui/source/source_panel.h"
+#include "ui/source/detail_tabs.h"
 #include "ui/state/inquiry.h"
 #include "ui/support/plain_text.h"
 
 #include <QLabel>
 #include <QSettings>
 #include <QSplitter>
-#include <QTabWidget>
 #include <QVBoxLayout>
 
 namespace sleuth {
@@ -35,12 +33,7 @@ ResultsPage::ResultsPage(Inquiry& inquiry)
       heatmap_(new HeatmapPanel(inquiry.selection)) {
     Selection& selection = inquiry.selection;
     auto* findings = new FindingsPanel(selection);
-    auto* source = new SourcePanel(inquiry);
-    auto* output = new OutputPanel(selection);
-    auto* tabs = new QTabWidget;
-    tabs->setObjectName("tabs");
-    tabs->addTab(source, "Source");
-    tabs->addTab(output, "Output");
+    auto* tabs = new DetailTabs(inquiry);
     left_ = split("left", Qt::Vertical, {findings, new CapturesPanel(selection)});
     right_ = split("right", Qt::Vertical, {tabs, new ElementPanel(selection)});
     columns_ = split("columns", Qt::Horizontal, {left_, heatmap_, right_});
@@ -54,15 +47,7 @@ ResultsPage::ResultsPage(Inquiry& inquiry)
     layout->addWidget(columns_, 1);
 
     connect(&inquiry, &Inquiry::changed, this, &ResultsPage::showStage);
-    connect(findings, &FindingsPanel::findingChosen, this, [=](bool inOutput) {
-        if (inOutput || tabs->currentWidget() == output)
-            tabs->setCurrentWidget(inOutput ? static_cast<QWidget*>(output) : source);
-        source->showFinding();
-    });
-    connect(&selection, &Selection::changed, this, [=, &inquiry] {
-        if (inquiry.stage() == Inquiry::Stage::NotRun)
-            tabs->setCurrentWidget(source);
-    });
+    connect(findings, &FindingsPanel::findingChosen, tabs, &DetailTabs::showFinding);
 }
 
 void ResultsPage::showStage() {

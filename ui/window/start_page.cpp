@@ -20,7 +20,7 @@ constexpr int widestColumn = 1000;
 QPushButton* buttonFor(QAction* action, const QString& text) {
     auto* button = new QPushButton(text);
     button->setToolTip(action->toolTip());
-    button->setMinimumSize(170, 36);
+    button->setMinimumSize(200, 36);
     button->setAutoDefault(true);
     QObject::connect(button, &QPushButton::clicked, action, &QAction::trigger);
     return button;

@@ -18,7 +18,7 @@ public:
     void showError(const QString& error);
     void addRecentFile(const QString& path);
 
-signals:
+Q_SIGNALS:
     void chosen(const QString& pathOrName);
 
 private:

@@ -1,0 +1,78 @@
+#include "core/view/trace.h"
+
+#include "core/run/run.h"
+
+#include <fmt/core.h>
+
+namespace sleuth {
+namespace {
+
+TraceRow rowAt(std::string text, const SourceLine& at) {
+    return {std::move(text), at.known() ? describe(at) : "", at};
+}
+
+TraceRow rowOf(const StackFrame& frame) {
+    TraceRow row = rowAt(frame.function.empty() ? "(no symbol)" : frame.function, {frame.file, frame.line});
+    if (row.where.empty())
+        row.where = frame.module.substr(frame.module.find_last_of('/') + 1);
+    return row;
+}
+
+void addStack(TraceRow& parent, const std::string& title, const Stack& stack, bool open) {
+    if (stack.empty())
+        return;
+    TraceRow& heading = parent.children.emplace_back(TraceRow{.text = title, .open = open});
+    for (const StackFrame& frame : stack)
+        heading.children.push_back(rowOf(frame));
+}
+
+TraceRow rowOf(const std::string& what, const BlockEvent& event) {
+    TraceRow row = rowAt(event.op.empty() ? what : what + ", in " + event.op, event.at);
+    row.open = true;
+    addStack(row, "Python stack", event.pythonStack, true);
+    addStack(row, "Native stack", event.nativeStack, event.pythonStack.empty());
+    return row;
+}
+
+TraceRow rowOf(const Trail& trail) {
+    TraceRow row{.text = fmt::format("Trail of {}{}", trail.byOperator ? "operators" : "assignments",
+                                     trail.to.empty() ? "" : " to " + trail.to),
+                 .open = true};
+    for (const TrailStep& step : trail.steps)
+        row.children.push_back(
+            rowAt(fmt::format("{}{}: {}", step.name, step.backward ? " (backward)" : "",
+                              step.badElements ? fmt::format("{} bad", *step.badElements) : "differs"),
+                  step.at));
+    return row;
+}
+
+void append(std::string& text, const std::vector<TraceRow>& rows, std::size_t depth) {
+    for (const TraceRow& row : rows) {
+        text +=
+            fmt::format("{}{}{}{}\n", std::string(2 * depth, ' '), row.text, row.where.empty() ? "" : "  ", row.where);
+        append(text, row.children, depth + 1);
+    }
+}
+
+} // namespace
+
+std::vector<TraceRow> traceOf(const Origin& origin) {
+    std::vector<TraceRow> rows;
+    if (!origin.trail.steps.empty())
+        rows.push_back(rowOf(origin.trail));
+    if (origin.touched)
+        rows.push_back(rowOf("Touched", *origin.touched));
+    if (origin.freed)
+        rows.push_back(rowOf("Freed", *origin.freed));
+    rows.push_back(
+        rowOf(origin.bytes ? fmt::format("Allocated, {} bytes", *origin.bytes) : "Allocated", origin.allocated));
+    return rows;
+}
+
+std::string traceText(const std::vector<TraceRow>& rows) {
+    std::string text;
+    append(text, rows, 0);
+    return text;
+}
+
+} // namespace sleuth

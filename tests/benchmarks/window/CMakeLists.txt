@@ -1,0 +1,3 @@
+add_executable(bench_window EXCLUDE_FROM_ALL bench_window.cpp)
+set_target_properties(bench_window PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
+target_link_libraries(bench_window PRIVATE sleuth_ui)

@@ -1,0 +1,144 @@
+#include "tests/ui/driver.h"
+#include "tests/ui/suites.h"
+#include "ui/support/theme.h"
+
+#include <QAction>
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QMimeData>
+#include <QPlainTextEdit>
+#include <QSplitter>
+#include <QTest>
+
+namespace sleuth {
+namespace {
+
+void replace(Driver& user, const QString& text, const QString& with) {
+    auto& editor = user.find<QPlainTextEdit>("source");
+    editor.moveCursor(QTextCursor::Start);
+    if (!editor.find(text))
+        throw std::runtime_error("the source has no " + text.toStdString());
+    QTest::keyClicks(&editor, with);
+}
+
+} // namespace
+
+void EditingTest::saysWhatAnEditCuredAndLeft() {
+    Driver user;
+    user.runScript("print('a', np.empty(2))\nprint('b', np.empty(3))\n");
+    const auto& editor = user.find<QPlainTextEdit>("source");
+    QVERIFY(!editor.extraSelections().isEmpty());
+    replace(user, "empty(2)", "zeros(2");
+    QVERIFY(user.text("verdictRemark").contains("has changed since this run"));
+    QVERIFY2(editor.extraSelections().isEmpty(), "line numbers of the old text must not be marked in the new");
+
+    user.runAndWait();
+    QCOMPARE(user.text("verdictWord"), "Inconclusive");
+    QVERIFY(user.text("verdictRemark").startsWith("Gone, but not shown to be cured"));
+
+    replace(user, "zeros(2", "zeros(2)");
+    user.runAndWait();
+    QVERIFY(readFile(user.scriptPath).contains("np.zeros(2))"));
+    QVERIFY2(user.text("verdictRemark").startsWith("The edit cured `a` (uninitialized). The edit left `b`"),
+             qPrintable(user.text("verdictRemark")));
+}
+
+void EditingTest::followsAnotherEditor() {
+    Driver user;
+    user.openScript("print(np.ones(2))\n");
+    const auto& editor = user.find<QPlainTextEdit>("source");
+    writeFile(user.scriptPath, "print(1)\r\n");
+    user.waitUntil([&] { return editor.toPlainText() == "print(1)\n"; });
+    QCOMPARE(user.text("verdictWord"), "Not run yet");
+
+    replace(user, "1", "2");
+    writeFile(user.scriptPath, "print(3)\r\n");
+    user.willAnswer("Cancel");
+    user.trigger("save");
+    QCOMPARE(readFile(user.scriptPath), "print(3)\r\n");
+    user.willAnswer("Overwrite it");
+    user.trigger("save");
+    QCOMPARE(readFile(user.scriptPath), "print(2)\r\n");
+
+    user.trigger("runOnSave");
+    writeFile(user.scriptPath, "print(4)\n");
+    user.waitUntil([&] { return user.text("verdictWord") == "Stable"; });
+}
+
+void EditingTest::discardsRunsOfAFileThatChanged() {
+    Driver user;
+    user.openScript("import time\ntime.sleep(1000)\n");
+    user.trigger("run");
+    writeFile(user.scriptPath, "print(1)\n");
+    user.settle();
+    QCOMPARE(user.text("verdictWord"), "Not run yet");
+    QVERIFY(user.text("verdictRemark").contains("discarded"));
+}
+
+void EditingTest::neverOverwritesABuiltInScenario() {
+    Driver user;
+    const Scenario builtIn = builtInScenarios().front();
+    const QString original = readFile(QString::fromStdString(builtIn.path));
+    user.clickRow("gallery", QString::fromStdString(builtIn.name));
+    QCOMPARE(user.text("scenarioTitle").toStdString(), builtIn.title);
+    replace(user, "import", "import os,");
+    user.trigger("save");
+    QCOMPARE(readFile(QString::fromStdString(builtIn.path)), original);
+    QCOMPARE(user.text("scenarioTitle").toStdString(), "Your copy of: " + builtIn.title);
+    QVERIFY(!user.window.isWindowModified());
+}
+
+void EditingTest::startsFromASnippetADropOrARecentFile() {
+    Driver user;
+    const auto& editor = user.find<QPlainTextEdit>("source");
+    QGuiApplication::clipboard()->setText("It fails:\n```python\nprint(5)\n```\n");
+    user.trigger("paste");
+    QCOMPARE(editor.toPlainText(), "print(5)\n");
+    QCOMPARE(user.text("verdictWord"), "Not run yet");
+
+    writeFile(user.scriptPath, "print(6)\n");
+    QMimeData data;
+    data.setUrls({QUrl::fromLocalFile(user.scriptPath)});
+    QDragEnterEvent enter({9, 9}, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QDropEvent drop({9, 9}, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QCoreApplication::sendEvent(&user.window, &enter);
+    QCoreApplication::sendEvent(&user.window, &drop);
+    QCOMPARE(editor.toPlainText(), "print(6)\n");
+
+    replace(user, "6", "7");
+    user.willAnswer("Discard them");
+    user.trigger("close");
+    QCOMPARE(readFile(user.scriptPath), "print(6)\n");
+    user.clickRow("recentFiles", "snippet_");
+    QCOMPARE(editor.toPlainText(), "print(5)\n");
+}
+
+void EditingTest::remembersThemeAndLayout() {
+    QList<int> sizes;
+    {
+        Driver user;
+        user.openScript("");
+        user.settle();
+        user.trigger("darkTheme");
+        auto& columns = user.find<QSplitter>("columns");
+        columns.setSizes({2000, 7000, 3500});
+        sizes = columns.sizes();
+        user.window.close();
+    }
+    applyTheme(Theme::System);
+    Driver user;
+    user.openScript("");
+    user.settle();
+    user.plot().drawFrame();
+    QVERIFY(user.plot().grab().toImage().pixelColor(2, 2).lightness() < 64);
+    QCOMPARE(user.find<QSplitter>("columns").sizes(), sizes);
+    user.trigger("systemTheme");
+    user.trigger("resetLayout");
+    user.settle();
+    user.plot().drawFrame();
+    QCOMPARE(user.plot().grab().toImage().pixelColor(2, 2), QGuiApplication::palette().color(QPalette::Base));
+    QVERIFY(user.find<QSplitter>("columns").sizes() != sizes);
+    user.window.close();
+}
+
+} // namespace sleuth

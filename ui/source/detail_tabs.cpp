@@ -1,0 +1,53 @@
+#include "ui/source/detail_tabs.h"
+
+#include "core/view/finding_list.h"
+#include "ui/panels/output_panel.h"
+#include "ui/source/source_panel.h"
+#include "ui/source/trace_panel.h"
+#include "ui/state/inquiry.h"
+#include "ui/support/plain_text.h"
+
+namespace sleuth {
+
+DetailTabs::DetailTabs(Inquiry& inquiry)
+    : inquiry_(inquiry), source_(new SourcePanel(inquiry)), origin_(new TracePanel("origin")),
+      output_(new OutputPanel(inquiry.selection)) {
+    setObjectName("tabs");
+    setTabToolTip(addTab(source_, "Source"), "The script, with the finding's lines marked");
+    setTabToolTip(addTab(origin_, "Origin"), "Where the garbage came from: the trail and the stacks");
+    setTabToolTip(addTab(output_, "Output"), "What the run on show printed");
+    connect(origin_, &TracePanel::lineChosen, this, [this](const SourceLine& at) {
+        setCurrentWidget(source_);
+        source_->showLine(at);
+    });
+    connect(&inquiry.selection, &Selection::changed, this, [this](Selection::Scope scope) {
+        if (scope >= Selection::Scope::Runs)
+            showOrigin();
+        if (inquiry_.stage() == Inquiry::Stage::NotRun)
+            setCurrentWidget(source_);
+    });
+    showOrigin();
+}
+
+void DetailTabs::showFinding() {
+    const RunFinding* ofRun = inquiry_.selection.runFinding();
+    if (ofRun && ofRun->in != RunFinding::In::Heap)
+        setCurrentWidget(output_);
+    else if (currentWidget() == output_)
+        setCurrentWidget(source_);
+    source_->showFinding();
+}
+
+void DetailTabs::showOrigin() {
+    const Selection& selection = inquiry_.selection;
+    if (const Origin* origin = selection.origin())
+        return origin_->setTrace(fromUtf8(explain(*origin)), traceOf(*origin));
+    const bool aboutMemory = selection.finding()
+                                 ? isMemoryCause(selection.finding()->cause)
+                                 : selection.runFinding() && isMemoryCause(selection.runFinding()->cause);
+    origin_->setTrace(aboutMemory ? "No allocation has been confirmed as the origin of this finding."
+                                  : "For a finding about memory, this shows the allocation that it came from.",
+                      {});
+}
+
+} // namespace sleuth

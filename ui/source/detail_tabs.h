@@ -1,0 +1,29 @@
+#pragma once
+
+#include <QTabWidget>
+
+namespace sleuth {
+
+class Inquiry;
+class OutputPanel;
+class SourcePanel;
+class TracePanel;
+
+/// What lies behind the selected finding: its source, its origin, and what the run printed.
+class DetailTabs : public QTabWidget {
+public:
+    explicit DetailTabs(Inquiry& inquiry);
+
+    /// Brings up the tab that says most about the selected finding.
+    void showFinding();
+
+private:
+    void showOrigin();
+
+    Inquiry& inquiry_;
+    SourcePanel* source_;
+    TracePanel* origin_;
+    OutputPanel* output_;
+};
+
+} // namespace sleuth
