@@ -33,17 +33,17 @@ void HeatmapTest::showsEachLayer() {
     QCOMPARE(user.colourOf(1), fillOf(Shade::Same));
 
     user.choose("layer", "Values");
-    QCOMPARE(user.description("heatmapLegend"), "0 to 4; NaN");
+    QCOMPARE(user.description("heatmapLegend"), "0 to 4; NaN; holds a suspect");
     QCOMPARE(user.colourOf(2), barColour({}, 1));
     QCOMPARE(user.colourOf(4), fillOf(Shade::NotANumber));
     user.press(Qt::Key_N);
-    QCOMPARE(user.description("heatmapLegend"), "1 to 4; NaN");
+    QCOMPARE(user.description("heatmapLegend"), "1 to 4; NaN; holds a suspect");
     auto& high = user.find<QLineEdit>("high");
     high.selectAll();
     QTest::keyClicks(&high, "3");
     QTest::keyClick(&high, Qt::Key_Return);
     user.settle();
-    QCOMPARE(user.description("heatmapLegend"), "1 to 3; NaN; above the range");
+    QCOMPARE(user.description("heatmapLegend"), "1 to 3; NaN; above the range; holds a suspect");
 
     user.choose("layer", "Difference");
     user.choose("metric", "Bits");

@@ -124,11 +124,11 @@ void VerdictTest::keepsNamesPlainAmongThousandsOfCaptures() {
     Driver user;
     auto& captures = user.find<QTreeView>("captures");
     user.runScript("many = {f'part{i}': np.full(1, i) for i in range(1500)}\n"
-                   "print('<i>x</i>', np.array([np.nan, np.inf, np.inf]))\n");
+                   "print('<i>x</i>y', np.array([np.nan, np.inf, np.inf]))\n");
     QVERIFY(user.rows("captures").size() > 1000);
     QTest::keyClicks(&user.find<QLineEdit>("captureFilter"), "<I>");
     const QAbstractItemModelTester tester(captures.model());
-    QCOMPARE(user.rows("captures"), QStringList{"<i>x</i> | float64 3 | 1/2 | "});
+    QCOMPARE(user.rows("captures"), QStringList{"<i>x</i>y | float64 3 | 1/2 | "});
     QVERIFY(captures.model()->index(0, 0).data(Qt::ToolTipRole).toString().contains("&lt;i&gt;x"));
     int labelsWithTheName = 0;
     for (const QLabel* label : user.window.findChildren<QLabel*>()) {

@@ -5,11 +5,12 @@
 namespace sleuth {
 namespace {
 
-CasePtr unjudgedCase(const std::vector<RunPtr>& runs) {
-    Case found{.runs = runs};
-    for (const Capture& capture : runs.front()->captures)
-        if (!capture.repeatsEarlier)
-            found.captures.push_back({capture});
+/// A case that was never judged has runs but no captures, and the baseline's are still worth seeing.
+CasePtr withCaptures(Case found) {
+    if (found.captures.empty() && !found.runs.empty())
+        for (const Capture& capture : found.runs.front()->captures)
+            if (!capture.repeatsEarlier)
+                found.captures.push_back({capture});
     return std::make_shared<const Case>(std::move(found));
 }
 
@@ -50,14 +51,14 @@ void Investigator::work(const Request& request, int generation, const std::stop_
     observer.runFinished = [&](const RunPtr& run) {
         finished.insert(std::ranges::upper_bound(finished, run->number, {}, &Run::number), run);
         if (run->number == 1)
-            report([this, found = unjudgedCase(finished)] { emit baselineFinished(found); });
+            report([this, found = withCaptures({.runs = finished})] { emit baselineFinished(found); });
         else
             report([this, run] { emit runFinished(run); });
     };
     observer.memoryVerdict = [&](const Case& early) {
         report([this, found = std::make_shared<const Case>(early)] { emit foundSoFar(found); });
     };
-    report([this, found = std::make_shared<const Case>(investigate(request, observer, stop))] {
+    report([this, found = withCaptures(investigate(request, observer, stop))] {
         setRunning(false);
         emit concluded(found);
     });
