@@ -9,7 +9,7 @@ namespace sleuth {
 namespace {
 
 std::string dependence(Cause cause, bool rounding) {
-    return std::string(wordsFor(cause).dependsOn) + (rounding ? ", through rounding alone" : "");
+    return std::string(wordsFor(cause).dependsOn) + (rounding ? ", starting within rounding" : "");
 }
 
 } // namespace
@@ -65,7 +65,7 @@ std::string describe(const Finding& finding, const Capture& capture) {
 std::string describe(const RunFinding& finding) {
     const std::string cause = dependence(finding.cause, finding.rounding);
     if (finding.in == RunFinding::In::Text)
-        return "The printed text depends on " + cause;
+        return (finding.inWrittenFile ? "A written file depends on " : "The printed text depends on ") + cause;
     if (finding.in == RunFinding::In::Heap)
         return "The scenario " + finding.variedText;
     const bool variedFinished = finding.example.varied->outcome.finished();

@@ -50,6 +50,8 @@ struct RunFinding {
     std::string variedText;
     Contrast example;
     OriginPtr origin;
+    /// The text is that of a file which the scenario wrote, and nothing that it printed differs.
+    bool inWrittenFile = false;
 };
 
 struct CaptureReport {

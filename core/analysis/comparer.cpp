@@ -5,11 +5,14 @@
 namespace sleuth {
 namespace {
 
-constexpr std::size_t messageStream = 2;
+constexpr std::size_t filesStream = 2;
+constexpr std::size_t messageStream = 3;
 
 std::string_view textOf(const Run& run, std::size_t stream) {
     if (stream == messageStream)
         return run.outcome.kind == Outcome::Kind::TimedOut ? std::string_view() : run.outcome.message;
+    if (stream == filesStream)
+        return run.writtenText;
     return stream == 0 ? run.standardOutput : run.standardError;
 }
 
@@ -70,7 +73,7 @@ void RunDifference::include(const RunDifference& other) {
 }
 
 void Comparer::learnFrom(const RunPtr& repeat) {
-    if (repeat->conditions.jumpingClock) {
+    if (repeat->conditions.jumpingClock != 0) {
         retimed_.push_back(repeat);
     } else {
         repeats_.push_back(repeat);
@@ -108,10 +111,16 @@ const std::map<std::string, CaptureChange>& Comparer::captureChanges(const Contr
 RunDifference Comparer::compareWithNoise(const Contrast& contrast) const {
     RunDifference difference{captureChanges(contrast)};
     difference.outcome = !contrast.reference->outcome.sameAs(contrast.varied->outcome);
-    const std::size_t streams = difference.outcome ? messageStream : masks_.size();
-    for (std::size_t stream = 0; stream < streams && !difference.text; ++stream)
-        difference.text = masks_[stream].compare(textOf(*contrast.reference, stream), textOf(*contrast.varied, stream),
-                                                 difference.outcome);
+    const TextMask::Leniency leniency{difference.outcome,
+                                      contrast.reference->conditions.threads != contrast.varied->conditions.threads};
+    // A run that ended elsewhere has other last words, and left its files half written.
+    const std::size_t streams = difference.outcome ? filesStream : masks_.size();
+    for (std::size_t stream = 0; stream < streams && !difference.text; ++stream) {
+        difference.text =
+            masks_[stream].compare(textOf(*contrast.reference, stream), textOf(*contrast.varied, stream), leniency);
+        if (difference.text)
+            difference.text->inWrittenFile = stream == filesStream;
+    }
     return difference;
 }
 
@@ -138,8 +147,16 @@ std::optional<std::string> Comparer::maskedLine() const {
     return std::nullopt;
 }
 
-bool Comparer::comparesPrintedNumber() const {
-    return masks_[0].leavesNumberIn(baseline_->standardOutput) || masks_[1].leavesNumberIn(baseline_->standardError);
+bool Comparer::masksPossibleResult() const {
+    bool someCompared = false;
+    for (std::size_t stream = 0; stream < messageStream; ++stream) {
+        const TextMask::Numbers numbers = masks_[stream].numbersIn(textOf(*baseline_, stream));
+        // Standard error is where libraries put their own rates and timings.
+        if (numbers.unexplainedMasked && stream == 0)
+            return true;
+        someCompared |= numbers.someCompared;
+    }
+    return maskedLine() && !someCompared;
 }
 
 } // namespace sleuth

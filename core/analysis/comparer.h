@@ -57,8 +57,9 @@ public:
     [[nodiscard]] const std::vector<RunPtr>& repeats() const { return repeats_; }
     [[nodiscard]] bool knowsTimings() const { return !retimed_.empty(); }
     [[nodiscard]] std::optional<std::string> maskedLine() const;
-    /// Whether the baseline printed a number that is compared.
-    [[nodiscard]] bool comparesPrintedNumber() const;
+    /// Whether a verdict on the text alone would rest on too little: every number in it is masked, or one that
+    /// looks like a result is.
+    [[nodiscard]] bool masksPossibleResult() const;
 
 private:
     [[nodiscard]] const std::map<std::string, CaptureChange>& captureChanges(const Contrast& contrast) const;
@@ -69,8 +70,8 @@ private:
     RunDifference noise_;
     /// Captures whose noise strikes other elements in each repeat, so that those it spared so far are merely lucky.
     std::set<std::string> whollyNoisy_;
-    /// For standard output, standard error, and the outcome's message.
-    std::array<TextMask, 3> masks_;
+    /// For standard output, standard error, the written files and the outcome's message.
+    std::array<TextMask, 4> masks_;
     /// By run numbers. Planning asks about a pair many times, and captures can be large.
     mutable std::map<std::pair<int, int>, std::map<std::string, CaptureChange>> cache_;
 };

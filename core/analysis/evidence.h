@@ -9,6 +9,8 @@ struct FactorEvidence {
     std::vector<Contrast> contrasts;
     /// What changed with the factor once and not every time, and so is not its doing.
     Subjects unconfirmed;
+    /// These two are about threads.
+    bool repeatsExactly = true;
     bool rounding = false;
 };
 

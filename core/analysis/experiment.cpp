@@ -5,26 +5,33 @@
 namespace sleuth {
 namespace {
 
-Evidence firstRuns(Lab& lab, double timeoutSeconds, Process process) {
-    Conditions poisoned = wholeHeap(Fill::Nan);
-    poisoned.process = process;
-    auto baseline = lab.start({.process = process}, timeoutSeconds);
-    auto canary = lab.start(poisoned, timeoutSeconds);
+Conditions onBase(Conditions conditions, const Conditions& base) {
+    if (conditions.process == Process::Forked)
+        conditions.process = base.process;
+    if (conditions.seed == 0)
+        conditions.seed = base.seed;
+    if (conditions.threads == 1)
+        conditions.threads = base.threads;
+    return conditions;
+}
+
+Evidence firstRuns(Lab& lab, double timeoutSeconds, const Conditions& base) {
+    auto baseline = lab.start(onBase({}, base), timeoutSeconds);
+    auto canary = lab.start(onBase(wholeHeap(Fill::Nan), base), timeoutSeconds);
     return {.comparer = Comparer(baseline.get()), .canaryRun = canary.get()};
 }
 
 } // namespace
 
-Experiment::Experiment(Lab& lab, double timeoutSeconds, Process process)
-    : evidence(firstRuns(lab, timeoutSeconds, process)), lab_(lab), timeoutSeconds_(timeoutSeconds) {}
+Experiment::Experiment(Lab& lab, double timeoutSeconds, const Conditions& base)
+    : evidence(firstRuns(lab, timeoutSeconds, base)), lab_(lab), timeoutSeconds_(timeoutSeconds) {}
 
 bool Experiment::runsAreCheap() const {
     return baseline()->seconds < 0.5;
 }
 
 std::future<RunPtr> Experiment::start(Conditions conditions) {
-    if (conditions.process == Process::Forked)
-        conditions.process = baseline()->conditions.process;
+    conditions = onBase(conditions, baseline()->conditions);
     // Garbage can keep a loop from ending, and each such run would cost the whole timeout.
     const bool poisoned = conditions.fills != Fills{};
     const double slowdown = conditions.isAuxiliary() ? 100 : 20;
@@ -47,8 +54,13 @@ std::vector<RunPtr> Experiment::run(const std::vector<Conditions>& all) {
 std::vector<RunPtr> Experiment::moved(std::vector<RunPtr> runs) {
     const auto changesText = [this](const RunPtr& run) { return changesIn(run).text.has_value(); };
     // Two quick baselines may both print "took 0.01 s" where a poisoned run, being slower, does not.
-    if (!evidence.comparer.knowsTimings() && std::ranges::any_of(runs, changesText))
-        evidence.comparer.learnFrom(start({.jumpingClock = true}).get());
+    const bool restsOnMaskedText = baseline()->captures.empty() && evidence.comparer.maskedLine();
+    if (!evidence.comparer.knowsTimings() && (restsOnMaskedText || std::ranges::any_of(runs, changesText))) {
+        const RunPtr retimed = start({.jumpingClock = 1}).get();
+        evidence.comparer.learnFrom(retimed);
+        if (restsOnMaskedText || changesText(retimed))
+            evidence.comparer.learnFrom(start({.jumpingClock = 2}).get());
+    }
     std::erase_if(runs, [this](const RunPtr& run) { return !changesIn(run).any(); });
     return runs;
 }

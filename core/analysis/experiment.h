@@ -8,8 +8,9 @@ namespace sleuth {
 /// What the experiments on all factors share: the baseline, the lab, and the rules of proof.
 class Experiment {
 public:
-    /// Runs the baseline, and beside it the first poisoned run. With `process` Fresh, no run is forked.
-    Experiment(Lab& lab, double timeoutSeconds, Process process);
+    /// Runs the baseline, and beside it the first poisoned run. Of `base`, the process, the seed and the threads
+    /// count: they stand in wherever a run's conditions have the default.
+    Experiment(Lab& lab, double timeoutSeconds, const Conditions& base);
 
     Evidence evidence;
 

@@ -37,7 +37,8 @@ public:
             // Text that varies by itself is masked, not reported.
             if (const auto& text = differences[index].text;
                 text && causeOf({Subject::Kind::Text}) != Cause::Unexplained)
-                addOnce({cause, RunFinding::In::Text, factor.rounding, text->reference, text->varied, contrast});
+                addOnce({cause, RunFinding::In::Text, factor.rounding, text->reference, text->varied, contrast, nullptr,
+                         text->inWrittenFile});
             if (differences[index].outcome)
                 addOnce({causeOf({Subject::Kind::Outcome}), RunFinding::In::Outcome, false,
                          describe(contrast.reference->outcome), describe(contrast.varied->outcome), contrast});

@@ -1,5 +1,6 @@
 #include "core/analysis/investigate.h"
 
+#include "core/analysis/findings.h"
 #include "core/analysis/memory_factors.h"
 #include "core/analysis/origins/search.h"
 #include "core/analysis/other_factors.h"
@@ -76,7 +77,7 @@ private:
     /// Returns why it could not finish, or nothing.
     std::string experiment(Process process) {
         enter("Poisoning the heap");
-        experiment_ = std::make_unique<Experiment>(*lab_, request_.timeoutSeconds, process);
+        experiment_ = std::make_unique<Experiment>(*lab_, request_.timeoutSeconds, Conditions{.process = process});
         Experiment& experiment = *experiment_;
         if (neverEnds(*experiment.baseline()) && neverEnds(*experiment.evidence.canaryRun))
             return "no run came to an end";
@@ -107,13 +108,25 @@ private:
             experiment.evidence.factors[Cause::HashSeed] = {}; // A native program has none.
         }
         enter("Varying seeds and threads");
-        testSeedsAndThreads(experiment);
+        if (const std::optional<Conditions> suspicious = testSeedsAndThreads(experiment))
+            testMemoryUnder(*suspicious);
         if (request_.naturalRuns > 0)
             enter("Running naturally");
         // One at a time, as at home: they use every core.
         for (int index = 0; index < request_.naturalRuns; ++index)
             experiment.evidence.naturalRuns.push_back(experiment.start({.process = Process::Natural}).get());
         return "";
+    }
+
+    void testMemoryUnder(const Conditions& base) {
+        enter("Poisoning the heap under another seed and thread count");
+        Experiment other(*lab_, request_.timeoutSeconds, base);
+        testMemoryFactors(other);
+        Case found;
+        collectFindings(other.evidence, found);
+        if (request_.findsOrigins && hasMemoryFinding(found))
+            findOrigins(other, found);
+        adoptMemoryEvidence(experiment_->evidence, other.evidence);
     }
 
     Case reportEarly() {

@@ -105,9 +105,27 @@ Fill& fillOf(Fills& fills, Cause cause) {
     return cause == Cause::Uninitialized ? fills.fresh : cause == Cause::OutOfBounds ? fills.redZone : fills.freed;
 }
 
+void adoptMemoryEvidence(Evidence& evidence, const Evidence& other) {
+    const auto append = [](auto& to, const auto& from) { to.insert(to.end(), from.begin(), from.end()); };
+    for (const auto& [cause, theirs] : other.factors) {
+        FactorEvidence& ours = evidence.factors[cause];
+        append(ours.contrasts, theirs.contrasts);
+        ours.unconfirmed.insert(theirs.unconfirmed.begin(), theirs.unconfirmed.end());
+        // The other baseline's noise, which ours knows nothing of, would pass for this factor's effect.
+        for (const RunPtr& repeat : other.comparer.repeats())
+            ours.unconfirmed.merge(evidence.comparer.compare({other.comparer.baseline(), repeat}).subjects());
+    }
+    append(evidence.unrepeatable, other.unrepeatable);
+    append(evidence.origins, other.origins);
+    append(evidence.originNotes, other.originNotes);
+    if (evidence.strayWrites.empty())
+        evidence.strayWrites = other.strayWrites;
+}
+
 void testMemoryFactors(Experiment& experiment) {
     // Every fill has a blind spot: a finite one vanishes times zero, and a comparison swallows a NaN.
     std::vector<Conditions> batch{wholeHeap(Fill::Large), wholeHeap(Fill::Random)};
+    // Where runs are slow, the last fill waits for a sign of garbage, or for the runs on other seeds and threads.
     if (experiment.runsAreCheap())
         batch.push_back(wholeHeap(Fill::LargeNegative));
     // The baseline's repeat comes last, so that whatever drifts with time has drifted in it too.
@@ -124,7 +142,10 @@ void testMemoryFactors(Experiment& experiment) {
     }
 
     std::map<Cause, FactorEvidence> factors;
-    if (const std::vector<RunPtr> moved = experiment.moved(poisoned); !moved.empty()) {
+    if (std::vector<RunPtr> moved = experiment.moved(poisoned); !moved.empty()) {
+        if (!experiment.runsAreCheap())
+            for (RunPtr& run : experiment.moved(experiment.run({wholeHeap(Fill::LargeNegative)})))
+                moved.push_back(std::move(run));
         for (const auto& [cause, contrasts] : Split(experiment, moved).contrasts) {
             factors[cause] = experiment.confirm(contrasts, 2);
             pairEqualFailures(factors[cause].contrasts, experiment.baseline());

@@ -8,6 +8,9 @@ namespace sleuth {
 /// All three are poisoned together first, and told apart only if something moves.
 void testMemoryFactors(Experiment& experiment);
 
+/// Adds what an experiment on another seed or thread count found out about memory.
+void adoptMemoryEvidence(Evidence& evidence, const Evidence& other);
+
 /// The fill of the memory that a cause reads.
 [[nodiscard]] Fill& fillOf(Fills& fills, Cause cause);
 

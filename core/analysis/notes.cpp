@@ -18,15 +18,26 @@ std::string someOf(const std::vector<std::string>& names) {
                        names.size() > shown ? fmt::format(" and {} more", names.size() - shown) : "");
 }
 
+bool isFarOff(const Finding& finding, const std::string& name) {
+    const Capture* ours = finding.example.reference->find(name);
+    const Capture* theirs = finding.example.varied->find(name);
+    return !ours || !theirs || largestDistance(ours->value, theirs->value) > 0.1 * magnitudes(ours->value).largest;
+}
+
 void noteCaptures(const Case& found, Notes& notes) {
     std::map<Cause, std::vector<std::string>> harmless;
     std::vector<std::string> elsewhere;
     std::vector<std::string> folded;
+    std::vector<std::string> farOff;
     for (const CaptureReport& report : found.captures) {
         const Capture& capture = report.capture;
         for (const Finding& finding : report.noted)
             if (auto& names = harmless[finding.cause]; names.empty() || names.back() != capture.name)
                 names.push_back(capture.name);
+        if (std::ranges::any_of(report.findings, [&](const Finding& finding) {
+                return finding.rounding && isFarOff(finding, capture.name);
+            }))
+            farOff.push_back(capture.name);
         if (capture.device != "cpu")
             elsewhere.push_back(capture.name);
         if (capture.name.ends_with(" (the rest)"))
@@ -38,6 +49,10 @@ void noteCaptures(const Case& found, Notes& notes) {
     for (const auto& [cause, names] : harmless)
         notes.push_back(fmt::format("{} {} on {}, but that reaches no result.", someOf(names),
                                     names.size() == 1 ? "depends" : "depend", wordsFor(cause).dependsOn));
+    if (!farOff.empty())
+        notes.push_back(fmt::format("Threads change {} by far more than rounding. Later steps can magnify it so, but a "
+                                    "second cause is not ruled out.",
+                                    someOf(farOff)));
     if (!elsewhere.empty())
         notes.push_back(
             fmt::format("Memory on a device is not varied, so {} may hold garbage unseen.", someOf(elsewhere)));

@@ -10,7 +10,7 @@ namespace {
 FactorEvidence examineThreads(Experiment& experiment, std::vector<Contrast> contrasts) {
     std::erase_if(contrasts, [&](const Contrast& contrast) { return !experiment.compare(contrast).any(); });
     FactorEvidence factor{contrasts};
-    bool repeatsExactly = true;
+
     Subjects seenOnce;
     Subjects seenAgain;
     const auto note = [&](const Contrast& contrast) {
@@ -22,15 +22,24 @@ FactorEvidence examineThreads(Experiment& experiment, std::vector<Contrast> cont
         note(contrast);
         const std::size_t repeats = experiment.runsAreCheap() ? 2 : 1;
         for (const RunPtr& repeat : experiment.run(std::vector(repeats, contrast.varied->conditions))) {
-            repeatsExactly &= !experiment.compare({contrast.varied, repeat}).any();
+            factor.repeatsExactly &= !experiment.compare({contrast.varied, repeat}).any();
             factor.contrasts.push_back({contrast.reference, repeat});
             note(factor.contrasts.back());
         }
     }
     // A race need not show every time, but once could be any flake.
     std::ranges::set_difference(seenOnce, seenAgain, std::inserter(factor.unconfirmed, factor.unconfirmed.end()));
-    factor.rounding = repeatsExactly && beginsWithinRounding(experiment, contrasts);
+    factor.rounding = factor.repeatsExactly && beginsWithinRounding(experiment, contrasts);
     return factor;
+}
+
+Subjects subjectsOfMemory(const Experiment& experiment) {
+    Subjects subjects;
+    for (const auto& [cause, factor] : experiment.evidence.factors)
+        for (const Contrast& contrast : factor.contrasts)
+            if (isMemoryCause(cause))
+                subjects.merge(experiment.compare(contrast).subjects());
+    return subjects;
 }
 
 } // namespace
@@ -59,12 +68,38 @@ bool testHashSeed(Experiment& experiment, RunPtr first, bool scriptUsesHashes) {
     return true;
 }
 
-void testSeedsAndThreads(Experiment& experiment) {
+std::optional<Conditions> testSeedsAndThreads(Experiment& experiment) {
+    // With a memory fault in hand there is no need to hunt for more, and its effects would hide the others'.
+    const Subjects knownToDependOnMemory = subjectsOfMemory(experiment);
+    const bool poisons = std::ranges::all_of(knownToDependOnMemory, [&](const Subject& subject) {
+        const Capture* capture = experiment.baseline()->find(subject.captureName);
+        return capture && capture->role == Role::Leftover;
+    });
+    std::vector<Conditions> together;
     // A race that shows on two threads may not on three, and the other way round.
-    std::vector<Conditions> together{{.seed = 1, .threads = 2}, {.seed = 2, .threads = 3}};
-    if (experiment.runsAreCheap())
-        together.insert(together.end(), {{.seed = 3, .threads = 2}, {.seed = 4, .threads = 4}});
-    const std::vector<RunPtr> moved = experiment.moved(experiment.run(together));
+    for (const auto& [threads, fill] :
+         {std::pair{2U, Fill::LargeNegative}, {3U, Fill::Nan}, {2U, Fill::Nan}, {4U, Fill::Large}}) {
+        if (together.size() < 2 || experiment.runsAreCheap())
+            together.push_back({poisons ? Fills{fill, fill, fill} : Fills{},
+                                static_cast<std::uint32_t>(together.size() + 1), threads});
+    }
+    const std::vector<RunPtr> poisoned = experiment.run(together);
+    const auto writesAstray = [&](const RunPtr& run) {
+        return !run->heap.strayWrites.empty() && experiment.evidence.strayWrites.empty();
+    };
+    std::optional<Conditions> suspicious;
+    if (const auto stray = std::ranges::find_if(poisoned, writesAstray); stray != poisoned.end())
+        suspicious = (*stray)->conditions;
+
+    std::vector<RunPtr> unpoisoned;
+    for (const RunPtr& run : experiment.moved(poisoned)) {
+        const Conditions plain{.seed = run->conditions.seed, .threads = run->conditions.threads};
+        unpoisoned.push_back(poisons ? experiment.start(plain).get() : run);
+        if (!suspicious &&
+            !std::ranges::includes(knownToDependOnMemory, experiment.compare({unpoisoned.back(), run}).subjects()))
+            suspicious = run->conditions;
+    }
+    const std::vector<RunPtr> moved = experiment.moved(unpoisoned);
 
     std::vector<Conditions> seedAlone;
     seedAlone.reserve(moved.size());
@@ -79,10 +114,13 @@ void testSeedsAndThreads(Experiment& experiment) {
     }
     FactorEvidence rng = experiment.confirm(bySeed, 2);
     FactorEvidence threads = examineThreads(experiment, byThreads);
-    if (!moved.empty())
+    if (!moved.empty() || suspicious)
         experiment.recheckBaseline();
+    if (!threads.repeatsExactly) // Amid a race, two runs differ whatever their heaps hold.
+        suspicious.reset();
     experiment.evidence.factors[Cause::Rng] = std::move(rng);
     experiment.evidence.factors[Cause::Threads] = std::move(threads);
+    return suspicious;
 }
 
 } // namespace sleuth

@@ -14,6 +14,8 @@ namespace sleuth {
 [[nodiscard]] bool testHashSeed(Experiment& experiment, RunPtr first, bool scriptUsesHashes);
 
 /// Adds the evidence on random numbers and threads. They vary together first, and apart only if something moves.
-void testSeedsAndThreads(Experiment& experiment);
+/// Another seed or thread count may take code that the baseline does not, so those runs are poisoned too.
+/// Returns conditions under which the poison changed something new, if there are any.
+[[nodiscard]] std::optional<Conditions> testSeedsAndThreads(Experiment& experiment);
 
 } // namespace sleuth

@@ -50,25 +50,34 @@ bool firstVisibleChangeIsSmall(const Contrast& contrast, const RunDifference& di
     return difference.text && numbersAreClose(*difference.text);
 }
 
+std::vector<RunPtr> runWatched(Experiment& experiment, const Contrast& contrast, const StepWatch& watch) {
+    std::vector<Conditions> both{contrast.reference->conditions, contrast.varied->conditions};
+    for (Conditions& conditions : both)
+        conditions.stepWatch = watch;
+    return experiment.run(both);
+}
+
+/// Null if there are none.
+std::pair<const Step*, const Step*> firstDifferingSteps(const std::vector<RunPtr>& both) {
+    const auto [ours, theirs] = std::ranges::mismatch(both[0]->steps, both[1]->steps, {}, &Step::digest, &Step::digest);
+    if (ours == both[0]->steps.end() || theirs == both[1]->steps.end())
+        return {};
+    return {&*ours, &*theirs};
+}
+
 /// Nothing if no operator can be seen to differ: in NumPy, or in a torch without dispatch modes.
 std::optional<bool> firstOperatorRounds(Experiment& experiment, const Contrast& contrast) {
-    const auto runWatched = [&](const StepWatch& watch) {
-        std::vector<Conditions> both{contrast.reference->conditions, contrast.varied->conditions};
-        for (Conditions& conditions : both)
-            conditions.stepWatch = watch;
-        return experiment.run(both);
-    };
     if (!contrast.reference->libraries.contains("torch"))
         return std::nullopt;
-    const auto traced = runWatched({});
-    const auto [ours, theirs] =
-        std::ranges::mismatch(traced[0]->steps, traced[1]->steps, {}, &Step::digest, &Step::digest);
-    if (ours == traced[0]->steps.end() || theirs == traced[1]->steps.end())
+    const auto traced = runWatched(experiment, contrast, {});
+    const auto [ours, theirs] = firstDifferingSteps(traced);
+    if (!ours)
         return std::nullopt;
     if (ours->name != theirs->name)
         return false;
 
-    const auto measured = runWatched({.stopAt = static_cast<std::uint64_t>(ours - traced[0]->steps.begin())});
+    const auto measured =
+        runWatched(experiment, contrast, {.stopAt = static_cast<std::uint64_t>(ours - traced[0]->steps.data())});
     bool sawDifference = false;
     for (int index = 0;; ++index) {
         const Capture* reference = measured[0]->find("operator output " + std::to_string(index));
@@ -91,6 +100,16 @@ double largestSumIn(const Run& run) {
     return largest;
 }
 
+/// For NumPy and older torches: the first assignment that differs, or else the first capture.
+bool firstValueRounds(Experiment& experiment, const Contrast& contrast, const RunDifference& difference) {
+    const auto traced = runWatched(experiment, contrast, {.of = StepWatch::Of::Assignments, .keepsValues = true});
+    const auto [ours, theirs] = firstDifferingSteps(traced);
+    if (ours && ours->values.size() == 1 && theirs->values.size() == 1 &&
+        withinRounding(ours->values[0], theirs->values[0], 0))
+        return true;
+    return firstVisibleChangeIsSmall(contrast, difference, largestSumIn(*contrast.reference));
+}
+
 } // namespace
 
 bool beginsWithinRounding(Experiment& experiment, const std::vector<Contrast>& contrasts) {
@@ -101,8 +120,7 @@ bool beginsWithinRounding(Experiment& experiment, const std::vector<Contrast>& c
             firstVisibleChangeIsSmall(contrast, difference, 0))
             continue;
         const std::optional<bool> byOperator = firstOperatorRounds(experiment, contrast);
-        if (byOperator ? !*byOperator
-                       : !firstVisibleChangeIsSmall(contrast, difference, largestSumIn(*contrast.reference)))
+        if (byOperator ? !*byOperator : !firstValueRounds(experiment, contrast, difference))
             return false;
     }
     return true;

@@ -34,6 +34,27 @@ std::vector<std::string_view> linesOf(std::string_view text) {
     return lines;
 }
 
+std::vector<std::string_view> overwrittenIn(std::string_view text) {
+    std::vector<std::string_view> pieces;
+    for (std::size_t end = 0; (end = text.find('\r', end)) != std::string_view::npos; ++end) {
+        const std::size_t begin = end == 0 ? 0 : text.find_last_of("\r\n", end - 1) + 1;
+        if (end > begin && end + 1 < text.size() && text[end + 1] != '\n')
+            pieces.push_back(text.substr(begin, end - begin));
+    }
+    return pieces;
+}
+
+bool isThreadCount(std::string_view line, std::string_view word) {
+    const bool speaksOfThreads =
+        line.find("hread") != std::string_view::npos || line.find("THREAD") != std::string_view::npos;
+    return speaksOfThreads && word.size() <= 3 && std::ranges::all_of(word, isDigit);
+}
+
+bool isFraction(std::string_view word) {
+    return word.find('.') != std::string_view::npos && hasDigit(word) &&
+           word.find_first_not_of("0123456789.+-e") == std::string_view::npos;
+}
+
 std::string kindOf(std::string_view line) {
     std::string kind;
     for (const std::string_view word : wordsOf(line))
@@ -70,10 +91,15 @@ TextMask::TextMask(std::string_view baseline, const std::vector<std::string_view
     for (const std::string_view repeat : repeats)
         if (repeat != baseline)
             learnUnsteadyLines(baseline, repeat);
-    for (const auto* texts : {&repeats, &retimed})
-        for (const std::string_view text : *texts)
-            if (text != baseline)
-                learnWords(baseline, text);
+    if (retimed.size() > 1)
+        learnWords(baseline, retimed[0], retimed[1]);
+    timingsByLine_ = wordsByLine_;
+    for (const std::string_view repeat : repeats) {
+        if (repeat != baseline)
+            learnWords(baseline, baseline, repeat);
+        overwrittenIsSteady_ &= overwrittenIn(repeat) == overwrittenIn(baseline);
+    }
+    overwrittenIsSteady_ &= retimed.size() < 2 || overwrittenIn(retimed[0]) == overwrittenIn(retimed[1]);
     if (!wordsByLine_.empty())
         maskLuckyWords(baseline);
 }
@@ -126,10 +152,13 @@ void TextMask::learnUnsteadyLines(std::string_view baseline, std::string_view re
     }
 }
 
-void TextMask::learnWords(std::string_view baseline, std::string_view repeat) {
-    const auto ours = steadyLines(baseline);
-    const auto theirs = steadyLines(repeat);
-    for (std::size_t line = 0; ours.size() == theirs.size() && line < ours.size(); ++line) {
+void TextMask::learnWords(std::string_view baseline, std::string_view first, std::string_view second) {
+    const auto lines = steadyLines(baseline);
+    const auto ours = steadyLines(first);
+    const auto theirs = steadyLines(second);
+    if (ours.size() != lines.size() || theirs.size() != lines.size())
+        return;
+    for (std::size_t line = 0; line < lines.size(); ++line) {
         if (ours[line] == theirs[line])
             continue;
         const auto ourWords = wordsOf(ours[line]);
@@ -144,7 +173,7 @@ void TextMask::learnWords(std::string_view baseline, std::string_view repeat) {
                     mask.single.insert(word);
         }
         if (!example_)
-            example_ = ours[line];
+            example_ = lines[line];
     }
 }
 
@@ -161,7 +190,8 @@ const TextMask::MaskedWords& TextMask::maskOf(std::size_t line) const {
     return found == wordsByLine_.end() ? none : found->second;
 }
 
-std::optional<TextChange> TextMask::compare(std::string_view reference, std::string_view varied, bool cutShort) const {
+std::optional<TextChange> TextMask::compare(std::string_view reference, std::string_view varied,
+                                            Leniency leniency) const {
     if (reference == varied)
         return std::nullopt;
     const auto ours = steadyLines(reference);
@@ -174,26 +204,40 @@ std::optional<TextChange> TextMask::compare(std::string_view reference, std::str
         const auto theirWords = wordsOf(theirs[line]);
         for (std::size_t word = 0; word < std::max(ourWords.size(), theirWords.size()); ++word) {
             const bool inBoth = word < std::min(ourWords.size(), theirWords.size());
-            const bool same = inBoth && (ourWords[word] == theirWords[word] || isObjectAddress(ourWords, word));
+            const bool same = inBoth && (ourWords[word] == theirWords[word] || isObjectAddress(ourWords, word) ||
+                                         (leniency.threadCounts && isThreadCount(ours[line], ourWords[word]) &&
+                                          isThreadCount(theirs[line], theirWords[word])));
             if (!same && !maskOf(line).covers(word))
                 return TextChange{std::string(ours[line]), std::string(theirs[line])};
         }
     }
-    if (cutShort || ours.size() == theirs.size())
+    const auto ourOverwritten = overwrittenIn(reference);
+    const auto theirOverwritten = overwrittenIn(varied);
+    if (overwrittenIsSteady_ && ourOverwritten.size() == theirOverwritten.size() &&
+        ourOverwritten != theirOverwritten) {
+        const auto [left, right] = std::ranges::mismatch(ourOverwritten, theirOverwritten);
+        return TextChange{std::string(*left), std::string(*right)};
+    }
+    if (leniency.cutShort || ours.size() == theirs.size())
         return std::nullopt;
     return ours.size() > shared ? TextChange{std::string(ours[shared]), ""}
                                 : TextChange{"", std::string(theirs[shared])};
 }
 
-bool TextMask::leavesNumberIn(std::string_view text) const {
-    const auto lines = steadyLines(text);
+TextMask::Numbers TextMask::numbersIn(std::string_view baseline) const {
+    Numbers numbers;
+    const auto lines = steadyLines(baseline);
     for (std::size_t line = 0; line < lines.size(); ++line) {
         const auto words = wordsOf(lines[line]);
-        for (std::size_t word = 0; word < words.size(); ++word)
-            if (hasDigit(words[word]) && !maskOf(line).covers(word))
-                return true;
+        const auto timings = timingsByLine_.find(line);
+        for (std::size_t word = 0; word < words.size(); ++word) {
+            const bool masked = maskOf(line).covers(word);
+            const bool isTiming = timings != timingsByLine_.end() && timings->second.covers(word);
+            numbers.someCompared |= hasDigit(words[word]) && !masked;
+            numbers.unexplainedMasked |= isFraction(words[word]) && masked && !isTiming;
+        }
     }
-    return false;
+    return numbers;
 }
 
 } // namespace sleuth

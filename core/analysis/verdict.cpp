@@ -43,10 +43,11 @@ std::string doubt(const Evidence& evidence, const Case& found) {
             return fmt::format("`{}` was not tested, because it could not be captured: {}", omission.name,
                                omission.reason);
     if (baseline.captures.empty()) {
-        if ((baseline.standardOutput + baseline.standardError).find_first_not_of(" \t\r\n") == std::string::npos)
+        if ((baseline.standardOutput + baseline.standardError + baseline.writtenText).find_first_not_of(" \t\r\n") ==
+            std::string::npos)
             return "nothing was captured or printed; print or save a result, or pass it to `tensorsleuth.probe`";
-        if (evidence.comparer.maskedLine() && !evidence.comparer.comparesPrintedNumber())
-            return "no tensor was captured, and every printed number differs between identical runs";
+        if (evidence.comparer.masksPossibleResult())
+            return "no tensor was captured, and what may be the printed result differs between identical runs";
     }
     return "";
 }

@@ -33,7 +33,7 @@ std::string describe(const Conditions& conditions) {
         parts.emplace_back("baseline");
     if (conditions.process == Process::Fresh)
         parts.emplace_back("fresh process");
-    if (conditions.jumpingClock)
+    if (conditions.jumpingClock != 0)
         parts.emplace_back("jumping clock");
     if (conditions.selection && fills != Fills{})
         parts.emplace_back("selected blocks only");

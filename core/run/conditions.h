@@ -46,14 +46,15 @@ struct Conditions {
     unsigned threads = 1;
     std::uint32_t hashSeed = 0;
     Process process = Process::Forked;
-    /// The script's clocks jump at every reading. Such a run shows which text is a timing, and decides nothing else.
-    bool jumpingClock = false;
+    /// Unless 0, the script's clocks jump at every reading, further for a higher number. Text that differs between
+    /// two such runs is a timing. They decide nothing else.
+    int jumpingClock = 0;
     std::optional<heap::Selection> selection;
     std::optional<StepWatch> stepWatch;
     std::optional<OutputWatch> outputWatch;
 
     /// Such a run answers a question about a finding, and is no evidence on a factor.
-    [[nodiscard]] bool isAuxiliary() const { return jumpingClock || selection || stepWatch; }
+    [[nodiscard]] bool isAuxiliary() const { return jumpingClock != 0 || selection || stepWatch; }
 
     bool operator==(const Conditions&) const = default;
 };

@@ -124,6 +124,8 @@ struct Run {
     /// What a built-in scenario has to say about this machine.
     std::vector<std::string> notes;
     std::vector<std::string> writtenFiles;
+    /// Those files as lines that can be compared like printed text: see core/run/written_files.h.
+    std::string writtenText;
     /// Library name to version, for the tensor libraries that the run loaded.
     std::map<std::string, std::string> libraries;
     /// For each allocator that was tried, whether a fresh block from it showed the fill.

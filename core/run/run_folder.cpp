@@ -1,6 +1,7 @@
 #include "core/run/run_folder.h"
 
 #include "core/run/scenario.h"
+#include "core/run/written_files.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -12,21 +13,6 @@ namespace fs = std::filesystem;
 
 namespace sleuth {
 namespace {
-
-std::vector<std::string> filesWrittenUnder(const fs::path& root) {
-    std::vector<std::string> files;
-    std::error_code error;
-    fs::recursive_directory_iterator entry(root, fs::directory_options::skip_permission_denied, error);
-    for (; !error && entry != fs::recursive_directory_iterator(); entry.increment(error)) {
-        const std::string path = entry->path().string().substr(root.string().size());
-        std::error_code ignored;
-        // Libraries keep shared memory there.
-        if (entry->is_regular_file(ignored) && !path.starts_with("/dev/shm/"))
-            files.push_back(path);
-    }
-    std::ranges::sort(files);
-    return files;
-}
 
 HeapReport readHeapReport(const fs::path& folder) {
     const auto plan = std::make_unique<heap::Plan>();
@@ -83,9 +69,10 @@ RunFolder::Result RunFolder::read(Output output) const {
     run.seconds = output.seconds;
     run.standardOutput = std::move(output.standardOutput);
     run.standardError = std::move(output.standardError);
-    run.writtenFiles = filesWrittenUnder(path_ / "files/written");
+
     run.heap = readHeapReport(path_);
     const Milestones milestones = readEvents(path_ / "events", workspace_, run);
+    readWrittenFiles(path_ / "files/written", run);
     return {std::move(run), milestones};
 }
 

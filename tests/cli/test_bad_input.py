@@ -27,6 +27,7 @@ def assert_inconclusive(result, *words):
     ("import sys\nprint(len(sys.stdin.read()))\n", ["standard input"]),
     ("while True:\n    print('x' * 10000)\n", ["printed more than"]),
     ("import os\nwhile True:\n    os.write(2, b'\\n' * 1000)\n", ["printed more than"]),
+    ("import threading\nthreading.Thread(target=lambda: 1 / 0).start()\n", ["ZeroDivisionError"]),
     ("x = 1\n", ["Nothing was captured or printed"]),
     ("", ["Nothing was captured or printed"]),
     ("print(1)\0\n", ["null bytes"]),

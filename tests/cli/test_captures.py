@@ -12,6 +12,7 @@ def test_names_of_printed_values(any_sleuth):
         print(f"{a * 2} and {a.sum():.2f}")
         print("%s" % b[0], "{}".format(b.T))
         print("pair", (a, {"k": b}))
+        logging.debug("unseen %s", a[1:])
         logging.warning("seen %s", a[:1])
         show = print
         show(b)

@@ -132,8 +132,27 @@ def test_a_coarse_timing_that_poison_slows_is_no_finding(sleuth):
     assert result.verdict == "stable", result
 
 
-def test_nothing_but_masked_numbers_is_inconclusive(sleuth):
-    result = sleuth.script("import time\nprint('loss', time.time_ns())\n")
+def test_a_deadline_does_not_get_a_result_masked(sleuth):
+    result = sleuth.script("""
+        import time
+        import numpy as np
+        start, total = time.time(), 0
+        for step in range(5):
+            total += np.empty(1).item() + 1
+            if time.time() - start > 600:
+                break
+        print("total", total)
+    """, "--no-origin")
+    assert result.run_findings == {("uninitialized", "text")}, result
+
+
+def test_printing_the_thread_count_is_no_finding(sleuth):
+    assert sleuth.script("import torch\nprint('threads:', torch.get_num_threads(), torch.ones(1))\n").status == 0
+
+
+@pytest.mark.parametrize("printed", ["'loss', time.time_ns()", "'epoch 3 loss', random.Random(os.getpid()).random()"])
+def test_a_masked_result_is_inconclusive(sleuth, printed):
+    result = sleuth.script(f"import os, random, time\nprint({printed})\n")
     assert (result.verdict, result.status) == ("inconclusive", 2), result
 
 

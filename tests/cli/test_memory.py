@@ -173,6 +173,56 @@ def test_a_changed_shape_and_a_missing_capture(sleuth):
     assert [finding["missing"] for finding in result.capture("only_if_zero")["findings"]] == [True]
 
 
+def test_garbage_that_only_other_thread_counts_leave(sleuth):
+    result = sleuth.script("""
+        import torch
+        count = torch.get_num_threads()
+        shares = torch.empty(7)
+        shares[:7 // count * count] = 0
+        print(shares)
+    """)
+    assert result.status == 1 and result.elements("shares")["uninitialized"][-1] == 6, result
+    assert "look at repro.py:3" in result.reason
+
+
+def test_garbage_that_only_other_seeds_leave(sleuth):
+    result = sleuth.script(f"""
+        import random
+        import numpy as np
+        out = np.empty(2)
+        out[:1 + (random.random() == {first_random_number(sleuth)})] = 0
+        print(out)
+    """)
+    assert (result.status, result.elements("out")) == (1, {"uninitialized": [1]}), result
+
+
+def first_random_number(sleuth):
+    """What `random.random()` gives in the baseline."""
+    return sleuth.script("import random, sys\nsys.exit(repr(random.random()))\n").json["runs"][0]["outcome"]["message"]
+
+
+@pytest.mark.parametrize("write", [
+    'json.dump(values.tolist(), open("scores.json", "w"))',
+    'open("scores.bin", "wb").write(values.tobytes())',
+    'print(f"\\rloss {values.sum().item()}\\rdone")',
+], ids=["text file", "binary file", "overwritten line"])
+@pytest.mark.parametrize("make, findings", [("empty", {("uninitialized", "text")}), ("zeros", set())])
+def test_garbage_that_leaves_by_another_door(sleuth, write, make, findings):
+    source = f"import json\nimport numpy as np\ndef main():\n    values = np.{make}(3)\n    {write}\nmain()\n"
+    result = sleuth.script(source, "--no-origin")
+    assert (result.run_findings, result.status) == (findings, len(findings)), result
+
+
+def test_a_slow_script_gets_every_fill_once_something_moves(sleuth):
+    result = sleuth.script("""
+        import time
+        import numpy as np
+        time.sleep(0.5)
+        print("negative", np.empty(16, np.float32) < 0)
+    """, "--no-origin", "--jobs", "4")
+    assert result.elements("negative") == {"uninitialized": list(range(16))}
+
+
 def test_another_allocator_makes_the_verdict_inconclusive(sleuth):
     wrapper = sleuth.write("python", f'#!/bin/sh\nLD_PRELOAD="libc.so.6:$LD_PRELOAD" exec {sleuth.python} "$@"\n')
     wrapper.chmod(0o755)

@@ -102,10 +102,30 @@ def test_an_operator_that_skips_its_output_is_the_culprit(sleuth):
     ("np.add(np.ones(2), 1, out=buffer[:2])", (2, 2, None, "script")),
     ("np.add(buffer, 1, out=buffer)", (2, 2, None, "script")),
     ("np.add(np.ones(4), 1, out=buffer, where=np.arange(4) < 2)", (2, 3, "numpy.add", "script")),
-], ids=["writes all it was given", "reads its output", "masked"])
+    ("dict(out=buffer)", (2, 2, None, "script")),
+    ("buffer = np.add(np.ones(4), 1,\n where=np.arange(4) < 2)", (3, 3, None, "script")),
+], ids=["writes all it was given", "reads its output", "masked", "no operator", "masked on the next line"])
 def test_an_operator_that_does_its_job_is_not_blamed(sleuth, call, expected):
     result = sleuth.script(f"import numpy as np\nbuffer = np.empty(4)\n{call}\nprint(buffer)\n")
     assert blame(only_finding(result, "buffer")) == expected
+
+
+def test_the_scripts_own_code_is_not_taken_for_torchs(sleuth):
+    result = sleuth.script("""
+        import torch
+        @torch.no_grad()
+        def diff(values, out):
+            out[1:] = values[1:] - values[:-1]
+        class Forgetful(torch.nn.Linear):
+            def reset_parameters(self):
+                torch.nn.init.ones_(self.weight)
+        steps = torch.empty(4)
+        diff(torch.arange(4.0), out=steps)
+        print(steps, "bias", Forgetful(1, 2).bias)
+    """)
+    assert blame(only_finding(result, "steps")) == (8, 8, "aten::empty", "script")
+    culprit = only_finding(result, "bias")["culprit"]
+    assert culprit["fault_in"] == "unknown" and "reset_parameters" in culprit["hint"]
 
 
 def test_a_library_that_does_not_write_its_own_result(sleuth):
@@ -121,7 +141,7 @@ def test_out_of_bounds_has_its_distance_and_the_line_that_read(sleuth, stride, o
         import numpy as np
         data = np.ones(2)
         view = np.lib.stride_tricks.as_strided(data, (2,), ({stride},))
-        harmless = data.sum()
+        harmless = view.copy()[:1]
         doubled = view * 2
         print(doubled)
     """)

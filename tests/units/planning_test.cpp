@@ -38,11 +38,11 @@ private:
 Case simulate(double seconds, std::function<Results(const Conditions&)> compute) {
     SimulatedRunner runner(seconds, std::move(compute));
     Lab lab(runner, 1, {}, [](const RunPtr&) {});
-    Experiment experiment(lab, 1000, Process::Forked);
+    Experiment experiment(lab, 1000, {});
     testMemoryFactors(experiment);
     // A flake can pass for a fork server that misleads, on which a real investigation would start anew.
     std::ignore = testHashSeed(experiment, experiment.start(withHashSeed(1)).get(), false);
-    testSeedsAndThreads(experiment);
+    std::ignore = testSeedsAndThreads(experiment);
     Case found{.runs = lab.finishedRuns()};
     judge(experiment.evidence, "", found);
     return found;

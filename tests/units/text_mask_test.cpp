@@ -6,7 +6,7 @@ namespace sleuth {
 namespace {
 
 bool differs(std::string_view baseline, std::string_view repeat, std::string_view other) {
-    return TextMask(baseline, {repeat}, {}).compare(baseline, other, false).has_value();
+    return TextMask(baseline, {repeat}, {}).compare(baseline, other, {}).has_value();
 }
 
 TEST(TextMasks, HideOnlyTheWordsThatVary) {
@@ -48,8 +48,8 @@ TEST(TextMasks, AllowAnyOrderOnlyIfTheBaselineHasNone) {
 }
 
 TEST(TextMasks, ForgiveAnEarlyEndOnlyOnRequest) {
-    EXPECT_TRUE(TextMask().compare("a\nb\n", "a\n", false));
-    EXPECT_FALSE(TextMask().compare("a\nb\n", "a\n", true));
+    EXPECT_TRUE(TextMask().compare("a\nb\n", "a\n", {}));
+    EXPECT_FALSE(TextMask().compare("a\nb\n", "a\n", {.cutShort = true}));
 }
 
 } // namespace

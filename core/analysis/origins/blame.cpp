@@ -21,7 +21,7 @@ bool promisesNothing(const std::string& op) {
 
 bool asksForUnwrittenMemory(const std::string& source) {
     return mentionsAny(source, {"empty(", "empty_like(", "empty_strided(", "Tensor(", ".new(", "resize_", "ndarray(",
-                                "where=", "skip_init(", "Storage("});
+                                "where=", "Storage("});
 }
 
 /// Whether the user's own code called the allocator, with only C++'s runtime in between.
@@ -32,15 +32,40 @@ bool allocatedDirectly(const Stack& nativeStack) {
            });
 }
 
-/// The stack tells which operator allocated, and the source whether the script meant to call it.
-FaultIn whoAsked(const BlockEvent& allocated) {
+/// A call may go on over several lines.
+std::string callText(const SourceLine& at) {
+    std::string text = sourceText(at);
+    constexpr int mostLines = 12;
+    for (int more = 1; more < mostLines && std::ranges::count(text, '(') > std::ranges::count(text, ')'); ++more)
+        text += sourceText({at.file, at.line + more});
+    return text;
+}
+
+/// The library's Python frame that allocated, unless it only passes on a request for unwritten memory.
+const StackFrame* libraryFrameOf(const BlockEvent& allocated) {
+    const bool inLibrary = !allocated.pythonStack.empty() && !allocated.pythonStack[0].inUserCode;
+    return inLibrary && !mentionsAny(allocated.pythonStack[0].function, {"empty"}) ? &allocated.pythonStack[0]
+                                                                                   : nullptr;
+}
+
+/// A constructor may leave the filling to a method that the user overrides, or to the user.
+bool isConstructor(const StackFrame* frame) {
+    return frame && (frame->function == "__init__" || frame->function == "__new__");
+}
+
+/// The stacks tell who allocated, and the source whether the script meant to get unwritten memory.
+FaultIn whoAsked(const BlockEvent& allocated, const std::string& call) {
     if (!allocated.op.empty() && !promisesNothing(allocated.op))
         return FaultIn::Library;
-    if (asksForUnwrittenMemory(allocated.source) || allocatedDirectly(allocated.nativeStack))
+    if (mentionsAny(call, {"skip_init(", "to_empty("}))
         return FaultIn::Script;
-    const bool insideLibrary = allocated.pythonStack.empty() ? !allocated.nativeStack.empty() && allocated.op.empty()
-                                                             : !allocated.pythonStack[0].inUserCode;
-    return insideLibrary ? FaultIn::Library : FaultIn::Unknown;
+    if (const StackFrame* frame = libraryFrameOf(allocated))
+        return isConstructor(frame) || asksForUnwrittenMemory(call) ? FaultIn::Unknown : FaultIn::Library;
+    if (asksForUnwrittenMemory(call) || allocatedDirectly(allocated.nativeStack))
+        return FaultIn::Script;
+    const bool inNativeLibrary =
+        allocated.pythonStack.empty() && !allocated.nativeStack.empty() && allocated.op.empty();
+    return inNativeLibrary ? FaultIn::Library : FaultIn::Unknown;
 }
 
 std::string hintForScript(const std::string& source, const std::string& op) {
@@ -92,11 +117,12 @@ void blameUnwritten(Origin& origin, const std::optional<OutputCall>& skipper) {
                    : "This `out` is not contiguous: call the operator without it, and copy the result.");
         return;
     }
-    const FaultIn faultIn = whoAsked(allocated);
+    const std::string call = callText(allocated.at);
+    const FaultIn faultIn = whoAsked(allocated, call);
     if (faultIn == FaultIn::Script)
-        origin.explanation = fmt::format(
-            "The scenario itself asked for {}{} without contents, and used elements that it had not written.",
-            blockOf(origin), placeOf(allocated));
+        origin.explanation =
+            fmt::format("The scenario itself asked for {}{} without contents, and never wrote some of it.",
+                        blockOf(origin), placeOf(allocated));
     else if (faultIn == FaultIn::Library)
         origin.explanation =
             fmt::format("{} allocated {} for the call{} and did not write all that is used of it. "
@@ -105,8 +131,12 @@ void blameUnwritten(Origin& origin, const std::optional<OutputCall>& skipper) {
                         blockOf(origin), placeOf(allocated));
     else
         origin.explanation =
-            fmt::format("Part of {} allocated{} is used before it is written.", blockOf(origin), placeOf(allocated));
-    accuse(origin, allocated, faultIn, faultIn == FaultIn::Script ? hintForScript(allocated.source, allocated.op) : "");
+            fmt::format("Part of {} allocated{} is never written.", blockOf(origin), placeOf(allocated));
+    std::string hint = faultIn == FaultIn::Script ? hintForScript(call, allocated.op) : "";
+    if (const StackFrame* frame = libraryFrameOf(allocated);
+        isConstructor(frame) && mentionsAny(frame->file, {"/torch/nn/"}))
+        hint = "This layer makes its parameters with `torch.empty`: see that `reset_parameters` initializes each one.";
+    accuse(origin, allocated, faultIn, hint);
 }
 
 void blameOutOfBounds(Origin& origin, std::string_view access) {
@@ -119,17 +149,6 @@ void blameOutOfBounds(Origin& origin, std::string_view access) {
     if (origin.touched)
         accuse(origin, *origin.touched, FaultIn::Unknown,
                origin.offset < 0 ? "A negative index may have reached code that does not wrap it." : "");
-}
-
-void checkReaderAgainstTrail(Origin& origin) {
-    const std::vector<TrailStep>& steps = origin.trail.steps;
-    // Only a torch operator can be on such a trail, so a read by anything else stands.
-    if (!origin.trail.byOperator || steps.empty() ||
-        (origin.touched &&
-         (origin.touched->op.empty() || std::ranges::count(steps, origin.touched->at, &TrailStep::at) > 0)))
-        return;
-    origin.touched = BlockEvent{steps[0].at, sourceText(steps[0].at), steps[0].name};
-    blameOutOfBounds(origin, "read");
 }
 
 void blameFreed(Origin& origin, std::string_view access) {

@@ -14,8 +14,4 @@ void blameUnwritten(Origin& origin, const std::optional<OutputCall>& skipper);
 void blameOutOfBounds(Origin& origin, std::string_view access);
 void blameFreed(Origin& origin, std::string_view access);
 
-/// A fence catches the first access, which may be a kernel's harmless read past the end. If no operator of its line
-/// is on the trail, the trail's first operator is the reader.
-void checkReaderAgainstTrail(Origin& origin);
-
 } // namespace sleuth

@@ -2,6 +2,7 @@
 
 #include "core/analysis/origins/blame.h"
 
+#include <filesystem>
 #include <numeric>
 #include <utility>
 
@@ -12,6 +13,7 @@ using heap::Moment;
 using Fence = heap::Selection::Fence;
 
 constexpr std::size_t mostOutputCallsTried = 4;
+constexpr std::size_t mostReadersTried = 8;
 
 /// The call that was handed the block and left it unwritten: clearing its output first cures some element.
 std::optional<OutputCall> callThatSkipsItsOutput(const Suspect& block, const RunPtr& poisoned) {
@@ -113,6 +115,29 @@ std::optional<Origin> examineLine(const Suspect& line) {
     else
         origin.explanation = "Several blocks from this line matter together, so no culprit could be singled out.";
     return origin;
+}
+
+void confirmReader(Suspect block, const Run& followed, Origin& origin) {
+    if (followed.heap.sourceFiles.empty())
+        return;
+    std::vector<BlockEvent> candidates;
+    if (origin.touched)
+        candidates.push_back(*origin.touched);
+    for (const TrailStep& step : origin.trail.steps)
+        if (candidates.size() < mostReadersTried && std::ranges::count(candidates, step.at, &BlockEvent::at) == 0)
+            candidates.push_back({step.at, sourceText(step.at), origin.trail.byOperator ? step.name : ""});
+    const auto reader = std::ranges::find_if(candidates, [&](const BlockEvent& candidate) {
+        for (const auto& [number, file] : followed.heap.sourceFiles) {
+            if (std::filesystem::path(file).lexically_normal() == candidate.at.file) {
+                block.selection.redZoneSite = number << 32 | static_cast<std::uint64_t>(candidate.at.line);
+                return block.changesIn(block.run()).any();
+            }
+        }
+        return false;
+    });
+    origin.touched = reader == candidates.end() ? std::nullopt : std::optional(*reader);
+    origin.culprit.reset();
+    blameOutOfBounds(origin, "read");
 }
 
 void examineStrayWrites(Experiment& experiment, Symbolizer& symbolizer) {

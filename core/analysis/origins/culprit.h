@@ -11,6 +11,11 @@ namespace sleuth {
 /// The same for a line of Python whose blocks have the effect only together.
 [[nodiscard]] std::optional<Origin> examineLine(const Suspect& line);
 
+/// A fence catches the first access out of bounds, which may be a harmless one. So a line of Python stays the culprit
+/// only if poison that is there while it alone runs has the effect; failing that, the trail's lines are tried.
+/// `followed` is any run that followed sites.
+void confirmReader(Suspect block, const Run& followed, Origin& origin);
+
 /// Gives the evidence's stray writes their origins.
 void examineStrayWrites(Experiment& experiment, Symbolizer& symbolizer);
 

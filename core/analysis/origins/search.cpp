@@ -1,6 +1,5 @@
 #include "core/analysis/origins/search.h"
 
-#include "core/analysis/origins/blame.h"
 #include "core/analysis/origins/culprit.h"
 #include "core/analysis/origins/trail.h"
 
@@ -202,7 +201,7 @@ void findOrigins(Experiment& experiment, const Case& found) {
                 continue;
             origin->trail = trails.follow(line, wholeSite);
             if (cause == Cause::OutOfBounds && origin->bytes)
-                checkReaderAgainstTrail(*origin);
+                confirmReader(block, *wholeSite, *origin);
             addOrigin(evidence, std::move(*origin), guilty.contrasts);
         }
         if (sites.stoppedAtLimit)

@@ -14,6 +14,8 @@ struct Block {
     /// The same in every run of a scenario, as far as the runs allocate alike.
     std::uint64_t key = 0;
     std::uint64_t site = 0;
+    /// Like the key, but without the site, so that random fills are the same whether or not sites are followed.
+    std::uint32_t seed = 0;
     /// Bytes from glibc's block to `data`: the red zone, and padding for alignment.
     std::uint32_t lead = 0;
     std::uint16_t redZone = 0;

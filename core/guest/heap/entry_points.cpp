@@ -121,6 +121,7 @@ SLEUTH_EXPORT void tensorsleuth_heap_follow_python(int firstSignal) {
 
 SLEUTH_EXPORT void tensorsleuth_heap_enter_site(std::uint64_t site) {
     heap::enterSite(site);
+    heap::refillRedZonesFor(site);
 }
 
 SLEUTH_EXPORT int tensorsleuth_heap_is_selected(const void* address) {

@@ -57,17 +57,19 @@ bool checkFill(Plan& plan, const Block& block, std::span<std::byte> memory, Fill
 } // namespace
 
 void fillNewBlock(Plan& plan, const Block& block) {
-    fillData(plan, block, fillsOf(plan, block).fresh, block.key);
+    fillData(plan, block, fillsOf(plan, block).fresh, block.seed);
 }
 
 void fillFreedBlock(Plan& plan, const Block& block) {
-    fillData(plan, block, fillsOf(plan, block).freed, scramble(block.key + 1));
+    fillData(plan, block, fillsOf(plan, block).freed, scramble(std::uint64_t{block.seed} + 1));
 }
 
-void fillRedZones(const Plan& plan, const Block& block) {
-    std::uint64_t seed = block.key + 1;
+void fillRedZones(const Plan& plan, const Block& block, std::uint64_t runningSite) {
+    const std::uint64_t onlyAt = plan.orders.selection.redZoneSite;
+    const Fill fill = onlyAt == 0 || onlyAt == runningSite ? fillsOf(plan, block).redZone : Fill::Zero;
+    std::uint64_t seed = std::uint64_t{block.seed} + 1;
     for (const std::span<std::byte> zone : redZonesOf(block)) {
-        writeFill(zone, fillsOf(plan, block).redZone, scramble(++seed));
+        writeFill(zone, fill, scramble(++seed));
         const std::int64_t begin = zone.data() - block.data;
         if (const std::int64_t from = plan.orders.selection.redZoneFrom; from > begin)
             std::memset(zone.data(), 0, std::min(zone.size(), static_cast<std::size_t>(from - begin)));
@@ -75,7 +77,7 @@ void fillRedZones(const Plan& plan, const Block& block) {
 }
 
 void checkFills(Plan& plan, const Block& block) {
-    if (block.fenced || plan.orders.selection.redZoneFrom != INT64_MIN)
+    if (block.fenced || plan.orders.selection.redZoneFrom != INT64_MIN || plan.orders.selection.redZoneSite != 0)
         return;
     const Fills fills = fillsOf(plan, block);
     for (const std::span<std::byte> zone : redZonesOf(block))

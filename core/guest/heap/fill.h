@@ -5,11 +5,11 @@
 
 namespace sleuth::heap {
 
-// Random bytes follow from the block's key, so two blocks hold different garbage and a repeated run holds the same.
+// Random bytes follow from the block's seed, so two blocks hold different garbage and a repeated run holds the same.
 
 void fillNewBlock(Plan& plan, const Block& block);
 void fillFreedBlock(Plan& plan, const Block& block);
-void fillRedZones(const Plan& plan, const Block& block);
+void fillRedZones(const Plan& plan, const Block& block, std::uint64_t runningSite);
 
 /// Reports to the plan if the red zones, or the data of a freed block, no longer hold their fill.
 /// Only poisoned runs look: the commonest stray write is a zero.

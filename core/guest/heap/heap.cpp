@@ -90,9 +90,14 @@ void identify(const Orders& orders, Block& block) {
         block.site = currentSite();
         resume();
     }
-    auto& counts = countsBySize[block.holdsTensor];
-    const std::uint64_t kind = scramble(scramble(block.site) + block.size);
-    block.key = scramble(kind + ++counts[kind % counts.size()]) >> 1 | (block.holdsTensor ? 0 : firstPlainKey);
+    const auto nextOf = [&block](std::uint64_t kind) {
+        auto& counts = countsBySize[block.holdsTensor];
+        return scramble(kind + ++counts[kind % counts.size()]);
+    };
+    const std::uint64_t bySize = nextOf(scramble(block.size));
+    const std::uint64_t bySite = orders.selects ? nextOf(scramble(scramble(~block.site) + block.size)) : bySize;
+    block.seed = static_cast<std::uint32_t>(bySize);
+    block.key = bySite >> 1 | (block.holdsTensor ? 0 : firstPlainKey);
     block.selected = orders.selection.sites.contains(block.site) && orders.selection.keys.contains(block.key);
 }
 
@@ -193,12 +198,13 @@ void* allocate(const Request& request) {
     const Orders& orders = current->orders;
     identify(orders, block);
     const bool zeroed = request.zeroed || !block.selected || orders.fills.fresh == Fill::Zero;
-    const bool clearedByGlibc = zeroed && request.size >= mappedBytes;
+    // Otherwise zeros are written as poison is, so that a script which prints its memory use sees no difference.
+    const bool clearedByGlibc = zeroed && request.size >= (request.zeroed ? mappedBytes : largestFilledBytes);
     const bool fenced = block.selected && orders.selection.fence != Selection::Fence::None;
     if (!(fenced ? placeAtFence(orders.selection, block) : placeInHeap(block, alignment, clearedByGlibc)))
         return nullptr;
 
-    fillRedZones(*current, block);
+    fillRedZones(*current, block, block.site);
     if (!zeroed)
         fillNewBlock(*current, block);
     else if (!clearedByGlibc)
@@ -272,6 +278,15 @@ void checkAllBlocks() {
     for (const Block& block : blocks.slots())
         if (block.data)
             checkFills(*current, block);
+}
+
+void refillRedZonesFor(std::uint64_t site) {
+    const Plan* current = plan.load();
+    if (!current || current->orders.selection.redZoneSite == 0)
+        return;
+    const Lock lock;
+    if (const Block* block = blocks.find(lastSelected.data()))
+        fillRedZones(*current, *block, site);
 }
 
 bool isInSelectedBlock(const void* address) {

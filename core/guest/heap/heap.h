@@ -5,6 +5,7 @@
 // imports torch at full speed, and each of its children starts with a plan of its own.
 
 #include <cstddef>
+#include <cstdint>
 
 namespace sleuth::heap {
 
@@ -31,6 +32,9 @@ void release(void* data);
 
 /// Looks for stray writes around every block, and into those in quarantine.
 void checkAllBlocks();
+
+/// For a selection whose red zones are poisoned while one site runs.
+void refillRedZonesFor(std::uint64_t site);
 
 /// Whether the address lies in the block that was last selected.
 [[nodiscard]] bool isInSelectedBlock(const void* address);

@@ -52,6 +52,8 @@ struct Selection {
     Interval keys;
     /// Red zone bytes before this offset from a block's start hold zeros.
     std::int64_t redZoneFrom = INT64_MIN;
+    /// Unless 0, the red zones hold zeros except while this line of Python runs.
+    std::uint64_t redZoneSite = 0;
     /// Record the stacks at which the first selected block is allocated and freed.
     bool recordsStacks = false;
     /// Record the stack of the first access that reaches `fenceOffset` from the block's start, and end there.

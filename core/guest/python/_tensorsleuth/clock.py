@@ -8,11 +8,11 @@ from typing import Callable
 from .user_code import is_user_file
 
 _CLOCKS = ("time", "perf_counter", "monotonic", "process_time", "thread_time")
-# Over an hour, with no round digit, so that it shows at every precision.
-_JUMP_SECONDS = 3725.371937
+# Over an hour, with no round digit, so that they show at every precision. Both lie on one side of most deadlines.
+_JUMP_SECONDS = (3725.371937, 5311.738413)
 
 
-def jump_at_every_reading() -> None:
+def jump_at_every_reading(size: int) -> None:
     readings = 0
 
     def jumping(clock: Callable[[], float], units_per_second: int) -> Callable[[], float]:
@@ -22,7 +22,7 @@ def jump_at_every_reading() -> None:
             if not is_user_file(sys._getframe(1).f_code.co_filename):
                 return now  # Libraries time their waits by it.
             readings += 1
-            return type(now)(now + readings * _JUMP_SECONDS * units_per_second)
+            return type(now)(now + readings * _JUMP_SECONDS[size - 1] * units_per_second)
 
         return read
 

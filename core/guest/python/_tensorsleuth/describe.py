@@ -39,6 +39,12 @@ def _unguarded_imports(module: ast.Module) -> list[str]:
     return [name for name in names if name in TENSOR_LIBRARIES]
 
 
+def _combines_dict_views(node: ast.AST) -> bool:
+    """`a.keys() & b.keys()` is a set."""
+    sides = (node.left, node.right) if isinstance(node, ast.BinOp) else ()
+    return any(isinstance(side, ast.Call) and getattr(side.func, "attr", "") in ("keys", "items") for side in sides)
+
+
 def _parse(path: str) -> ast.Module:
     with open(path, "rb") as file:
         return ast.parse(file.read(), path)
@@ -79,7 +85,7 @@ class _Survey:
         for name in _unguarded_imports(module):
             self._follow(name, at_top=False)
         for node in ast.walk(module):
-            if isinstance(node, (ast.Set, ast.SetComp)):
+            if isinstance(node, (ast.Set, ast.SetComp)) or _combines_dict_views(node):
                 self.words.add("set")
             elif isinstance(node, (ast.Name, ast.Attribute)):
                 self.words.add(node.id if isinstance(node, ast.Name) else node.attr)

@@ -23,7 +23,8 @@ HOOK_NAME = "__tensorsleuth__"
 
 _PRINTERS = {"print", "pprint", "pp", "display"}
 _FORMATTERS = {"str", "repr", "ascii", "format"}
-_LOGGERS = {"debug", "info", "warning", "error", "critical", "exception"}
+# The lower levels are mostly switched off. Where they do print a tensor, library_output sees it.
+_LOGGERS = {"warning", "error", "critical", "exception"}
 _SAVERS = {"save", "savez", "savez_compressed", "savetxt", "savemat", "save_file", "dump"}
 _SAVING_METHODS = {"tofile", "dump"}
 _OPTIONS = {"file", "sep", "end", "flush", "stream"}

@@ -6,12 +6,14 @@ from __future__ import annotations
 
 import ast
 import ctypes
+import inspect
 import sys
-from typing import Any, Callable
+import types
+from typing import Any
 
 from . import events, native, user_code
 from .instrument import Extension
-from .values import is_array, is_tensor, plain_torch
+from .values import is_array, is_instance, is_tensor
 from .walk import Walk
 
 
@@ -29,12 +31,23 @@ def _in_selected_block(values: object) -> list[Any]:
     return [value for value in found if native.process.tensorsleuth_heap_is_selected(ctypes.c_void_p(_address(value)))]
 
 
+def _is_operator(function: Any) -> bool:
+    """Compiled code, or torch's or NumPy's own. A class, or the user's function under a decorator, is neither."""
+    function = inspect.unwrap(function)
+    if isinstance(function, types.BuiltinFunctionType) or is_instance(function, "numpy", "ufunc"):
+        return True
+    owner = function if isinstance(function, types.FunctionType) else type(function)
+    is_module = is_instance(function, "torch.nn", "Module")
+    return not is_module and str(owner.__module__).partition(".")[0] in ("torch", "numpy")
+
+
 def _operator_name(function: Any, output: Any) -> str:
-    name = str(getattr(function, "__name__", ""))
+    name = str(getattr(function, "__name__", "an operator"))
     if not is_tensor(output):
-        return "numpy." + name if hasattr(sys.modules["numpy"], name) else name
-    with plain_torch():
-        return "aten::" + name if sys.modules["torch"]._C._jit_get_schemas_for_operator("aten::" + name) else name
+        return "numpy." + name if getattr(sys.modules["numpy"], name, None) is function else name
+    is_torchs = (getattr(function, "__module__", None) or "torch").startswith("torch")
+    schemas = sys.modules["torch"]._C._jit_get_schemas_for_operator("aten::" + name)
+    return "aten::" + name if is_torchs and schemas else name
 
 
 class OutputWatch(Extension):
@@ -47,15 +60,13 @@ class OutputWatch(Extension):
             node.func = self.hook(node.func, None)
         return node
 
-    def called(self, function: Any, _: object) -> Callable[..., Any]:
+    def called(self, function: Any, _: object) -> Any:
         def call(*arguments: Any, out: Any, **keywords: Any) -> Any:
             with native.heap_paused():
                 self._inspect(function, out, [arguments, keywords], "where" in keywords)
             return function(*arguments, out=out, **keywords)
 
-        code = getattr(function, "__code__", None)
-        is_operator = code is None or not user_code.is_user_file(code.co_filename)
-        return call if is_operator else function  # type: ignore[no-any-return]
+        return call if _is_operator(function) else function
 
     def _inspect(self, function: Any, out: Any, inputs: object, masked: bool) -> None:
         outputs = _in_selected_block([out])

@@ -56,7 +56,7 @@ def _prepare(workspace: str, run_folder: str) -> tuple[Recorder, Extension | Non
         entropy.pin(conditions["seed"])
         allocators.watch(conditions["canary"])
     if conditions["jumping_clock"]:
-        clock.jump_at_every_reading()
+        clock.jump_at_every_reading(conditions["jumping_clock"])
     extension: Extension | None = None
     if conditions["steps"] is not None:
         log = StepLog(blob_folder, conditions["steps"]["keeps_values"])

@@ -52,6 +52,19 @@ def _divert_warnings() -> None:
             setattr(sys.modules[name], "_showwarnmsg_impl", record)
 
 
+def _watch_threads() -> None:
+    """A thread that dies does not end the script, but what it was to compute goes untested."""
+    report = threading.excepthook
+
+    def record(failure: threading.ExceptHookArgs) -> None:
+        if failure.exc_type is not SystemExit:
+            events.emit("omission", name="a thread's result", role="probed",
+                        reason=f"the thread raised {failure.exc_type.__name__}: {failure.exc_value}")
+        report(failure)
+
+    threading.excepthook = record
+
+
 def _main_module(path: str, instrumenter: Instrumenter) -> types.ModuleType:
     module = types.ModuleType("__main__")
     vars(module).update({
@@ -101,6 +114,7 @@ def run(recorder: Recorder, extension: Extension | None) -> int:
     # What was printed before a crash must not be lost with the buffer.
     getattr(sys.stdout, "reconfigure")(line_buffering=True)
     _divert_warnings()
+    _watch_threads()
 
     ended_by: BaseException | None = None
     try:
