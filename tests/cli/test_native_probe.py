@@ -102,6 +102,7 @@ TENSORS = """
         }
         if (count > 1)
             return probe("grad", at::Tensor()), 0;
+        c10::SetCPUAllocator(c10::GetDefaultCPUAllocator(), 1);
         const at::Tensor grid = at::empty({2, 3});
         grid[0].fill_(1);
         probe("transposed", grid.t());

@@ -1,6 +1,7 @@
 """Each built-in scenario shows what its title says, and its twin does not."""
 import json
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -17,6 +18,11 @@ LAST_COLUMN = list(range(4, 30, 5))
 @pytest.fixture(autouse=True)
 def shared_cache(tmp_path_factory: pytest.TempPathFactory, monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.getbasetemp() / "cache"))
+
+
+def needs_onednn() -> None:
+    if not os.path.exists("/usr/include/dnnl.h"):
+        pytest.skip("oneDNN's headers are not installed")
 
 
 def assert_shown_or_explained(result: Result) -> None:
@@ -84,8 +90,29 @@ def test_a_memset_makes_the_gemm_repeatable_and_not_right(sleuth: Sleuth, name: 
 
 @pytest.mark.parametrize("name", ["gemm-scratch", "gemm-scratch-float32"])
 def test_no_fill_changes_onednns_gemm(sleuth: Sleuth, name: str) -> None:
-    if not os.path.exists("/usr/include/dnnl.h"):
-        pytest.skip("oneDNN's headers are not installed")
+    needs_onednn()
     result = sleuth.run(name)
     assert result.verdict == "stable" and ": 0 of 30 elements are wrong" in result.notes, result
     assert "oneDNN" in result.json["environment"]["libraries"]
+
+
+def test_the_negative_index_reads_44_bytes_before_the_table(sleuth: Sleuth) -> None:
+    finding, = sleuth.run("recreated-negative-index").capture("picked")["findings"]
+    assert (finding["origin"]["bytes"], finding["origin"]["offset"]) == (400, -44)
+    assert "= table[" in finding["culprit"]["source"]
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not shutil.which("valgrind"), reason="valgrind is not installed")
+@pytest.mark.parametrize("name, verdict, undefined", [
+    ("gemm-scratch", "stable", LAST_COLUMN), ("gemm-scratch-float32", "stable", []),
+    ("recreated-gemm-scratch", "diverges", LAST_COLUMN), ("recreated-gemm-scratch-memset", "stable", []),
+    ("recreated-gemm-scratch-fixed", "stable", [])])
+def test_what_memcheck_sees_in_each_gemm(sleuth: Sleuth, name: str, verdict: str, undefined: list) -> None:
+    if name.startswith("gemm"):
+        needs_onednn()
+    result = sleuth.run(name, "--memcheck")
+    if "The bug cannot show here" in result.notes:
+        pytest.skip(result.notes)
+    ranges = result.capture("c")["memcheck"]["elements"]
+    assert (result.verdict, [index for start, stop in ranges for index in range(start, stop)]) == (verdict, undefined)

@@ -118,7 +118,8 @@ Toolchain::Toolchain(const std::stop_token& stop)
 
 Words Toolchain::compileCommand() const {
     // Unoptimized, every faulty access happens, and at its own line. Valgrind 3.19 cannot read clang's DWARF 5.
-    Words words = joined(compiler_, {"-std=gnu++17", "-O0", "-g", "-gdwarf-4", "-fno-omit-frame-pointer",
+    // Recent libtorch needs C++20, which older compilers know only by this name.
+    Words words = joined(compiler_, {"-std=gnu++2a", "-O0", "-g", "-gdwarf-4", "-fno-omit-frame-pointer",
                                      "-fno-optimize-sibling-calls", "-pthread"});
     words = joined(std::move(words), compileFlags_);
     if (const auto folder = torchApiFolder(compileFlags_))
