@@ -93,7 +93,9 @@ private:
         const std::shared_ptr<ForkServer> server = servers_.get(setup, stop);
         valgrind_->takeReports(); // What importing does is not the scenario's doing.
         onStage("Running under Valgrind");
-        return server->run(found.scenario, number, {}, timeoutSeconds, stop);
+        Scenario script = found.scenario;
+        script.arguments.insert(script.arguments.begin(), script.variant.begin(), script.variant.end());
+        return server->run(script, number, {}, timeoutSeconds, stop);
     }
 
     /// All scripts that import torch at once can share one server, whatever else they import and in which order.

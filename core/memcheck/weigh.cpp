@@ -66,7 +66,9 @@ private:
     [[nodiscard]] Contrast noContrast() const { return {found_.runs.front(), found_.runs.front()}; }
 
     [[nodiscard]] std::string onOtherCode() const {
-        return evidence_.hiddenCpuFeatures.empty() ? "" : ", though Valgrind may have run other CPU code than they did";
+        return evidence_.hiddenCpuFeatures.empty()
+                   ? ""
+                   : ", though Valgrind may have run other CPU code than the native runs";
     }
 
     void weighResult(CaptureReport& report, const Definedness& bits) {
@@ -76,7 +78,7 @@ private:
             else if (group.combination == Combination::NoEffectSeen)
                 concerns_.push_back({Weight::NoEffectSeen,
                                      fmt::format("{} undefined for memcheck, with no effect seen on values: unwritten "
-                                                 "heap memory flows in, and the fills varied it in vain{}",
+                                                 "heap memory flows in, but no fill changed them{}",
                                                  subject(report.capture, group.elements), onOtherCode())});
         }
     }
@@ -119,8 +121,7 @@ private:
             addTextFinding(error);
         else if (readsWhatFillsVary && std::ranges::count(found_.tested, Cause::Uninitialized) > 0)
             concerns_.push_back({Weight::NoEffectSeen,
-                                 fmt::format("{}, with no effect seen on values: it is {}, and the fills varied that "
-                                             "in vain{}",
+                                 fmt::format("{}, with no effect seen on values: it is {}, which the fills varied{}",
                                              report, describe(error.source), onOtherCode())});
         else if (isInvalidAccess(error) || isUseOfUndefined(error))
             concerns_.push_back({Weight::Untested, fmt::format("{}, on {}, and the fills have not tested its effect",

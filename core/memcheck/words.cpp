@@ -41,6 +41,13 @@ bool onlyAllocates(const StackFrame& frame) {
            name.find("alloc") != std::string::npos || name.find("Alloc") != std::string::npos;
 }
 
+std::string describeFrame(const StackFrame& frame) {
+    const std::string module = frame.module.substr(frame.module.find_last_of('/') + 1);
+    const std::string place = frame.line > 0 ? sleuth::describe(SourceLine{frame.file, frame.line})
+                                             : module.substr(0, module.find(".cpython-"));
+    return frame.function.empty() ? place : fmt::format("`{}` ({})", shortName(frame.function), place);
+}
+
 /// " (the last column)", where the elements are exactly one row or column of a matrix.
 std::string lineOfMatrix(const ElementSet& elements, const Shape& shape) {
     if (shape.size() != 2 || shape[0] < 2 || shape[1] < 2 || elements.empty())
@@ -140,17 +147,12 @@ std::string describe(const ElementSet& elements, const Shape& shape) {
 }
 
 std::string describe(const Stack& stack) {
-    auto frame = std::ranges::find(stack, true, &StackFrame::inUserCode);
-    if (frame == stack.end())
-        frame = std::ranges::find_if_not(stack, onlyAllocates);
-    if (frame == stack.end() && stack.size() != 1)
-        return "";
-    if (frame == stack.end())
-        frame = stack.begin();
-    const std::string module = frame->module.substr(frame->module.find_last_of('/') + 1);
-    const std::string place = frame->line > 0 ? sleuth::describe(SourceLine{frame->file, frame->line})
-                                              : module.substr(0, module.find(".cpython-"));
-    return frame->function.empty() ? place : fmt::format("`{}` ({})", shortName(frame->function), place);
+    const auto user = std::ranges::find(stack, true, &StackFrame::inUserCode);
+    const auto inner = std::find_if_not(stack.begin(), user, onlyAllocates);
+    if (inner == stack.end())
+        return stack.size() == 1 ? describeFrame(stack[0]) : "";
+    // The user's line alone would take the blame for what a library did.
+    return describeFrame(*inner) + (inner == user || user == stack.end() ? "" : " under " + describeFrame(*user));
 }
 
 std::string describe(const GarbageSource& source) {

@@ -42,7 +42,7 @@ struct CombinedElements {
 /// "a local variable of `fill` (repro.cpp:4)".
 [[nodiscard]] std::string describe(const GarbageSource& source);
 
-/// "`fill` (repro.cpp:4)": the user's innermost frame, or else the first one past the allocators. May be empty.
+/// "libdnnl.so.2 under `gemm` (repro.cpp:4)": the first frame past the allocators, then the user's. May be empty.
 [[nodiscard]] std::string describe(const Stack& stack);
 
 /// One element's bytes from Definedness::bits, the highest bit first: "uuuuuuuu .......u", where u is undefined.

@@ -10,89 +10,6 @@ from conftest import ROOT, SYSTEM_PYTHON, Result, has_module, make_sleuth
 
 needs_valgrind = pytest.mark.skipif(not shutil.which("valgrind"), reason="Valgrind is not installed")
 
-PROGRAM = r"""
-    #include <tensorsleuth/probe.h>
-    #include <cstdio>
-    #include <cstdlib>
-    #include <cstring>
-    #include <string>
-    #include <unistd.h>
-    #include <vector>
-    using tensorsleuth::probe;
-
-    // So that stack garbage is equal in all runs, and only memcheck can tell.
-    void clearStack() { volatile char bytes[4096]; for (auto& byte : bytes) byte = 0; }
-    void copyLocal(int* out, int written) {
-        int local[64];
-        for (int index = 0; index < written; ++index) local[index] = 1;
-        std::memcpy(out, local, 16);
-    }
-    void fromStack(int* out, int written) { clearStack(); copyLocal(out, written); }
-    int* firstBlock() { return (int*)std::malloc(16); }
-    int* secondBlock() { return (int*)std::malloc(16); }
-    volatile int zero = 0;
-    // Memcheck gives both halves of the word the newer origin, which is the stack.
-    int throughWord(int value) {
-        union { int halves[2]; long word; } pair;
-        pair.halves[0] = value;
-        volatile long word = pair.word;
-        return (int)word;
-    }
-
-    int main(int, char** words) {
-        const std::string mode = words[1];
-        int out[8] = {};
-        if (mode == "stack" || mode == "twin") {
-            fromStack(out, mode == "stack" ? 2 : 4);
-            probe("out", out, 4);
-        } else if (mode == "printed") {
-            fromStack(out, 2);
-            std::printf("%d\n", out[3]);
-        } else if (mode == "branch") {
-            fromStack(out, 2);
-            if (out[3] == 7) zero = 1;
-            probe("out", out, 2);
-        } else if (mode == "sources") {
-            int* blocks[] = {firstBlock(), secondBlock()};
-            for (int round = 0; round < 150; ++round) probe("round", blocks[round % 2][0] * zero);
-            for (int index = 0; index < 3; ++index) out[index] = blocks[0][index] * zero;
-            fromStack(out + 4, 3);
-            probe("mixed", out, 8);
-        } else if (mode == "misnamed") {
-            out[0] = throughWord(*firstBlock() * zero);
-            out[1] = *(new int) * zero;
-            if (out[0] == 7) zero = 1;
-            probe("out", out, 4);
-        } else if (mode == "large") {
-            std::vector<int> many(10000);
-            for (int index = 0; index < 5000; ++index) many[index] = *firstBlock() * zero;
-            for (int index = 5000; index < 10000; index += 4) fromStack(&many[index], 0);
-            probe("many", many);
-        } else if (mode == "folded") {
-            for (int round = 0; round < 1000; ++round) probe("value", round);
-            fromStack(out, 2);
-            probe("value", out[3]);
-        } else if (mode == "freed") {
-            int* block = (int*)std::calloc(4, 4);
-            std::free(block);
-            probe("stale", block, 4);
-        } else if (mode == "overread") {
-            out[7] = ((int*)std::calloc(4, 4))[6];
-            probe("out", out, 4);
-        } else if (mode == "exec") {
-            std::puts("before");
-            std::fflush(stdout);
-            execlp("true", "true", nullptr);
-        } else if (mode == "avx512") {
-            probe("before", out, 4);
-    #ifdef __x86_64__
-            asm volatile("vpxord %zmm0, %zmm0, %zmm0");
-    #endif
-            probe("after", out, 4);
-        }
-    }
-"""
-
 SCRIPTS = {
     "garbage.py": """
         import numpy as np
@@ -189,9 +106,8 @@ def program(tmp_path_factory):
     if not shutil.which("c++"):
         pytest.skip("there is no C++ compiler")
     folder = tmp_path_factory.mktemp("program")
-    (folder / "repro.cpp").write_text(textwrap.dedent(PROGRAM))
-    subprocess.run(["c++", "-O0", "-gdwarf-4", "-w", "-I", ROOT / "core/guest/probe/include", "repro.cpp", "-o",
-                    "repro", "-ldl"], cwd=folder, check=True)
+    subprocess.run(["c++", "-O0", "-gdwarf-4", "-w", "-I", ROOT / "core/guest/probe/include",
+                    ROOT / "tests/memcheck/repro.cpp", "-o", "repro", "-ldl"], cwd=folder, check=True)
     return folder / "repro"
 
 
@@ -362,6 +278,17 @@ class TestWithoutAWorkingValgrind:
         assert result.status == 2 and "does not work (no " in result.reason
         assert "\033" not in result.stdout
 
+    def test_an_interrupt_keeps_the_findings_and_leaves_nothing_behind(self, sleuth, native):
+        # Its parent is the keeper, and the keeper's is the tensorsleuth that this test started.
+        replace_valgrind(sleuth, """
+            case "$*" in *--version) echo valgrind-3.19.0; exit;; esac
+            read -r _ _ _ inspector _ < /proc/$PPID/stat
+            kill -INT "$inspector"
+            exec sleep 600
+        """)
+        result = native("freed")
+        assert (result.status, result.json["memcheck"]["reason"]) == (1, "Memcheck did not run: it was stopped.")
+
     def test_one_that_only_runs_the_program_is_noticed(self, sleuth, native):
         replace_valgrind(sleuth, """
             case "$*" in *--version) echo valgrind-3.19.0; exit;; esac
@@ -414,9 +341,23 @@ def test_torch_is_imported_once_and_makes_no_noise(any_sleuth):
         net(torch.ones(3, 4)).sum().backward()
         print(net.weight.grad)
     """)
-    result = any_sleuth.run("garbage.py", "clean.py", "--memcheck", "--no-origin")
-    garbage, clean = cases_of(result).values()
+    result = any_sleuth.run("garbage.py", "clean.py", "empty-matmul-float32", "--memcheck", "--no-origin")
+    garbage, clean, built_in = cases_of(result).values()
+    assert built_in.json["memcheck"]["state"] == "complete", result  # Another variant would have other dtypes.
     assert starts() == 1
     assert (undefined(garbage, "out"), undefined(garbage, "sparse")) == ([2, 5], [1]), result
     assert (clean.verdict, clean.json["memcheck"]["state"], clean.json["memcheck"]["errors"]) == (
         "stable", "complete", []), result
+
+
+@needs_valgrind
+@pytest.mark.slow
+def test_the_real_gemm_is_undefined_in_its_last_column_to_no_effect(sleuth):
+    if not os.path.exists("/usr/include/dnnl.h") or "avx2" not in cpu_flags():
+        pytest.skip("needs oneDNN and AVX2")
+    result = sleuth.run("gemm-scratch", "gemm-scratch-float32", "--memcheck")
+    bug, twin = cases_of(result).values()
+    assert (result.status, bug.verdict, twin.verdict) == (0, "stable", "stable"), result
+    assert "(the last column) are undefined for memcheck, with no effect seen" in result.reason
+    assert "allocated in libdnnl" in result.stdout
+    assert "memcheck" not in twin.reason.lower()

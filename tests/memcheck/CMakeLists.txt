@@ -6,3 +6,8 @@ add_gtest(memcheck_test errors_test.cpp weigh_test.cpp xml_test.cpp)
 target_link_libraries(memcheck_test PRIVATE sleuth_memcheck)
 add_dependencies(memcheck_test memcheck_faulty_program)
 target_compile_definitions(memcheck_test PRIVATE FAULTY_PROGRAM="$<TARGET_FILE:memcheck_faulty_program>")
+
+# tests/cli/test_memcheck.py compiles this as a user would; the target is for the linters.
+add_library(memcheck_repro OBJECT EXCLUDE_FROM_ALL repro.cpp)
+target_include_directories(memcheck_repro SYSTEM PRIVATE ${PROJECT_SOURCE_DIR}/core/guest/probe/include)
+target_compile_options(memcheck_repro PRIVATE -w)
