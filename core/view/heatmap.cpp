@@ -2,7 +2,7 @@
 
 #include "core/tensor/sparse.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -33,6 +33,17 @@ std::string caveat(const TensorValue& value) {
     std::ranges::sort(located.positions);
     const bool repeats = std::ranges::adjacent_find(located.positions) != located.positions.end();
     return repeats ? " Of entries with equal indices, only the first is shown." : "";
+}
+
+/// "out[3, :, :]", so that a saved picture says what it is of.
+std::string sliceName(const std::string& name, const Arrangement& arrangement) {
+    std::vector<std::string> subscripts;
+    bool sliced = false;
+    for (const AxisPlace& place : arrangement) {
+        sliced |= place.on == AxisPlace::On::Slider;
+        subscripts.push_back(place.on == AxisPlace::On::Slider ? std::to_string(place.at) : ":");
+    }
+    return fmt::format("{:.80}{}", name, sliced ? fmt::format("[{}]", fmt::join(subscripts, ", ")) : "");
 }
 
 std::string unpairedFindings(const CaptureReport& report) {
@@ -90,11 +101,19 @@ Layer difference(const HeatmapRequest& request, std::string& caption) {
     return differenceLayer(valueIn(*request.reference, name), value, request.metric);
 }
 
+Layer definedness(const HeatmapRequest& request, std::string& caption) {
+    const Definedness* checked = definednessOf(*request.found, *request.report);
+    if (!checked)
+        throw std::invalid_argument("memcheck did not check this capture");
+    caption = "Where garbage flowed in, according to memcheck. A value that garbage only chose counts as defined.";
+    return markLayer({{checked->undefined, Shade::Undefined}}, Shade::Defined);
+}
+
 } // namespace
 
 Heatmap makeHeatmap(const HeatmapRequest& request, const std::stop_token& stop) {
     const Capture& capture = request.report->capture;
-    const bool ofCase = request.kind == LayerKind::Cause;
+    const bool ofCase = request.kind == LayerKind::Cause || request.kind == LayerKind::Definedness;
     const Shape& shape =
         ofCase ? capture.value.shape
                : valueIn(request.kind == LayerKind::Spread ? *request.reference : *request.run, capture.name).shape;
@@ -102,16 +121,19 @@ Heatmap makeHeatmap(const HeatmapRequest& request, const std::stop_token& stop) 
         throw std::invalid_argument("it has no elements");
 
     Heatmap heatmap;
-    constexpr std::array makers{causesWithValues, spread, values, difference};
+    constexpr std::array makers{causesWithValues, spread, values, difference, definedness};
     Layer layer = makers.at(static_cast<std::size_t>(request.kind))(request, heatmap.caption);
     const bool sameShape = shape == capture.value.shape;
-    const Grid grid(shape, sameShape ? request.arrangement : defaultArrangement(shape));
+    const Arrangement arrangement = sameShape ? request.arrangement : defaultArrangement(shape);
+    const Grid grid(shape, arrangement);
+    heatmap.caption = sliceName(capture.name, arrangement) + ": " + heatmap.caption;
     heatmap.picture = std::make_shared<const Picture>(grid, std::move(layer), stop);
     if (!sameShape)
         heatmap.caption += fmt::format(" In that run its shape is {}.", shapeText(shape));
     else
-        heatmap.causes =
-            ofCase ? heatmap.picture : std::make_shared<const Picture>(grid, causeLayer(*request.report), stop);
+        heatmap.causes = request.kind == LayerKind::Cause
+                             ? heatmap.picture
+                             : std::make_shared<const Picture>(grid, causeLayer(*request.report), stop);
     return heatmap;
 }
 
@@ -131,8 +153,14 @@ std::vector<RunPtr> comparableRuns(const Case& found) {
     return runs;
 }
 
-ElementSet suspectElements(const CaptureReport& report) {
-    ElementSet all;
+const Definedness* definednessOf(const Case& found, const CaptureReport& report) {
+    const Definedness* checked = found.memcheck ? found.memcheck->find(report.capture.name) : nullptr;
+    return checked && checked->bits.shape == report.capture.value.shape ? checked : nullptr;
+}
+
+ElementSet suspectElements(const Case& found, const CaptureReport& report) {
+    const Definedness* checked = definednessOf(found, report);
+    ElementSet all = checked ? checked->undefined : ElementSet();
     for (const auto* findings : {&report.findings, &report.noted})
         for (const Finding& finding : *findings)
             all = all | finding.elements;

@@ -6,7 +6,7 @@ namespace sleuth {
 
 using CasePtr = std::shared_ptr<const Case>;
 
-enum class LayerKind { Cause, Spread, Values, Difference };
+enum class LayerKind { Cause, Spread, Values, Difference, Definedness };
 
 /// Everything that decides what a heatmap shows. It keeps what it points to alive, so a worker can take a copy.
 struct HeatmapRequest {
@@ -36,8 +36,11 @@ struct Heatmap {
 /// By number. Of the runs that only served a search, those that a finding takes as its example.
 [[nodiscard]] std::vector<RunPtr> comparableRuns(const Case& found);
 
-/// The elements of all findings and notes.
-[[nodiscard]] ElementSet suspectElements(const CaptureReport& report);
+/// Null unless memcheck checked the capture, and in the shape that the report shows.
+[[nodiscard]] const Definedness* definednessOf(const Case& found, const CaptureReport& report);
+
+/// The elements of all findings and notes, and those that memcheck calls undefined.
+[[nodiscard]] ElementSet suspectElements(const Case& found, const CaptureReport& report);
 
 /// The suspect after or before an element, going round at the ends. Nothing if there are none.
 [[nodiscard]] std::optional<std::uint64_t> nextSuspect(const ElementSet& suspects, std::optional<std::uint64_t> from,

@@ -1,11 +1,15 @@
 #include "core/view/trace.h"
 
-#include "core/run/run.h"
+#include "core/memcheck/words.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+
+#include <algorithm>
 
 namespace sleuth {
 namespace {
+
+constexpr std::size_t mostSources = 3;
 
 TraceRow rowAt(std::string text, const SourceLine& at) {
     return {std::move(text), at.known() ? describe(at) : "", at};
@@ -67,6 +71,41 @@ std::vector<TraceRow> traceOf(const Origin& origin) {
     rows.push_back(
         rowOf(origin.bytes ? fmt::format("Allocated, {} bytes", *origin.bytes) : "Allocated", origin.allocated));
     return rows;
+}
+
+std::vector<TraceRow> traceOf(const MemcheckEvidence& evidence) {
+    std::vector<TraceRow> rows;
+    for (const MemcheckError& error : evidence.errors) {
+        TraceRow row{.text = error.text, .open = rows.empty()};
+        addStack(row, "Stack", error.stack, true);
+        addStack(row, "From " + memcheck::describe(error.source), error.source.allocatedAt, false);
+        addStack(row, "Freed", error.source.freedAt, false);
+        rows.push_back(std::move(row));
+    }
+    return rows;
+}
+
+std::string memcheckSummary(const Case& found, const CaptureReport* report) {
+    if (!found.memcheck)
+        return "";
+    const MemcheckEvidence& evidence = *found.memcheck;
+    std::vector<std::string> lines;
+    if (evidence.state != MemcheckEvidence::State::Complete)
+        lines.push_back(memcheck::describeObstacle(evidence));
+    else if (evidence.errors.empty())
+        lines.emplace_back("Memcheck lists no error.");
+    if (report) {
+        const Capture& capture = report->capture;
+        for (const memcheck::CombinedElements& group : memcheck::combine(found, *report))
+            lines.push_back(fmt::format("In `{}`, {}: {}.", capture.name,
+                                        memcheck::describe(group.elements, capture.value.shape), group.meaning));
+        if (const Definedness* checked = evidence.find(capture.name))
+            for (const TracedElements& traced :
+                 std::span(checked->sources).first(std::min(checked->sources.size(), mostSources)))
+                lines.push_back("Garbage came from " + memcheck::describe(traced.source) + ".");
+    }
+    std::ranges::move(memcheck::caveats(evidence), std::back_inserter(lines));
+    return fmt::format("{}", fmt::join(lines, "\n"));
 }
 
 std::string traceText(const std::vector<TraceRow>& rows) {

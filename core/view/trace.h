@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/origin.h"
+#include "core/analysis/case.h"
 
 namespace sleuth {
 
@@ -17,6 +17,12 @@ struct TraceRow {
 
 /// The trail, and the stacks of each moment in the block's life.
 [[nodiscard]] std::vector<TraceRow> traceOf(const Origin& origin);
+
+/// Each of memcheck's errors, with its stack and those of the memory that it is about.
+[[nodiscard]] std::vector<TraceRow> traceOf(const MemcheckEvidence& evidence);
+
+/// How far memcheck got, and what it says of one capture beside the factors. `report` may be null.
+[[nodiscard]] std::string memcheckSummary(const Case& found, const CaptureReport* report);
 
 /// Indented, for pasting into a bug report.
 [[nodiscard]] std::string traceText(const std::vector<TraceRow>& rows);

@@ -126,6 +126,7 @@ void HeatmapTest::slicesHighRanksAndCopesWithOddShapes() {
     QCOMPARE(user.description("heatmapLegend"), "uninitialized");
     user.press(Qt::Key_BracketRight);
     QCOMPARE(user.description("heatmapLegend"), "no finding");
+    QVERIFY(user.text("heatmapCaption").startsWith("deep[14, :, :, :, :]"));
     user.choose("layer", "Values");
     user.choose("part", "Magnitude");
     QVERIFY(user.description("heatmapLegend").startsWith("0 to 5"));

@@ -12,6 +12,7 @@ int main(int count, char** arguments) {
     const QTemporaryDir settings;
     qputenv("XDG_CONFIG_HOME", settings.filePath("config").toUtf8());
     qputenv("XDG_DATA_HOME", settings.filePath("data").toUtf8());
+    qputenv("XDG_CACHE_HOME", settings.filePath("cache").toUtf8());
     const QApplication application(count, arguments);
     QApplication::setOrganizationName("tensorsleuth");
     if (!pythonHas("numpy")) {

@@ -14,6 +14,7 @@ private Q_SLOTS:
     void savesAScreenshot();
     void leadsFromAFindingToItsCellsAndLine();
     void showsWhatEachRunPrinted();
+    void addsMemcheckToACppScenario();
     void keepsNamesPlainAmongThousandsOfCaptures();
 };
 

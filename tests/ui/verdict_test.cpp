@@ -8,6 +8,7 @@
 #include <QLineEdit>
 #include <QPlainTextEdit>
 #include <QProcess>
+#include <QStandardPaths>
 #include <QTest>
 #include <QTreeView>
 
@@ -118,6 +119,30 @@ void VerdictTest::showsWhatEachRunPrinted() {
     QVERIFY2(output.toPlainText().contains("  steady\n≠ byte 255"), qPrintable(output.toPlainText()));
     user.clickRow("runs", "1\nbaseline");
     QVERIFY(output.toPlainText().contains("  byte 0"));
+}
+
+void VerdictTest::addsMemcheckToACppScenario() {
+    if (QStandardPaths::findExecutable("valgrind").isEmpty())
+        QSKIP("needs Valgrind");
+    Driver user;
+    const QString path = user.folder.filePath("repro.cpp");
+    writeFile(path, "int main() { return undeclared; }\n");
+    user.window.open({.scenario = path.toStdString()});
+    user.runAndWait();
+    QVERIFY(user.find<QPlainTextEdit>("output").toPlainText().contains("undeclared"));
+    QVERIFY(!user.find<QAction>("memcheck").isEnabled());
+
+    user.trigger("close");
+    user.clickRow("gallery", "recreated-gemm-scratch\n");
+    user.runAndWait();
+    QVERIFY(user.text("scenarioTitle").startsWith("Re-creation"));
+    user.trigger("memcheck");
+    user.settle();
+    QCOMPARE(user.description("heatmapLegend"), "undefined; defined; holds a suspect");
+    QCOMPARE(user.colourOf(4), styleOf(Shade::Undefined, {}, {}).fill);
+    QVERIFY(user.colourOf(3) != user.colourOf(4));
+    QVERIFY(user.text("memcheckErrorsSummary").contains("garbage in the result"));
+    QVERIFY(user.text("bitsTitle").contains("undefined"));
 }
 
 void VerdictTest::keepsNamesPlainAmongThousandsOfCaptures() {

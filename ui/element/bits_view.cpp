@@ -81,6 +81,10 @@ void BitsView::paintEvent(QPaintEvent* /*event*/) {
         const bool differs = comparable && bit != bitAt(element_.reference, box.bit);
         painter.fillRect(box.rect.adjusted(0, 0, -1, 0), differs ? differing.fill : palette().color(QPalette::Base));
         QFont digit = font();
+        if (element_.undefined.size() == element_.bytes.size() && bitAt(element_.undefined, box.bit)) {
+            painter.fillRect(box.rect.adjusted(0, 0, -1, 3 - box.rect.height()),
+                             styleOf(Shade::Undefined, {}, palette()).fill);
+        }
         digit.setUnderline(differs);
         painter.setFont(digit);
         painter.setPen(differs ? differing.ink : palette().color(QPalette::Text));

@@ -14,6 +14,8 @@ public:
         std::vector<std::byte> bytes;
         /// Bits that differ from these are filled in. May be empty.
         std::vector<std::byte> reference;
+        /// A set bit is one that memcheck calls undefined. May be empty.
+        std::vector<std::byte> undefined;
     };
 
     BitsView();

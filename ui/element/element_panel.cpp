@@ -95,15 +95,22 @@ void ElementPanel::read() {
     const auto element = selection_.element();
     if (!element)
         return;
+    const Definedness* checked = definednessOf(*selection_.found(), *selection_.report());
     // On a worker, because finding an element in a sparse tensor takes a pass over its indices.
     const auto readAll = [this, runs = selection_.runs(), capture = selection_.report()->capture,
+                          bits = checked ? std::optional(checked->bits) : std::nullopt,
                           index = *element](const std::stop_token& stop) -> LatestJob::Delivery {
         std::vector<Sighting> sightings;
         for (const RunPtr& run : runs)
             if (!stop.stop_requested())
                 sightings.push_back(sight(run, capture, index));
-        return [this, sightings, index] {
-            fill(sightings);
+        std::vector<std::byte> undefined;
+        if (bits) {
+            const ElementReader reader(*bits);
+            std::ranges::copy(reader.bytesAt(index), std::back_inserter(undefined));
+        }
+        return [this, sightings, undefined, index] {
+            fill(sightings, undefined);
             title_->setText(titleOf(*selection_.report(), index));
         };
     };
@@ -113,7 +120,7 @@ void ElementPanel::read() {
     });
 }
 
-void ElementPanel::fill(std::vector<Sighting> sightings) {
+void ElementPanel::fill(std::vector<Sighting> sightings, const std::vector<std::byte>& undefined) {
     const QSignalBlocker quiet(table_);
     sightings_ = std::move(sightings);
     const auto inRun = [this](const RunPtr& run) {
@@ -155,8 +162,10 @@ void ElementPanel::fill(std::vector<Sighting> sightings) {
         bitsTitle = QString("Bits in run %1").arg(shown.run->number);
     if (!shown.bytes.empty() && !reference.bytes.empty() && shown.run != reference.run)
         bitsTitle += QString("; underlined where run %1 differs").arg(reference.run->number);
+    if (!shown.bytes.empty() && std::ranges::any_of(undefined, [](std::byte byte) { return byte != std::byte{}; }))
+        bitsTitle += "; barred on top where memcheck says undefined";
     bitsTitle_->setText(bitsTitle);
-    bits_->setElement({shown.dtype, shown.bytes, reference.bytes});
+    bits_->setElement({shown.dtype, shown.bytes, reference.bytes, undefined});
     readings_->setText(shown.readings);
 }
 

@@ -30,7 +30,8 @@ private:
 
     [[nodiscard]] static Sighting sight(const RunPtr& run, const Capture& capture, std::uint64_t element);
     void read();
-    void fill(std::vector<Sighting> sightings);
+    /// `undefined` holds the bits that memcheck calls so, if it has been asked.
+    void fill(std::vector<Sighting> sightings, const std::vector<std::byte>& undefined = {});
     void copyRows() const;
 
     Selection& selection_;

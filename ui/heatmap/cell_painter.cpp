@@ -144,9 +144,16 @@ void CellPainter::paintOutlines() {
         if (!suspect(row, column + 1))
             edges.append({box.topRight(), box.bottomRight()});
     }
-    painter_.setPen(QPen(palette_.color(QPalette::Text), 1));
     for (QLineF& edge : edges)
         edge.translate(-0.5, -0.5);
+    // Among colours that mean values, a thin line would be lost.
+    const bool heavy =
+        heatmap_.causes != heatmap_.picture && std::min(rows_.cellSize, columns_.cellSize) >= smallestGlyphCell;
+    if (heavy) {
+        painter_.setPen(QPen(palette_.color(QPalette::Base), 5));
+        painter_.drawLines(edges);
+    }
+    painter_.setPen(QPen(palette_.color(QPalette::Text), heavy ? 2 : 1));
     painter_.drawLines(edges);
 }
 

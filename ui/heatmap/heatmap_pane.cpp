@@ -5,9 +5,15 @@
 #include "ui/support/plain_text.h"
 
 #include <QLabel>
+#include <QTimer>
 #include <QVBoxLayout>
 
 namespace sleuth {
+namespace {
+
+constexpr int noticeableMilliseconds = 250;
+
+} // namespace
 
 HeatmapPane::HeatmapPane(const QString& name)
     : caption_(plainLabel(name + "Caption")), plot_(new HeatmapPlot), legend_(new Legend) {
@@ -30,6 +36,10 @@ void HeatmapPane::request(const HeatmapRequest& request) {
     if (name != name_)
         display({}, "Drawing…");
     name_ = name;
+    QTimer::singleShot(noticeableMilliseconds, this, [this, old = std::weak_ptr(plot_->heatmap().picture)] {
+        if (const Heatmap& shown = plot_->heatmap(); shown.picture && shown.picture == old.lock())
+            caption_->setText("Drawing… This is still " + fromUtf8(shown.caption));
+    });
     job_.start(
         [this, request](const std::stop_token& stop) -> LatestJob::Delivery {
             return [this, heatmap = makeHeatmap(request, stop)] {

@@ -17,9 +17,9 @@ struct LayerChoice {
 };
 
 constexpr std::array layerChoices{
-    LayerChoice{"Cause", LayerKind::Cause}, LayerChoice{"Runs that differ", LayerKind::Spread},
-    LayerChoice{"Values", LayerKind::Values}, LayerChoice{"Side by side", LayerKind::Values, true},
-    LayerChoice{"Difference", LayerKind::Difference}};
+    LayerChoice{"Cause", LayerKind::Cause},           LayerChoice{"Runs that differ", LayerKind::Spread},
+    LayerChoice{"Values", LayerKind::Values},         LayerChoice{"Side by side", LayerKind::Values, true},
+    LayerChoice{"Difference", LayerKind::Difference}, LayerChoice{"Memcheck", LayerKind::Definedness}};
 
 QComboBox* choices(const QString& name, const QStringList& items, const QString& tip) {
     auto* box = new QComboBox;
@@ -51,7 +51,8 @@ LayerBar::LayerBar()
       part_(choices("part", {"Real", "Imaginary", "Magnitude", "Phase"}, "Which part of a complex number is coloured")),
       low_(limit("low")), high_(limit("high")), range_(new QWidget) {
     for (const LayerChoice& choice : layerChoices)
-        layer_->addItem(choice.text);
+        if (choice.kind != LayerKind::Definedness)
+            layer_->addItem(choice.text);
     metric_->setCurrentIndex(static_cast<int>(Metric::Absolute));
     auto* range = new QHBoxLayout(range_);
     auto* layout = new QHBoxLayout(this);
@@ -73,7 +74,18 @@ LayerBar::LayerBar()
     showControls();
 }
 
-void LayerBar::setCapture(const Case* /*found*/, const CaptureReport* report) {
+void LayerBar::setCapture(const Case* found, const CaptureReport* report) {
+    const QSignalBlocker quiet(layer_);
+    const int memcheckRow = layer_->findText(layerChoices.back().text);
+    const bool checked = found && found->memcheck && !found->memcheck->captures.empty();
+    if (checked && memcheckRow < 0) {
+        layer_->addItem(layerChoices.back().text);
+        select(*layer_, LayerKind::Definedness);
+    } else if (!checked && memcheckRow >= 0) {
+        if (kind() == LayerKind::Definedness)
+            select(*layer_, LayerKind::Cause);
+        layer_->removeItem(memcheckRow);
+    }
     isComplex_ = report && report->capture.value.dtype().kind() == DType::Kind::Complex;
     scale_.reset();
     setEnabled(report != nullptr);

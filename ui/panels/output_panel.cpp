@@ -62,8 +62,10 @@ void OutputPanel::showEvent(QShowEvent* /*event*/) {
 
 void OutputPanel::fill() {
     if (!selection_.run()) {
-        summary_->setText("No run has finished.");
-        text_->clear();
+        // A compiler's errors, for one.
+        const QStringList details = linesOf(selection_.found() ? selection_.found()->details : "");
+        summary_->setText(details.isEmpty() ? "No run has finished." : "Why it could not be run:");
+        text_->setPlainText(details.join('\n'));
         return;
     }
     const Run& run = *selection_.run();

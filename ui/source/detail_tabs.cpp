@@ -11,22 +11,30 @@ namespace sleuth {
 
 DetailTabs::DetailTabs(Inquiry& inquiry)
     : inquiry_(inquiry), source_(new SourcePanel(inquiry)), origin_(new TracePanel("origin")),
-      output_(new OutputPanel(inquiry.selection)) {
+      memcheck_(new TracePanel("memcheckErrors")), output_(new OutputPanel(inquiry.selection)) {
     setObjectName("tabs");
     setTabToolTip(addTab(source_, "Source"), "The script, with the finding's lines marked");
     setTabToolTip(addTab(origin_, "Origin"), "Where the garbage came from: the trail and the stacks");
     setTabToolTip(addTab(output_, "Output"), "What the run on show printed");
-    connect(origin_, &TracePanel::lineChosen, this, [this](const SourceLine& at) {
-        setCurrentWidget(source_);
-        source_->showLine(at);
-    });
+    setTabToolTip(addTab(memcheck_, "Memcheck"), "What Valgrind saw");
+    for (const TracePanel* panel : {origin_, memcheck_}) {
+        connect(panel, &TracePanel::lineChosen, this, [this](const SourceLine& at) {
+            setCurrentWidget(source_);
+            source_->showLine(at);
+        });
+    }
     connect(&inquiry.selection, &Selection::changed, this, [this](Selection::Scope scope) {
         if (scope >= Selection::Scope::Runs)
             showOrigin();
+        if (scope >= Selection::Scope::Capture)
+            showMemcheck();
         if (inquiry_.stage() == Inquiry::Stage::NotRun)
             setCurrentWidget(source_);
+        else if (const CasePtr& found = inquiry_.selection.found(); found && !found->details.empty())
+            setCurrentWidget(output_);
     });
     showOrigin();
+    showMemcheck();
 }
 
 void DetailTabs::showFinding() {
@@ -36,6 +44,20 @@ void DetailTabs::showFinding() {
     else if (currentWidget() == output_)
         setCurrentWidget(source_);
     source_->showFinding();
+}
+
+void DetailTabs::showMemcheck() {
+    const Case* found = inquiry_.selection.found().get();
+    const bool wasVisible = isTabVisible(indexOf(memcheck_));
+    if (found && found->memcheck) {
+        memcheck_->setTrace(fromUtf8(memcheckSummary(*found, inquiry_.selection.report())), traceOf(*found->memcheck));
+        setTabVisible(indexOf(memcheck_), true);
+        if (!wasVisible)
+            setCurrentWidget(memcheck_);
+    } else if (wasVisible) {
+        setCurrentWidget(source_);
+        setTabVisible(indexOf(memcheck_), false);
+    }
 }
 
 void DetailTabs::showOrigin() {

@@ -19,10 +19,12 @@ public:
 
 private:
     void showOrigin();
+    void showMemcheck();
 
     Inquiry& inquiry_;
     SourcePanel* source_;
     TracePanel* origin_;
+    TracePanel* memcheck_;
     OutputPanel* output_;
 };
 

@@ -34,6 +34,7 @@ void addRows(QTreeWidgetItem& parent, const std::vector<TraceRow>& rows) {
             item->setData(TextColumn, FileRole, file.filePath());
             item->setData(TextColumn, LineRole, row.at.line);
         }
+        item->setFirstColumnSpanned(row.where.empty());
         addRows(*item, row.children);
         item->setExpanded(row.open);
     }

@@ -11,12 +11,18 @@ Inquiry::Inquiry() {
     connect(&investigator, &Investigator::foundSoFar, this,
             [this](const CasePtr& found) { enter(Stage::VerdictSoFar, found); });
     connect(&investigator, &Investigator::concluded, this, &Inquiry::conclude);
+    connect(&investigator, &Investigator::runningChanged, this, &Inquiry::changed);
+    connect(&investigator, &Investigator::memchecked, this, [this](const CasePtr& found) {
+        script.noticeChanges();
+        if (found && stage_ == Stage::Concluded && script.file().text == attempt_.text)
+            enter(Stage::Concluded, found);
+    });
     connect(&script, &Script::changed, this, &Inquiry::changed);
     // Each run reads the file anew, so the edit itself would pass for a factor's effect.
     connect(&script, &Script::rewritten, this, [this] {
+        investigator.abandon();
         if (stage_ != Stage::Running && stage_ != Stage::VerdictSoFar)
             return;
-        investigator.abandon();
         remark_ = "The file was saved while it was being run, so those runs were discarded.";
         enter(Stage::NotRun, nullptr);
     });
@@ -42,6 +48,15 @@ void Inquiry::run(Request options) {
     remark_.clear();
     investigator.start(std::move(options));
     enter(Stage::Running, nullptr);
+}
+
+void Inquiry::memcheck() {
+    investigator.startMemcheck(attempt_.found, attempt_.request.timeoutSeconds);
+}
+
+bool Inquiry::canMemcheck() const {
+    return stage_ == Stage::Concluded && attempt_.found && !attempt_.found->runs.empty() && !investigator.running() &&
+           textIsAsRun() && !script.hasEdits();
 }
 
 void Inquiry::conclude(const CasePtr& found) {

@@ -23,6 +23,11 @@ public:
     /// Runs the script as it is on disk. Takes all but the scenario from `options`.
     void run(Request options);
 
+    /// Requires `canMemcheck`.
+    void memcheck();
+
+    /// Memcheck runs the script again, so it must still be the one that was judged.
+    [[nodiscard]] bool canMemcheck() const;
     [[nodiscard]] Stage stage() const { return stage_; }
     /// False once the text has changed, so that the verdict's line numbers may be wrong.
     [[nodiscard]] bool textIsAsRun() const { return script.text() == attempt_.text; }

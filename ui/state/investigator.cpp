@@ -1,5 +1,6 @@
 #include "ui/state/investigator.h"
 
+#include "core/memcheck/memchecker.h"
 #include "core/run/fork_server.h"
 
 namespace sleuth {
@@ -16,17 +17,45 @@ CasePtr withCaptures(Case found) {
 
 } // namespace
 
-Investigator::Investigator() : warmServers_(std::make_shared<WarmServers>()) {}
+Investigator::Investigator()
+    : warmServers_(std::make_shared<WarmServers>()), memchecker_(std::make_shared<Memchecker>()) {}
 
 void Investigator::start(Request request) {
     request.warmServers = warmServers_;
+    launch([this, request](const Report& report, const std::stop_token& stop) {
+        investigateOnWorker(request, report, stop);
+    });
+}
+
+void Investigator::startMemcheck(const CasePtr& found, double timeoutSeconds) {
+    launch([this, found, timeoutSeconds](const Report& report, const std::stop_token& stop) {
+        const auto checked = std::make_shared<Case>(*found);
+        const auto onStage = [&](const std::string& stage) {
+            report([this, stage] { emit memcheckProgressed(QString::fromStdString(stage)); });
+        };
+        memchecker_->addTo(*checked, onStage, stop, timeoutSeconds);
+        report([this, result = stop.stop_requested() ? nullptr : checked] {
+            setRunning(false);
+            emit memchecked(result);
+        });
+    });
+}
+
+void Investigator::launch(std::function<void(const Report&, const std::stop_token&)> work) {
     stop();
+    const Report report = [this, generation = ++generation_](std::function<void()> announce) {
+        const auto ifCurrent = [this, generation, announce = std::move(announce)] {
+            if (generation == generation_)
+                announce();
+        };
+        QMetaObject::invokeMethod(this, ifCurrent, Qt::QueuedConnection);
+    };
     // The new worker waits for the old one, so that this thread need not.
     worker_ = std::jthread(
-        [this, request, generation = ++generation_, earlier = std::move(worker_)](const std::stop_token& stop) mutable {
+        [work = std::move(work), report, earlier = std::move(worker_)](const std::stop_token& stop) mutable {
             if (earlier.joinable())
                 earlier.join();
-            work(request, generation, stop);
+            work(report, stop);
         });
     setRunning(true);
 }
@@ -37,14 +66,7 @@ void Investigator::abandon() {
     setRunning(false);
 }
 
-void Investigator::work(const Request& request, int generation, const std::stop_token& stop) {
-    const auto report = [this, generation](std::function<void()> announce) {
-        const auto ifCurrent = [this, generation, announce = std::move(announce)] {
-            if (generation == generation_)
-                announce();
-        };
-        QMetaObject::invokeMethod(this, ifCurrent, Qt::QueuedConnection);
-    };
+void Investigator::investigateOnWorker(const Request& request, const Report& report, const std::stop_token& stop) {
     Observer observer;
     observer.progress = [&](const Progress& progress) { report([this, progress] { emit progressed(progress); }); };
     std::vector<RunPtr> finished;

@@ -9,7 +9,9 @@
 
 namespace sleuth {
 
-/// Runs `investigate` on a worker and reports on the GUI thread. Only its destructor waits.
+class Memchecker;
+
+/// Runs `investigate`, or memcheck, on a worker and reports on the GUI thread. Only its destructor waits.
 class Investigator : public QObject {
     Q_OBJECT
 public:
@@ -17,6 +19,8 @@ public:
 
     /// Abandons the investigation in progress.
     void start(Request request);
+    /// Adds memcheck's evidence to a copy of a concluded case.
+    void startMemcheck(const CasePtr& found, double timeoutSeconds);
     /// Ends the runs in flight; `concluded` follows, with the finished ones.
     void stop() { worker_.request_stop(); }
     /// Like `stop`, but nothing more is reported.
@@ -34,15 +38,24 @@ Q_SIGNALS:
     void foundSoFar(const sleuth::CasePtr& found);
     void concluded(const sleuth::CasePtr& found);
 
+    void memcheckProgressed(const QString& stage);
+    /// Null after a stop.
+    void memchecked(const sleuth::CasePtr& found);
+
 private:
-    void work(const Request& request, int generation, const std::stop_token& stop);
+    /// Has a function called on the GUI thread, unless the work was abandoned.
+    using Report = std::function<void(std::function<void()>)>;
+
+    void launch(std::function<void(const Report&, const std::stop_token&)> work);
+    void investigateOnWorker(const Request& request, const Report& report, const std::stop_token& stop);
     void setRunning(bool running);
 
     /// Tells the reports of the newest investigation from those of abandoned ones.
     int generation_ = 0;
     bool running_ = false;
-    /// So that a run after an edit skips the import.
+    /// Both stay warm, so that a run after an edit skips the import.
     std::shared_ptr<WarmServers> warmServers_;
+    std::shared_ptr<Memchecker> memchecker_;
     std::jthread worker_;
 };
 

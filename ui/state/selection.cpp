@@ -68,7 +68,7 @@ void Selection::addRun(const RunPtr& run) {
 
 void Selection::focus(const CaptureReport* report, const Finding* finding) {
     report_ = report;
-    suspects_ = report ? suspectElements(*report) : ElementSet();
+    suspects_ = report ? suspectElements(*found_, *report) : ElementSet();
     element_.reset();
     run_ = reference_ = found_ && !found_->runs.empty() ? found_->runs.front() : nullptr;
     if (report && !finding)

@@ -8,7 +8,7 @@ namespace sleuth {
 QAction* addCommand(QWidget& owner, const Command& command, std::function<void()> perform) {
     auto* action = new QAction(command.text, &owner);
     action->setObjectName(command.name);
-    action->setStatusTip(command.tip);
+    action->setWhatsThis(command.tip); // Not a status tip, which would hide the progress.
     action->setToolTip(command.tip);
     if (!command.keys.isEmpty()) {
         action->setShortcuts(QKeySequence::listFromString(command.keys));

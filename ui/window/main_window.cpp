@@ -131,6 +131,7 @@ void MainWindow::showState() {
         action(each)->setEnabled(script.isOpen());
     action("save")->setEnabled(script.hasEdits());
     action("saveAs")->setEnabled(script.isEditable());
+    action("memcheck")->setEnabled(inquiry_.canMemcheck());
     action("stop")->setEnabled(inquiry_.investigator.running());
 }
 

@@ -57,6 +57,11 @@ void MainWindow::addRunMenu() {
     QMenu* menu = menuBar()->addMenu("&Run");
     menu->addAction(
         addCommand(*this, {"run", "&Run", "Ctrl+Return; Ctrl+Enter", "Save any edits and run"}, [this] { run(); }));
+    menu->addAction(
+        addCommand(*this,
+                   {"memcheck", "&Memcheck", "Ctrl+M",
+                    "After a run, ask Valgrind where garbage flows. Its first import of torch takes over a minute"},
+                   [this] { inquiry_.memcheck(); }));
     menu->addAction(addCommand(*this, {"stop", "&Stop", "Esc", "Stop, and keep the finished runs"},
                                [this] { inquiry_.investigator.stop(); }));
     menu->addSeparator();
@@ -105,7 +110,7 @@ void MainWindow::addRunBar() {
     action("stop")->setIconText("■ Stop");
     bar->addActions({action("close"), action("open")});
     bar->addSeparator();
-    bar->addActions({action("run"), action("stop")});
+    bar->addActions({action("run"), action("stop"), action("memcheck")});
     QFont bold;
     bold.setBold(true);
     bar->widgetForAction(action("run"))->setFont(bold);

@@ -19,7 +19,7 @@ void showShortcutSheet(QMenuBar& menus) {
         for (const QAction* action : menu->menu()->actions())
             if (!action->shortcut().isEmpty())
                 new QTreeWidgetItem(table,
-                                    {action->shortcut().toString(QKeySequence::NativeText), action->statusTip()});
+                                    {action->shortcut().toString(QKeySequence::NativeText), action->whatsThis()});
     new QTreeWidgetItem(table, {"Arrows", "Move the picked element"});
     new QTreeWidgetItem(table, {"1 to 9", "Show that run"});
     new QTreeWidgetItem(table, {"Shift+1 to 9", "Make that run the reference"});

@@ -26,14 +26,17 @@ StatusBar::StatusBar(Inquiry& inquiry) {
         status->setText(fromUtf8(progress.stage) + "…  " + counted(static_cast<quint64>(progress.runsFinished), "run") +
                         " finished");
     });
-    connect(investigator, &Investigator::concluded, this, [status](const CasePtr& found) {
-        const QString environment = fromUtf8(describe(found->environment));
-        status->setText(counted(found->runs.size(), "run") + QString(" in %1 s").arg(found->seconds, 0, 'f', 1) +
-                        (environment.isEmpty() ? "" : " on " + environment));
-    });
+    connect(investigator, &Investigator::memcheckProgressed, this,
+            [status](const QString& stage) { status->setText("Memcheck: " + stage + "…"); });
     connect(&inquiry, &Inquiry::changed, this, [status, &inquiry] {
         if (inquiry.stage() == Inquiry::Stage::NotRun)
             status->clear();
+        if (inquiry.stage() != Inquiry::Stage::Concluded || inquiry.investigator.running())
+            return;
+        const CasePtr& found = inquiry.selection.found();
+        const QString environment = fromUtf8(describe(found->environment));
+        status->setText(counted(found->runs.size(), "run") + QString(" in %1 s").arg(found->seconds, 0, 'f', 1) +
+                        (environment.isEmpty() ? "" : " on " + environment));
     });
 }
 
