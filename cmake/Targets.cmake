@@ -1,9 +1,3 @@
-macro(add_subdirectory_if_present name)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${name}/CMakeLists.txt)
-    add_subdirectory(${name})
-  endif()
-endmacro()
-
 # A library preloaded into scenarios. It must not load the system's libstdc++: conda's torch needs its own, newer one.
 function(add_guest_library name)
   add_library(${name} SHARED ${ARGN})

@@ -74,12 +74,11 @@ std::string describe(const RunFinding& finding) {
 }
 
 std::string describe(const Environment& environment) {
-    if (environment.python.empty())
-        return "";
-    std::string text =
-        fmt::format("{} ({}): Python {}", environment.python, environment.pythonChoice, environment.pythonVersion);
+    std::string text;
+    if (!environment.python.empty())
+        text = fmt::format("{} ({}): Python {}", environment.python, environment.pythonChoice, environment.pythonVersion);
     for (auto library = environment.libraries.rbegin(); library != environment.libraries.rend(); ++library)
-        text += fmt::format(", {} {}", library->first, library->second);
+        text += fmt::format("{}{} {}", text.empty() ? "" : ", ", library->first, library->second);
     return text;
 }
 

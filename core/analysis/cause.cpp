@@ -11,12 +11,12 @@ const CauseWords& wordsFor(Cause cause) {
         {"use-after-free", 'F', "memory that was already freed",
          "Look for a view that outlives its storage, and copy it while the storage is alive."},
         {"unexplained", '?', "something that was not pinned",
-         "Identical runs differ: look for the clock, a process id, an address, or the script's own threads."},
+         "Identical runs differ: look for the clock, a process id, an address, or the scenario's own threads."},
         {"threads", 'T', "the number of threads",
          "Run with one thread, or with deterministic algorithms, to get one answer."},
         {"hash-seed", 'H', "Python's hash seed",
          "Sort a set of strings before you iterate over it, and keep `hash()` out of results."},
-        {"rng", 'R', "random numbers that the script does not seed",
+        {"rng", 'R', "random numbers that the scenario does not seed",
          "Seed every generator that it uses if the result should repeat."},
     }};
     return words.at(static_cast<std::size_t>(cause));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <charconv>
 
 namespace sleuth {
 namespace {
@@ -55,6 +56,15 @@ bool isFraction(std::string_view word) {
            word.find_first_not_of("0123456789.+-e") == std::string_view::npos;
 }
 
+/// An hour's jump makes a duration grow, a rate shrink, and a clock's reading move on.
+bool followsJump(std::string_view before, std::string_view after) {
+    double from = 0;
+    double to = 0;
+    std::from_chars(before.begin(), before.end(), from);
+    std::from_chars(after.begin(), after.end(), to);
+    return to > from + 1000 || (from >= 0 && to > 100 * from) || (to >= 0 && from > 100 * to);
+}
+
 std::string kindOf(std::string_view line) {
     std::string kind;
     for (const std::string_view word : wordsOf(line))
@@ -94,6 +104,17 @@ TextMask::TextMask(std::string_view baseline, const std::vector<std::string_view
     if (retimed.size() > 1)
         learnWords(baseline, retimed[0], retimed[1]);
     timingsByLine_ = wordsByLine_;
+    if (!timingsByLine_.empty()) { // A word may also differ between those two runs by itself.
+        const auto ours = steadyLines(baseline);
+        const auto theirs = steadyLines(retimed[0]);
+        for (auto& [line, mask] : timingsByLine_) {
+            const auto before = wordsOf(ours[line]);
+            const auto after = wordsOf(theirs[line]);
+            std::erase_if(mask.single, [&](std::size_t word) {
+                return before.size() == after.size() && !followsJump(before[word], after[word]);
+            });
+        }
+    }
     for (const std::string_view repeat : repeats) {
         if (repeat != baseline)
             learnWords(baseline, baseline, repeat);

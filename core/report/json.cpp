@@ -107,7 +107,7 @@ Json toJson(const Finding& finding) {
 Json toJson(const RunFinding& finding) {
     constexpr std::array places{"text", "outcome", "heap"};
     return withOrigin({{"cause", wordsFor(finding.cause).name},
-                       {"in", places.at(static_cast<std::size_t>(finding.in))},
+                       {"in", finding.inWrittenFile ? "file" : places.at(static_cast<std::size_t>(finding.in))},
                        {"rounding", finding.rounding},
                        {"runs", toJson(finding.example)},
                        {"seen", Json::array({finding.referenceText, finding.variedText})}},
@@ -151,6 +151,7 @@ Json toJson(const RunPtr& run) {
             {"label", describe(run->conditions)},
             {"process", processes.at(static_cast<std::size_t>(run->conditions.process))},
             {"conditions", toJson(run->conditions)},
+ {"auxiliary", run->conditions.isAuxiliary()},
             {"outcome", outcome},
             {"seconds", run->seconds}};
 }
@@ -193,7 +194,8 @@ Json toJson(const Case& found) {
     Json report{{"format", 1},
                 {"verdict", nameOf(found.verdict)},
                 {"reason", found.reason},
-                {"complete", found.complete},
+                {"details", textOrNull(found.details)},
+ {"complete", found.complete},
                 {"tested", tested},
                 {"notes", found.notes},
                 {"scenario",

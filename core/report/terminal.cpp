@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <set>
+#include <sstream>
 
 namespace sleuth {
 namespace {
@@ -42,6 +43,7 @@ public:
 
     std::string report() {
         text_ = verdictLine(found_, style_) + "\n" + memcheckWarning(found_, style_);
+        details();
         captures();
         runFindings();
         errorOutput();
@@ -63,6 +65,14 @@ private:
     [[nodiscard]] std::string allocatedAt(const OriginPtr& origin) const {
         return origin && origin->allocated.at.known() ? style_.plain(", allocated at " + describe(origin->allocated.at))
                                                       : "";
+    }
+
+    void details() {
+        std::istringstream lines(found_.details);
+        if (!found_.details.empty())
+            line("");
+        for (std::string each; std::getline(lines, each);)
+            line(style_.plain(each));
     }
 
     void captures() {
@@ -114,6 +124,9 @@ private:
         if (std::ranges::all_of(report.findings, &ElementSet::empty, &Finding::elements))
             return;
         const ElementMap map = mapElements(shape, report.findings, mostMapRows, mostMapColumns);
+        // A large block of one letter says no more than the count does.
+        if (map.rowsPerCell * map.columnsPerCell > 1 && report.findings[0].elements.count() == elementCount(shape))
+            return;
         for (std::uint64_t row = 0; row < map.rows && !shape.empty(); ++row) {
             std::string cells = "   ";
             for (const std::optional<Cause>& cell : std::span(map.cells).subspan(row * map.columns, map.columns))
@@ -164,7 +177,7 @@ private:
             if (memcheck::isFromMemcheck(finding) || (isText && std::ranges::any_of(found_.captures, shownByCapture)))
                 continue;
             line("");
-            line(fmt::format("{}  {}", style_.strong(isText ? "printed text" : "outcome"),
+            line(fmt::format("{}  {}", style_.strong(finding.inWrittenFile ? "written file" : isText ? "printed text" : "outcome"),
                              style_.cause(finding.cause, wordsFor(finding.cause).name)));
             for (const auto& [run, text] : {std::pair(finding.example.reference, finding.referenceText),
                                             std::pair(finding.example.varied, finding.variedText)})

@@ -13,5 +13,6 @@ right = torch.arange(15, dtype=dtype).reshape(3, 5)[:0, :]
 
 # (5, 0) @ (0, 5): the right answer is 25 zeros, in each form.
 print("matmul:", torch.matmul(left, right))
-print("rmatmul:", right.__rmatmul__(left))
-print("multi_dot:", torch.linalg.multi_dot([left, right]))
+if hasattr(right, "__rmatmul__"):  # torch 1.8 has neither.
+    print("rmatmul:", right.__rmatmul__(left))
+    print("multi_dot:", torch.linalg.multi_dot([left, right]))

@@ -201,15 +201,16 @@ def first_random_number(sleuth):
     return sleuth.script("import random, sys\nsys.exit(repr(random.random()))\n").json["runs"][0]["outcome"]["message"]
 
 
-@pytest.mark.parametrize("write", [
-    'json.dump(values.tolist(), open("scores.json", "w"))',
-    'open("scores.bin", "wb").write(values.tobytes())',
-    'print(f"\\rloss {values.sum().item()}\\rdone")',
+@pytest.mark.parametrize("write, place", [
+    ('json.dump(values.tolist(), open("scores.json", "w"))', "file"),
+    ('open("scores.bin", "wb").write(values.tobytes())', "file"),
+    ('print(f"\\rloss {values.sum().item()}\\rdone")', "text"),
 ], ids=["text file", "binary file", "overwritten line"])
-@pytest.mark.parametrize("make, findings", [("empty", {("uninitialized", "text")}), ("zeros", set())])
-def test_garbage_that_leaves_by_another_door(sleuth, write, make, findings):
+@pytest.mark.parametrize("make", ["empty", "zeros"])
+def test_garbage_that_leaves_by_another_door(sleuth, write, place, make):
     source = f"import json\nimport numpy as np\ndef main():\n    values = np.{make}(3)\n    {write}\nmain()\n"
     result = sleuth.script(source, "--no-origin")
+    findings = {("uninitialized", place)} if make == "empty" else set()
     assert (result.run_findings, result.status) == (findings, len(findings)), result
 
 

@@ -44,7 +44,13 @@ def test_a_scripts_text_cannot_drive_the_terminal_or_break_the_json(sleuth):
     assert "\x1b" not in result.stdout + result.stderr and r"\x1b[2Jname" in result.stdout
 
 
-def test_list_names_scenarios_that_run(sleuth):
+def test_every_compiler_error_is_shown(sleuth):
+    sleuth.write("repro.cpp", "int main() {\n    first_unknown();\n    second_unknown();\n}\n")
+    result = sleuth.run("repro.cpp", python=None)
+    assert result.status == 2 and "second_unknown" in result.stdout and "second_unknown" in result.json["details"]
+
+
+def test_list_names_the_built_in_scenarios(sleuth):
     names = [line.split()[0] for line in sleuth.command("list").stdout.splitlines()]
     assert {"as-strided-scatter-grad", "lstsq-zero-column"} <= set(names)
 

@@ -1,4 +1,4 @@
-// Makes the clocks jump at every reading in the one run that shows which printed numbers are timings.
+// Makes the clocks jump at every reading in the two runs that show which printed numbers are timings.
 
 #include "core/guest/probe/clock.h"
 
@@ -28,8 +28,8 @@ int readClock(clockid_t clock, timespec& now) {
     if (!fromLibc.load(std::memory_order_relaxed))
         fromLibc = hidden<Function>("clock_gettime");
     const int result = fromLibc.load()(clock, &now);
-    if (result == 0 && setting().jumpingClock) {
-        const std::int64_t jumps = ++readings;
+    if (result == 0 && setting().jumpingClock != 0) {
+        const std::int64_t jumps = ++readings * setting().jumpingClock;
         const std::int64_t nanoseconds = now.tv_nsec + jumps * jumpNanoseconds;
         now.tv_sec += jumps * jumpSeconds + nanoseconds / nanosecondsPerSecond;
         now.tv_nsec = nanoseconds % nanosecondsPerSecond;

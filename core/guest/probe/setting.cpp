@@ -47,7 +47,7 @@ void readEnvironment() {
         const char* pins = std::getenv(pinsVariable);
         int jumping = 0;
         current.pinned = pins && std::sscanf(pins, "%u %d %d", &current.seed, &current.canary, &jumping) == 3;
-        current.jumpingClock = jumping != 0;
+        current.jumpingClock = jumping;
     }
     errno = savedError;
 }

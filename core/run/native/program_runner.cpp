@@ -97,7 +97,7 @@ double ProgramRunner::timeoutFor(const Conditions& conditions, double asked) con
     if (!launcher_.isPlain())
         return asked + launcherStartSeconds;
     // A deadline that is taken from a jumping clock lies hours ahead.
-    return conditions.jumpingClock ? std::min(asked, 2 + 5 * baselineSeconds_.load()) : asked;
+    return conditions.jumpingClock != 0 ? std::min(asked, 2 + 5 * baselineSeconds_.load()) : asked;
 }
 
 void ProgramRunner::checkWatched(const RunFolder::Result& result) const {
