@@ -15,6 +15,7 @@ struct Symptom {
     /// Unset for a capture.
     std::optional<RunFinding::In> in;
     std::string capture;
+    bool inWrittenFile = false;
 
     auto operator<=>(const Symptom&) const = default;
 };
@@ -25,7 +26,7 @@ std::set<Symptom> symptomsOf(const Case& found) {
         for (const Finding& finding : report.findings)
             symptoms.insert({finding.cause, std::nullopt, report.capture.name});
     for (const RunFinding& finding : found.findings)
-        symptoms.insert({finding.cause, finding.in});
+        symptoms.insert({finding.cause, finding.in, "", finding.inWrittenFile});
     return symptoms;
 }
 
@@ -33,7 +34,7 @@ std::string nameOf(const Symptom& symptom) {
     constexpr std::array subjects{"the printed text", "the outcome", "the stray write"};
     const std::string subject =
         symptom.in ? subjects.at(static_cast<std::size_t>(*symptom.in)) : "`" + symptom.capture + "`";
-    return fmt::format("{} ({})", subject, wordsFor(symptom.cause).name);
+    return fmt::format("{} ({})", symptom.inWrittenFile ? "a written file" : subject, wordsFor(symptom.cause).name);
 }
 
 bool showsCure(const Case& after, const Symptom& symptom) {
@@ -41,6 +42,13 @@ bool showsCure(const Case& after, const Symptom& symptom) {
         return false;
     if (symptom.cause != Cause::Unexplained && std::ranges::count(after.tested, symptom.cause) == 0)
         return false;
+    // A run has one finding on text for each cause, so another may be standing in this one's place.
+    if (std::ranges::any_of(after.findings, [&](const RunFinding& other) {
+            return other.cause == symptom.cause && other.in == symptom.in;
+        }))
+        return false;
+    if (symptom.inWrittenFile)
+        return !after.runs.front()->writtenText.empty();
     if (symptom.in == RunFinding::In::Text)
         return !(after.runs.front()->standardOutput.empty() && after.runs.front()->standardError.empty());
     if (symptom.in)

@@ -38,8 +38,11 @@ std::vector<FindingEntry> listFindings(const Case& found, std::size_t most) {
                                asSentence(describe(finding, report.capture)) + pointerTo(finding.origin), &report,
                                &finding});
     for (const RunFinding& finding : found.findings)
-        entries.push_back({shadeOf(finding.cause), titleOf(subjects.at(static_cast<std::size_t>(finding.in)), finding),
-                           asSentence(describe(finding)) + pointerTo(finding.origin), nullptr, nullptr, &finding});
+        entries.push_back(
+            {shadeOf(finding.cause),
+             titleOf(finding.inWrittenFile ? "Written file" : subjects.at(static_cast<std::size_t>(finding.in)),
+                     finding),
+             asSentence(describe(finding)) + pointerTo(finding.origin), nullptr, nullptr, &finding});
     std::ranges::stable_sort(entries, {}, rankOf);
     if (const std::size_t count = entries.size(); count > most) {
         entries.resize(most);

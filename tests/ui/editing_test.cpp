@@ -4,7 +4,9 @@
 
 #include <QAction>
 #include <QClipboard>
+#include <QComboBox>
 #include <QGuiApplication>
+#include <QLineEdit>
 #include <QMimeData>
 #include <QPlainTextEdit>
 #include <QSplitter>
@@ -111,6 +113,22 @@ void EditingTest::startsFromASnippetADropOrARecentFile() {
     QCOMPARE(readFile(user.scriptPath), "print(6)\n");
     user.clickRow("recentFiles", "snippet_");
     QCOMPARE(editor.toPlainText(), "print(5)\n");
+}
+
+void EditingTest::usesTheChosenInterpreterAndArguments() {
+    Driver user;
+    writeFile(user.scriptPath, "import sys\nraise ValueError(sys.argv[1:])\n");
+    user.window.open({.scenario = user.scriptPath.toStdString()});
+    auto& interpreters = user.find<QComboBox>("python");
+    interpreters.showPopup();
+    user.settle();
+    interpreters.hidePopup();
+    interpreters.setCurrentIndex(interpreters.findData(systemPython));
+    QVERIFY(interpreters.currentText().contains("numpy"));
+    QTest::keyClicks(&user.find<QLineEdit>("arguments"), "one \"two words\"");
+    user.runAndWait();
+    QVERIFY(user.text("verdictSentence").contains("['one', 'two words']"));
+    QVERIFY(user.text("status").contains(systemPython));
 }
 
 void EditingTest::remembersThemeAndLayout() {

@@ -36,6 +36,7 @@ private Q_SLOTS:
     void discardsRunsOfAFileThatChanged();
     void neverOverwritesABuiltInScenario();
     void startsFromASnippetADropOrARecentFile();
+    void usesTheChosenInterpreterAndArguments();
     void remembersThemeAndLayout();
 };
 

@@ -22,7 +22,7 @@ constexpr int runsWithKeys = 9;
 } // namespace
 
 void HeatmapPanel::addCommands() {
-    const auto add = [this](const Command& command, std::function<void()> perform, const QString& buttonText = {}) {
+    const auto add = [this](const UserCommand& command, std::function<void()> perform, const QString& buttonText = {}) {
         QAction* action = addCommand(*this, command, std::move(perform));
         action->setIconText(buttonText);
         menu_->addAction(action);

@@ -62,11 +62,10 @@ void FindingsPanel::choose(int row) {
     const FindingEntry& entry = entries_.at(static_cast<std::size_t>(row));
     if (entry.finding)
         selection_.showCapture(*entry.report, entry.finding);
-    else if (entry.runFinding)
+    if (entry.runFinding)
         selection_.showRunFinding(*entry.runFinding);
-    else
-        return;
-    emit findingChosen();
+    if (entry.finding || entry.runFinding)
+        emit findingChosen();
 }
 
 } // namespace sleuth

@@ -80,7 +80,8 @@ void OutputPanel::fill() {
                                       {"Standard output", marked(run.standardOutput, reference.standardOutput)},
                                       {"Standard error", marked(run.standardError, reference.standardError)},
                                       {"Warnings", indented(run.warnings)},
-                                      {"Files written, and discarded", indented(run.writtenFiles)}})
+                                      {"Files written, and discarded", indented(run.writtenFiles)},
+                                      {"Their contents", marked(run.writtenText, reference.writtenText)}})
         if (!part.isEmpty())
             lines << QString(title) + ":" << part << "";
     text_->setPlainText(lines.join('\n'));

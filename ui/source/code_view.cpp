@@ -21,6 +21,7 @@ CodeView::CodeView(const QString& name, QTextDocument* document) : gutter_(new Q
     if (document)
         setDocument(document);
     setFont(codeFont());
+    setAcceptDrops(false); // A dropped file is for the window to open.
     highlighter_ = new Highlighter(this);
     highlighter_->setDocument(this->document());
     gutter_->installEventFilter(this);

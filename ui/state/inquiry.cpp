@@ -14,7 +14,7 @@ Inquiry::Inquiry() {
     connect(&investigator, &Investigator::runningChanged, this, &Inquiry::changed);
     connect(&investigator, &Investigator::memchecked, this, [this](const CasePtr& found) {
         script.noticeChanges();
-        if (found && stage_ == Stage::Concluded && script.file().text == attempt_.text)
+        if (found && stage_ == Stage::Concluded && script.file().bytes == attempt_.bytes)
             enter(Stage::Concluded, found);
     });
     connect(&script, &Script::changed, this, &Inquiry::changed);
@@ -41,7 +41,7 @@ void Inquiry::open(const std::string& pathOrName) {
 
 void Inquiry::run(Request options) {
     options.scenario = script.scenario().name;
-    attempt_ = {options, script.text()};
+    attempt_ = {options, script.text(), script.file().bytes};
     // The core knows the variant of a built-in scenario, but not that of the user's copy.
     if (const auto& variant = script.scenario().variant; !script.isBuiltIn())
         options.arguments.insert(options.arguments.begin(), variant.begin(), variant.end());
@@ -56,7 +56,7 @@ void Inquiry::memcheck() {
 
 bool Inquiry::canMemcheck() const {
     return stage_ == Stage::Concluded && attempt_.found && !attempt_.found->runs.empty() && !investigator.running() &&
-           textIsAsRun() && !script.hasEdits();
+           textIsAsRun();
 }
 
 void Inquiry::conclude(const CasePtr& found) {
@@ -64,7 +64,7 @@ void Inquiry::conclude(const CasePtr& found) {
     if (stage_ == Stage::NotRun || investigator.running())
         return;
     attempt_.found = found;
-    const bool onlyTextChanged = judged_.found && judged_.text != attempt_.text &&
+    const bool onlyTextChanged = judged_.found && judged_.bytes != attempt_.bytes &&
                                  judged_.request.python == attempt_.request.python &&
                                  judged_.request.arguments == attempt_.request.arguments;
     if (onlyTextChanged)

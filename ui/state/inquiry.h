@@ -30,7 +30,9 @@ public:
     [[nodiscard]] bool canMemcheck() const;
     [[nodiscard]] Stage stage() const { return stage_; }
     /// False once the text has changed, so that the verdict's line numbers may be wrong.
-    [[nodiscard]] bool textIsAsRun() const { return script.text() == attempt_.text; }
+    [[nodiscard]] bool textIsAsRun() const {
+        return script.file().bytes == attempt_.bytes && script.text() == attempt_.text;
+    }
     /// What the last edit did to the findings, or that the verdict is older than the text. May be empty.
     [[nodiscard]] QString remark() const;
 
@@ -41,6 +43,8 @@ private:
     struct Attempt {
         Request request;
         QString text;
+        /// A compiled program has these, and no text.
+        QByteArray bytes;
         CasePtr found;
     };
 

@@ -5,7 +5,7 @@
 
 namespace sleuth {
 
-QAction* addCommand(QWidget& owner, const Command& command, std::function<void()> perform) {
+QAction* addCommand(QWidget& owner, const UserCommand& command, std::function<void()> perform) {
     auto* action = new QAction(command.text, &owner);
     action->setObjectName(command.name);
     action->setWhatsThis(command.tip); // Not a status tip, which would hide the progress.

@@ -9,7 +9,7 @@ class QWidget;
 
 namespace sleuth {
 
-struct Command {
+struct UserCommand {
     /// Its object name.
     const char* name = "";
     QString text;
@@ -19,6 +19,6 @@ struct Command {
 };
 
 /// Keys without Ctrl or an F-key work only while the focus is within `owner`, so that they can be typed elsewhere.
-QAction* addCommand(QWidget& owner, const Command& command, std::function<void()> perform);
+QAction* addCommand(QWidget& owner, const UserCommand& command, std::function<void()> perform);
 
 } // namespace sleuth

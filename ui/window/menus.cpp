@@ -22,7 +22,7 @@ QAction* MainWindow::action(const char* name) const {
 
 void MainWindow::addFileMenu() {
     QMenu* menu = menuBar()->addMenu("&File");
-    const auto add = [&](const Command& command, std::function<void()> perform) {
+    const auto add = [&](const UserCommand& command, std::function<void()> perform) {
         menu->addAction(addCommand(*this, command, std::move(perform)));
     };
     add({"open", "&Open…", "Ctrl+O", "Open a script or a program, without running it"}, [this] {
@@ -76,7 +76,7 @@ void MainWindow::addViewMenu() {
     auto* themes = new QActionGroup(this);
     const QString remembered = QSettings().value("theme", "systemTheme").toString();
     for (const auto& [theme, command] :
-         {std::pair(Theme::System, Command{"systemTheme", "&System theme", {}, "Use the desktop's colours"}),
+         {std::pair(Theme::System, UserCommand{"systemTheme", "&System theme", {}, "Use the desktop's colours"}),
           {Theme::Light, {"lightTheme", "&Light theme", {}, "Use light colours"}},
           {Theme::Dark, {"darkTheme", "&Dark theme", {}, "Use dark colours"}}}) {
         QAction* choice = addCommand(*this, command, [theme = theme, name = QString(command.name)] {
