@@ -61,10 +61,10 @@ QRectF CellPainter::visibleBox() const {
     return {corner_, QSizeF(std::ceil(columns_.pixels()), std::ceil(rows_.pixels()))};
 }
 
-void CellPainter::paintCells() {
+void CellPainter::paintCells(double leastSize) {
     const Picture& picture = *heatmap_.picture;
-    const Blocks rows = rows_.blocks(1 / pixelRatio_);
-    const Blocks columns = columns_.blocks(1 / pixelRatio_);
+    const Blocks rows = rows_.blocks(std::max(leastSize, 1 / pixelRatio_));
+    const Blocks columns = columns_.blocks(std::max(leastSize, 1 / pixelRatio_));
     const std::vector<Shade> shades = picture.reduce(rows, columns);
     std::array<ShadeStyle, 256> styles;
     QList<QRgb> colours(styles.size());

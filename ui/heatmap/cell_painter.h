@@ -20,7 +20,8 @@ public:
     CellPainter(QPainter& painter, const Heatmap& heatmap, const Camera& camera, QPointF corner, QPalette palette);
 
     /// Colours, then glyphs and values where there is room for them.
-    void paintCells();
+    /// Cells smaller than `leastSize` pixels, or than one physical pixel, are taken together and show their worst.
+    void paintCells(double leastSize = 0);
     /// Around suspects. Tiny cells are taken together, so that a lone one gets a box that can be seen.
     void paintOutlines();
     void paintCursor(CellPosition cell);

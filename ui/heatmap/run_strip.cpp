@@ -18,6 +18,7 @@ constexpr QSize thumbnailSize(72, 42);
 constexpr int tileWidth = 114;
 constexpr int padding = 3;
 constexpr int textLines = 3;
+constexpr double smallestDot = 2;
 
 /// An item's text has three parts, a line each: the run's number, its conditions, and how it differs.
 class TileDelegate : public QStyledItemDelegate {
@@ -70,7 +71,7 @@ QImage drawDifferences(const Grid& grid, const ElementSet& elements, const QPale
     const QPoint corner(qRound((thumbnailSize.width() - camera.columns().pixels()) / 2),
                         qRound((thumbnailSize.height() - camera.rows().pixels()) / 2));
     QPainter painter(&image);
-    CellPainter(painter, heatmap, camera, corner, palette).paintCells();
+    CellPainter(painter, heatmap, camera, corner, palette).paintCells(smallestDot);
     painter.end();
     return image;
 }
