@@ -76,7 +76,8 @@ std::string describe(const RunFinding& finding) {
 std::string describe(const Environment& environment) {
     std::string text;
     if (!environment.python.empty())
-        text = fmt::format("{} ({}): Python {}", environment.python, environment.pythonChoice, environment.pythonVersion);
+        text =
+            fmt::format("{} ({}): Python {}", environment.python, environment.pythonChoice, environment.pythonVersion);
     for (auto library = environment.libraries.rbegin(); library != environment.libraries.rend(); ++library)
         text += fmt::format("{}{} {}", text.empty() ? "" : ", ", library->first, library->second);
     return text;

@@ -151,7 +151,7 @@ Json toJson(const RunPtr& run) {
             {"label", describe(run->conditions)},
             {"process", processes.at(static_cast<std::size_t>(run->conditions.process))},
             {"conditions", toJson(run->conditions)},
- {"auxiliary", run->conditions.isAuxiliary()},
+            {"auxiliary", run->conditions.isAuxiliary()},
             {"outcome", outcome},
             {"seconds", run->seconds}};
 }
@@ -195,7 +195,7 @@ Json toJson(const Case& found) {
                 {"verdict", nameOf(found.verdict)},
                 {"reason", found.reason},
                 {"details", textOrNull(found.details)},
- {"complete", found.complete},
+                {"complete", found.complete},
                 {"tested", tested},
                 {"notes", found.notes},
                 {"scenario",

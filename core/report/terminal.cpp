@@ -177,7 +177,10 @@ private:
             if (memcheck::isFromMemcheck(finding) || (isText && std::ranges::any_of(found_.captures, shownByCapture)))
                 continue;
             line("");
-            line(fmt::format("{}  {}", style_.strong(finding.inWrittenFile ? "written file" : isText ? "printed text" : "outcome"),
+            line(fmt::format("{}  {}",
+                             style_.strong(finding.inWrittenFile ? "written file"
+                                           : isText              ? "printed text"
+                                                                 : "outcome"),
                              style_.cause(finding.cause, wordsFor(finding.cause).name)));
             for (const auto& [run, text] : {std::pair(finding.example.reference, finding.referenceText),
                                             std::pair(finding.example.varied, finding.variedText)})

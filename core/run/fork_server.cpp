@@ -23,7 +23,8 @@ constexpr std::size_t mostWarmServers = 4;
 ForkServer::ForkServer(Setup setup, const std::stop_token& stop)
     : setup_(std::move(setup)), workspace_(std::make_shared<Workspace>()) {
     const auto start = std::chrono::steady_clock::now();
-    auto [ours, theirs] = socketPair();
+    Descriptor theirs;
+    std::tie(requests_, theirs) = socketPair();
     const std::string logPath = workspace_->folder() / "server.log";
     const Descriptor log(
         checked(::open(logPath.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600), "cannot write " + logPath));
@@ -32,7 +33,6 @@ ForkServer::ForkServer(Setup setup, const std::stop_token& stop)
     command.output = command.error = log.get();
     server_ = std::make_unique<KeptProcess>(command);
     theirs = {};
-    requests_ = std::move(ours);
     awaitServer(stop);
     importSeconds_ = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }

@@ -46,7 +46,7 @@ std::string resolveCommand(const std::string& requested) {
     std::error_code ignored;
     if (fs::is_directory(requested, ignored) && fs::exists(requested + "/bin/python", ignored))
         return requested + "/bin/python";
-    const std::string path = requested.find('/') == std::string::npos ? findProgram(requested).value_or("") : requested;
+    std::string path = requested.find('/') == std::string::npos ? findProgram(requested).value_or("") : requested;
     if (!fs::exists(path, ignored))
         throw CannotRun(fmt::format("there is no interpreter `{}`", requested));
     if (!fs::is_regular_file(path, ignored) || ::access(path.c_str(), X_OK) != 0)

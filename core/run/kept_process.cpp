@@ -37,7 +37,7 @@ KeptProcess KeptProcess::removerOf(const std::string& folder) {
 }
 
 KeptProcess::KeptProcess(std::vector<std::string> keeperWords, const Command& streams) {
-    auto [ours, theirs] = socketPair();
+    auto ends = socketPair();
     keeperWords.insert(keeperWords.begin(), libraryFolder() / "tensorsleuth-keeper");
     std::vector<char*> arguments;
     arguments.reserve(keeperWords.size() + 1);
@@ -48,7 +48,7 @@ KeptProcess::KeptProcess(std::vector<std::string> keeperWords, const Command& st
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     int target = 0;
-    for (const int source : {streams.input, streams.output, streams.error, theirs.get()}) {
+    for (const int source : {streams.input, streams.output, streams.error, ends.second.get()}) {
         if (source < 0)
             posix_spawn_file_actions_addopen(&actions, target++, "/dev/null", O_RDWR, 0);
         else
@@ -67,7 +67,7 @@ KeptProcess::KeptProcess(std::vector<std::string> keeperWords, const Command& st
     posix_spawn_file_actions_destroy(&actions);
     if (error != 0)
         throw std::system_error(error, std::generic_category(), "cannot start " + keeperWords[0]);
-    lifeline_ = std::move(ours);
+    lifeline_ = std::move(ends.first);
 }
 
 KeptProcess::~KeptProcess() {

@@ -108,13 +108,14 @@ Output collectOutput(const Watched& process, double timeoutSeconds, const std::s
 }
 
 Output runCommand(Command command, double timeoutSeconds, const std::stop_token& stop) {
-    const auto [output, outputWriter] = makePipe();
-    const auto [error, errorWriter] = makePipe();
-    command.output = outputWriter.get();
-    command.error = errorWriter.get();
+    const auto output = makePipe();
+    const auto error = makePipe();
+    command.output = output.second.get();
+    command.error = error.second.get();
     const KeptProcess process(command);
-    return collectOutput({output.get(), error.get(), process.statusSource(), -1, [&process] { process.end(); }},
-                         timeoutSeconds, stop);
+    return collectOutput(
+        {output.first.get(), error.first.get(), process.statusSource(), -1, [&process] { process.end(); }},
+        timeoutSeconds, stop);
 }
 
 std::string lastLineOf(std::string_view text) {
