@@ -58,7 +58,8 @@ class Tidy:
 
     def _setting_of(self, source: Path) -> Setting:
         # The built-in scenarios are in no target: tensorsleuth compiles them when they are run.
-        command = self._commands.get(source, ["c++", "-std=c++20", f"-I{self._build}/include", "-o"])
+        # clang 14 cannot read libtorch 1.13 as C++20.
+        command = self._commands.get(source, ["c++", "-std=c++17", f"-I{self._build}/include", "-o"])
         return Setting(tuple(command[1:command.index("-o")]), configuration_of(source.parent))
 
     def _own_files(self, source: Path, found: set[Path]) -> set[Path]:

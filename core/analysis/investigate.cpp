@@ -82,13 +82,18 @@ private:
         if (neverEnds(*experiment.baseline()) && neverEnds(*experiment.evidence.canaryRun))
             return "no run came to an end";
 
-        // The fresh process imports for itself, which is the longest wait left, so it starts early.
-        // Where runs are slow anyway, the memory verdict gets every core first.
+        // The fresh process imports for itself, which is the longest wait left, so it starts early. But the memory
+        // verdict gets every core first where runs are slow, and where someone waits for it between edits.
         std::future<RunPtr> otherHashSeed;
-        if (prepared_.isPython && experiment.runsAreCheap() && request_.jobs != 1 && usableCores() > 1)
+        const bool overlaps =
+            prepared_.isPython && experiment.runsAreCheap() && request_.jobs != 1 && usableCores() > 1;
+        if (overlaps && !request_.warmServers)
             otherHashSeed = experiment.start(withHashSeed(1));
         testMemoryFactors(experiment);
-        if (const Case early = reportEarly(); request_.findsOrigins && hasMemoryFinding(early)) {
+        const Case early = reportEarly();
+        if (overlaps && !otherHashSeed.valid())
+            otherHashSeed = experiment.start(withHashSeed(1));
+        if (request_.findsOrigins && hasMemoryFinding(early)) {
             enter("Looking for the origin");
             findOrigins(experiment, early);
             if (!experiment.evidence.origins.empty())
