@@ -1,8 +1,10 @@
 find_package(CLI11 REQUIRED)
-add_executable(tensorsleuth cli_main.cpp interrupt.cpp progress_line.cpp run_command.cpp)
-target_link_libraries(tensorsleuth PRIVATE sleuth_report CLI11::CLI11)
+file(GLOB arguments CONFIGURE_DEPENDS cli_main.cpp commands/*.cpp)
+file(GLOB actions CONFIGURE_DEPENDS *_command.cpp)
+add_executable(tensorsleuth ${arguments} ${actions} interrupt.cpp progress_line.cpp)
+target_link_libraries(tensorsleuth PRIVATE sleuth_core CLI11::CLI11)
 # Parsing arguments needs no speed, and optimizing CLI11 takes half a minute.
-set_source_files_properties(cli_main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(${arguments} PROPERTIES COMPILE_OPTIONS -O0)
 if(TENSORSLEUTH_WINDOW)
   include(gui.cmake)
 endif()

@@ -29,3 +29,10 @@ function(add_gtest name)
   target_link_libraries(${name} PRIVATE GTest::gmock GTest::gtest_main)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES TIMEOUT 900)
 endfunction()
+
+# The names of the current folder's subfolders that have a CMakeLists.txt.
+function(subfolders_with_targets result)
+  file(GLOB lists CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
+  list(TRANSFORM lists REPLACE "/CMakeLists.txt" "")
+  set(${result} ${lists} PARENT_SCOPE)
+endfunction()

@@ -12,6 +12,22 @@ std::string dependence(Cause cause, bool rounding) {
     return std::string(wordsFor(cause).dependsOn) + (rounding ? ", starting within rounding" : "");
 }
 
+/// For the causes that are no factor, on which nothing can be said to depend.
+std::string describeMismatch(const Finding& finding, const Capture& capture) {
+    const char* from = finding.cause == Cause::Wrong ? "from the expected answer" : "between the files";
+    const std::uint64_t count = finding.elements.count();
+    if (count == 0 && !finding.reshaped)
+        return finding.cause == Cause::Wrong ? "it was expected, and never captured" : "some of the files lack it";
+    if (count == 0)
+        return fmt::format("the shape or dtype differs {}", from);
+    const std::uint64_t total = elementCount(capture.value.shape);
+    if (total == 1)
+        return fmt::format("the value differs {}", from);
+    if (count == total)
+        return fmt::format("all {} elements differ {}", total, from);
+    return fmt::format("{} of {} elements {} {}", count, total, count == 1 ? "differs" : "differ", from);
+}
+
 } // namespace
 
 std::string_view nameOf(Verdict verdict) {
@@ -47,6 +63,8 @@ const CaptureReport* leadingCapture(const Case& found) {
 }
 
 std::string describe(const Finding& finding, const Capture& capture) {
+    if (wordsFor(finding.cause).dependsOn.empty())
+        return describeMismatch(finding, capture);
     const std::string cause = dependence(finding.cause, finding.rounding);
     const std::uint64_t count = finding.elements.count();
     if (count == 0 && !finding.reshaped)

@@ -39,7 +39,8 @@ struct Finding {
 /// What one cause does to a run as a whole.
 struct RunFinding {
     /// Heap: a write into a red zone or a freed block, whether or not a result shows it.
-    enum class In { Text, Outcome, Heap };
+    /// Test: the outcome of one test of a suite.
+    enum class In { Text, Outcome, Heap, Test };
 
     Cause cause = Cause::Unexplained;
     In in = In::Text;
@@ -52,6 +53,8 @@ struct RunFinding {
     OriginPtr origin;
     /// The text is that of a file which the scenario wrote, and nothing that it printed differs.
     bool inWrittenFile = false;
+    /// The name of the test, if it is in one.
+    std::string test;
 };
 
 struct CaptureReport {
@@ -63,6 +66,25 @@ struct CaptureReport {
     std::vector<Finding> noted;
     /// How many natural runs differ from the first natural run.
     int naturalRunsDiffering = 0;
+};
+
+/// What one printer made of a capture. Kept, so that a saved case shows it where there is no torch.
+struct KeptPrint {
+    std::string capture;
+    int run = 0;
+    /// Such as "PyTorch eager", and the version of the library that printed.
+    std::string printer;
+    std::string version;
+    /// One of these two is empty.
+    std::string text;
+    std::string error;
+};
+
+/// What came of running under many seeds.
+struct SeedSweep {
+    std::uint32_t tried = 0;
+    /// Those whose results hold a NaN or inf.
+    std::vector<std::uint32_t> failing;
 };
 
 enum class Verdict { Stable, Diverges, Inconclusive };
@@ -90,6 +112,17 @@ struct Case {
     /// By number. The first is the baseline.
     std::vector<RunPtr> runs;
     double seconds = 0;
+    /// By path, as they were when the scenario ran: its own file, and those of the user's that findings point into.
+    std::map<std::string, std::string> sources;
+    std::vector<KeptPrint> prints;
+    std::optional<SeedSweep> seedSweep;
+    /// In a comparison of files: what counted as equal. Without one, only equal bits did.
+    std::optional<Tolerance> tolerance;
+    /// The options of `tensorsleuth run` that bear on the verdict, such as "--seeds", "30", to run it again.
+    std::vector<std::string> options;
+
+    /// Its runs are tensors that were saved elsewhere, so it has no scenario and no factor was tested.
+    [[nodiscard]] bool comparesFiles() const { return !runs.empty() && !runs.front()->conditions.savedAs.empty(); }
 };
 
 /// Whether a finding calls for a fix: all but unseeded random numbers and rounding.

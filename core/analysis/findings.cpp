@@ -93,7 +93,7 @@ private:
     [[nodiscard]] Contrast exampleOf(const std::string& name, const Finding& finding,
                                      const std::vector<Contrast>& contrasts) const {
         for (const Contrast& contrast : contrasts)
-            if (comparer_.compare(contrast).captures[name].elements.contains(finding.elements.ranges()[0].begin))
+            if (comparer_.compare(contrast).captures[name].elements.contains(finding.elements.first()))
                 return contrast;
         return finding.example;
     }
@@ -122,7 +122,7 @@ private:
         finding->missing |= change.missing;
         if (!sameShape || change.elements.empty())
             return;
-        if (finding->elements.empty() || change.elements.ranges()[0].begin < finding->elements.ranges()[0].begin)
+        if (finding->elements.empty() || change.elements.first() < finding->elements.first())
             finding->example = contrast;
         finding->elements = finding->elements | change.elements;
     }

@@ -26,6 +26,15 @@ struct Request {
     bool findsOrigins = true;
     /// If set, the fork server is taken from here and left here. See core/run/fork_server.h.
     std::shared_ptr<WarmServers> warmServers;
+    /// `scenario` is a Python module.
+    bool isModule = false;
+    /// The baseline's.
+    std::uint32_t seed = 0;
+    /// Unless 0, this many seeds are searched for NaN and inf.
+    std::uint32_t seeds = 0;
+    bool variesCpuFeatures = false;
+    /// Adds a run under `Conditions::reusesBlocks`.
+    bool showsReuse = false;
 };
 
 struct Progress {

@@ -1,5 +1,6 @@
 #include "core/analysis/notes.h"
 
+#include "core/guest/heap/plan.h"
 #include "core/tensor/sparse.h"
 
 #include <fmt/format.h>

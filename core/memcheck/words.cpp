@@ -55,12 +55,13 @@ std::string lineOfMatrix(const ElementSet& elements, const Shape& shape) {
     const auto name = [](const char* line, std::uint64_t index, std::uint64_t count) {
         return index + 1 == count ? fmt::format(" (the last {})", line) : fmt::format(" ({} {})", line, index);
     };
-    const auto& ranges = elements.ranges();
-    const std::uint64_t first = ranges[0].begin;
+    const std::uint64_t first = elements.first();
     if (first % shape[1] == 0 && elements == ElementSet{{first, first + shape[1]}})
         return name("row", first / shape[1], shape[0]);
-    const auto inColumn = [&](auto range) { return range.end == range.begin + 1 && range.begin % shape[1] == first; };
-    return ranges.size() == shape[0] && std::ranges::all_of(ranges, inColumn) ? name("column", first, shape[1]) : "";
+    for (const auto range : elements.ranges())
+        if (range.end != range.begin + 1 || range.begin % shape[1] != first)
+            return "";
+    return elements.count() == shape[0] ? name("column", first, shape[1]) : "";
 }
 
 std::string whyDefinedYetChanged(bool byInvalidRead, const MemcheckEvidence& evidence) {

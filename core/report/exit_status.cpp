@@ -39,7 +39,8 @@ int FailOn::exitStatus(const Case& found) const {
     if (found.memcheck && found.memcheck->state != MemcheckEvidence::State::Complete)
         return inconclusiveStatus;
     const auto wasTested = [&](Cause cause) {
-        return cause == Cause::Unexplained || std::ranges::count(found.tested, cause) > 0;
+        return found.comparesFiles() || std::ranges::count(standardFactors, cause) == 0 ||
+               std::ranges::count(found.tested, cause) > 0;
     };
     return std::ranges::all_of(causes_, wasTested) ? 0 : inconclusiveStatus;
 }

@@ -144,7 +144,7 @@ private:
         if (memcheck::isFromMemcheck(finding))
             return line(style_.faint("    no fill changes it; memcheck sees it"));
         const bool hasElement = !finding.elements.empty();
-        const std::uint64_t index = hasElement ? finding.elements.ranges()[0].begin : 0;
+        const std::uint64_t index = hasElement ? finding.elements.first() : 0;
         const auto valueIn = [&](const Run& run) -> std::string {
             const Capture* taken = run.find(capture.name);
             if (!taken)

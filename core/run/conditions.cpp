@@ -7,10 +7,14 @@
 namespace sleuth {
 
 std::string describe(Fill fill) {
+    if (fill == Fill::Tagged)
+        return "tagged NaN";
     return fill == Fill::Random ? "random" : fmt::format("0x{:02X}", static_cast<unsigned>(fill));
 }
 
 std::string describe(const Conditions& conditions) {
+    if (!conditions.savedAs.empty())
+        return conditions.savedAs;
     if (conditions.process == Process::Natural)
         return "natural";
     std::vector<std::string> parts;
@@ -29,6 +33,10 @@ std::string describe(const Conditions& conditions) {
         parts.push_back(fmt::format("{} threads", conditions.threads));
     if (conditions.hashSeed != 0)
         parts.push_back(fmt::format("hash seed {}", conditions.hashSeed));
+    if (conditions.cpuLevel != CpuLevel::Native)
+        parts.emplace_back(conditions.cpuLevel == CpuLevel::Avx2 ? "held to AVX2" : "held to SSE4");
+    if (conditions.reusesBlocks)
+        parts.emplace_back("blocks reused");
     if (parts.empty())
         parts.emplace_back("baseline");
     if (conditions.process == Process::Fresh)
@@ -39,6 +47,8 @@ std::string describe(const Conditions& conditions) {
         parts.emplace_back("selected blocks only");
     if (conditions.stepWatch)
         parts.emplace_back("steps watched");
+    if (conditions.cutAfter != 0)
+        parts.emplace_back("cut short");
     return fmt::format("{}", fmt::join(parts, ", "));
 }
 

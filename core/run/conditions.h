@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/guest/heap/plan.h"
+#include "core/guest/heap/terms.h"
 #include "core/run/source_line.h"
 
 #include <cstdint>
@@ -18,9 +18,13 @@ enum class Process {
     Natural, ///< Started anew with nothing pinned and no allocator: what the user sees at home.
 };
 
+/// The widest instruction set that torch, MKL and oneDNN may use.
+enum class CpuLevel { Native, Avx2, Sse4 };
+
 /// Makes a run record what each of its steps produces, for a question that captures cannot answer.
 struct StepWatch {
-    enum class Of { Operators, Assignments };
+    /// NonFinite records one step alone: the first operator that makes a NaN or inf that stays.
+    enum class Of { Operators, Assignments, NonFinite };
 
     Of of = Of::Operators;
     /// Without this, only digests.
@@ -52,9 +56,18 @@ struct Conditions {
     std::optional<heap::Selection> selection;
     std::optional<StepWatch> stepWatch;
     std::optional<OutputWatch> outputWatch;
+    CpuLevel cpuLevel = CpuLevel::Native;
+    /// Unless 0, the run ends after this many prints, saves and probes.
+    std::uint64_t cutAfter = 0;
+    /// A new tensor gets the block that was freed last of its size, as it was left, and every use of a block is logged.
+    bool reusesBlocks = false;
+    /// Set if the run was not made here, and its captures were read from this file or folder.
+    std::string savedAs;
 
     /// Such a run answers a question about a finding, and is no evidence on a factor.
-    [[nodiscard]] bool isAuxiliary() const { return jumpingClock != 0 || selection || stepWatch; }
+    [[nodiscard]] bool isAuxiliary() const {
+        return jumpingClock != 0 || selection || stepWatch || cutAfter != 0 || reusesBlocks;
+    }
 
     bool operator==(const Conditions&) const = default;
 };

@@ -18,6 +18,8 @@ struct Environment {
     /// What the fork server imported once for all runs.
     std::vector<std::string> preimported;
     std::vector<std::string> cpuFeatures;
+    /// Further facts for a bug report, by name: the system, the CPU's model, how torch was built.
+    std::map<std::string, std::string> facts;
 };
 
 } // namespace sleuth

@@ -1,5 +1,7 @@
 #include "core/run/fork_server.h"
 
+#include "core/guest/heap/plan.h"
+
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>

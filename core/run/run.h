@@ -2,6 +2,7 @@
 
 #include "core/run/conditions.h"
 #include "core/tensor/tensor_value.h"
+#include "core/tensor/tolerance.h"
 
 #include <memory>
 #include <string>
@@ -12,6 +13,13 @@ namespace sleuth {
 
 /// How a value came to be captured. All but leftovers are the scenario's results.
 enum class Role { Printed, Saved, Probed, ModuleState, Leftover };
+
+/// The right answer, as the user gave it.
+struct Expectation {
+    TensorValue value;
+    /// Without one, the default for the dtype.
+    std::optional<Tolerance> tolerance;
+};
 
 struct Capture {
     std::string name;
@@ -24,6 +32,9 @@ struct Capture {
     /// Its place among the run's steps: the address of its storage, and how many steps came before it.
     std::uint64_t storage = 0;
     std::size_t stepsBefore = 0;
+    /// How many prints, saves and probes the run had begun by then. See `Conditions::cutAfter`.
+    std::uint64_t mark = 0;
+    std::optional<Expectation> expected;
 
     /// Taken when the script had ended, so it depends on where that was.
     [[nodiscard]] bool takenAtEnd() const { return role == Role::ModuleState || role == Role::Leftover; }
@@ -102,6 +113,20 @@ struct HeapReport {
     /// A Python site is one of these numbers, shifted left by 32 bits, and a line.
     std::map<std::uint64_t, std::string> sourceFiles;
     std::vector<OutputCall> outputCalls;
+    /// What the payloads of `Fill::Tagged` stand for.
+    std::map<std::uint32_t, std::uint64_t> siteByTag;
+    /// Under `Conditions::reusesBlocks`, in order.
+    std::vector<heap::BlockUse> blockUses;
+};
+
+/// How one test of a suite ended.
+struct TestResult {
+    /// "passed", "failed", "error" or "skipped".
+    std::string outcome;
+    std::string message;
+    SourceLine at;
+    /// As in Capture.
+    std::uint64_t mark = 0;
 };
 
 /// One execution. Immutable once it has ended, so any thread may read it.
@@ -132,6 +157,10 @@ struct Run {
     std::map<std::string, bool> canaries;
     bool readStandardInput = false;
     HeapReport heap;
+    /// By the name that pytest gives each.
+    std::map<std::string, TestResult> tests;
+    /// How long standard output was after each print, save or probe, for as many as are kept.
+    std::vector<std::uint64_t> outputAtMarks;
 
     void add(Capture capture);
     [[nodiscard]] const Capture* find(const std::string& name) const;

@@ -1,5 +1,6 @@
 #include "core/run/run_folder.h"
 
+#include "core/guest/heap/plan.h"
 #include "core/run/scenario.h"
 #include "core/run/written_files.h"
 

@@ -29,6 +29,8 @@ struct Scenario {
     std::vector<std::string> notes;
     /// What its bug needs in order to show, by a name that native/needs.cpp knows; or nothing.
     std::string needs;
+    /// `name` is a Python module, to be run as `python -m` does, and `path` is empty.
+    bool isModule = false;
 
     [[nodiscard]] bool isBuiltIn() const { return !title.empty(); }
 };

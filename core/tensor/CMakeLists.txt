@@ -1,2 +1,3 @@
-add_library(sleuth_tensor STATIC blob.cpp compare.cpp dtype.cpp element_set.cpp shape.cpp sparse.cpp tensor_value.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(sleuth_tensor STATIC ${sources})
 target_link_libraries(sleuth_tensor PUBLIC fmt::fmt)

@@ -24,6 +24,9 @@ public:
     /// `keepAlive` is whatever keeps the file from being removed.
     Blob(std::string path, std::size_t size, std::shared_ptr<const void> keepAlive);
 
+    /// Bytes that their owner keeps readable, such as part of a mapped file.
+    explicit Blob(Bytes bytes);
+
     [[nodiscard]] std::size_t size() const { return size_; }
 
     /// Throws std::system_error if the file is gone or cut short.

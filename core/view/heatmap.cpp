@@ -169,16 +169,8 @@ ElementSet suspectElements(const Case& found, const CaptureReport& report) {
 
 std::optional<std::uint64_t> nextSuspect(const ElementSet& suspects, std::optional<std::uint64_t> from,
                                          bool backwards) {
-    const auto& ranges = suspects.ranges();
-    if (ranges.empty())
-        return std::nullopt;
-    if (backwards) {
-        const auto after = from ? std::ranges::lower_bound(ranges, *from, {}, &ElementSet::Range::begin) : ranges.end();
-        return !from || after == ranges.begin() ? ranges.back().end - 1 : std::min(std::prev(after)->end, *from) - 1;
-    }
-    const std::uint64_t least = from ? *from + 1 : 0;
-    const auto range = std::ranges::upper_bound(ranges, least, {}, &ElementSet::Range::end);
-    return range == ranges.end() ? ranges.front().begin : std::max(range->begin, least);
+    const auto found = !from ? std::nullopt : backwards ? suspects.previous(*from) : suspects.next(*from + 1);
+    return found ? found : backwards ? suspects.previous(UINT64_MAX) : suspects.next(0);
 }
 
 std::string runLabel(const Run& run) {

@@ -18,11 +18,12 @@ constexpr double infinity = std::numeric_limits<double>::infinity();
 /// Calls `visit` with the distance from `first` of each of the `count` elements from there that is in the set.
 template <typename Visitor>
 void forEachWithin(const ElementSet& set, std::uint64_t first, std::size_t count, const Visitor& visit) {
-    const auto& ranges = set.ranges();
-    for (auto range = std::ranges::upper_bound(ranges, first, {}, &ElementSet::Range::end);
-         range != ranges.end() && range->begin < first + count; ++range)
-        for (std::uint64_t index = std::max(first, range->begin); index < std::min(first + count, range->end); ++index)
+    for (const auto range : set.ranges(first)) {
+        if (range.begin >= first + count)
+            break;
+        for (std::uint64_t index = range.begin; index < std::min(first + count, range.end); ++index)
             visit(index - first);
+    }
 }
 
 double partOf(std::complex<double> value, ComplexPart part) {

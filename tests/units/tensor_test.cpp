@@ -19,11 +19,26 @@ std::string textOf(const char* dtype, std::size_t bytes, std::uint64_t bits) {
     return DType(dtype, bytes).format(std::as_bytes(std::span(&bits, 1)).first(bytes));
 }
 
-ElementSet setOf(const std::bitset<64>& members) {
+using Members = std::bitset<400>;
+
+ElementSet setOf(const Members& members) {
     ElementSet set;
     for (std::size_t index = 0; index < members.size(); ++index)
         if (members[index])
             set.append(index);
+    return set;
+}
+
+/// Ranges that may overlap, from single elements to several words.
+ElementSet addRandomRanges(std::mt19937_64& random, Members& members) {
+    ElementSet set;
+    const std::uint64_t longest = 2 + random() % (random() % 2 == 0 ? 4 : 200);
+    for (std::uint64_t begin = random() % longest; begin < members.size(); begin += random() % longest) {
+        const std::uint64_t end = std::min<std::uint64_t>(members.size(), begin + random() % longest);
+        set.append({begin, end});
+        for (std::uint64_t index = begin; index < end; ++index)
+            members.set(index);
+    }
     return set;
 }
 
@@ -54,14 +69,39 @@ TEST(DTypes, NarrowFloatsAndIntegersReadAsTheirFormatsDefine) {
 TEST(ElementSets, AgreeWithBitsets) {
     std::mt19937_64 random(1);
     for (int turn = 0; turn < 500; ++turn) {
-        const std::bitset<64> left(random() | (turn % 2 == 0 ? random() : 0));
-        const std::bitset<64> right(random() & (turn % 3 == 0 ? random() : ~0UL));
-        ASSERT_EQ(setOf(left) | setOf(right), setOf(left | right));
-        ASSERT_EQ(setOf(left) & setOf(right), setOf(left & right));
-        ASSERT_EQ(setOf(left) - setOf(right), setOf(left & ~right));
-        ASSERT_EQ(setOf(left).count(), left.count());
-        ASSERT_EQ(setOf(left).contains(turn % 64), left[turn % 64]);
+        Members left;
+        Members right;
+        const ElementSet set = addRandomRanges(random, left);
+        const ElementSet other = addRandomRanges(random, right);
+        ASSERT_EQ(set, setOf(left));
+        ASSERT_EQ(set | other, setOf(left | right));
+        ASSERT_EQ(set & other, setOf(left & right));
+        ASSERT_EQ(set - other, setOf(left & ~right));
+        ASSERT_EQ(set.count(), left.count());
+
+        const std::size_t from = random() % left.size();
+        ASSERT_EQ(set.contains(from), left[from]);
+        Members listed;
+        for (const auto range : set.ranges(from)) {
+            ASSERT_FALSE(set.contains(range.end));
+            for (std::uint64_t index = range.begin; index < range.end; ++index)
+                listed.set(index);
+        }
+        ASSERT_EQ(listed, left >> from << from);
+        std::optional<std::uint64_t> before;
+        for (std::size_t index = 0; index < from; ++index)
+            if (left[index])
+                before = index;
+        ASSERT_EQ(set.previous(from), before);
     }
+}
+
+TEST(ElementSets, HoldRangesOfAnyLength) {
+    constexpr std::uint64_t huge = std::uint64_t{1} << 62;
+    const ElementSet rest = ElementSet{{3, huge}} - ElementSet{{5, huge - 1}};
+    EXPECT_EQ(rest, (ElementSet{{3, 5}, {huge - 1, huge}}));
+    EXPECT_EQ(rest.next(5), huge - 1);
+    EXPECT_EQ(rest.previous(huge - 1), 4);
 }
 
 TEST(Comparing, IsByBitsNotByValue) {

@@ -15,9 +15,9 @@ namespace {
 constexpr std::array<QRgb, 9> viridis{0x440154, 0x472d7b, 0x3b528b, 0x2c728e, 0x21918c,
                                       0x28ae80, 0x5ec962, 0xaddc30, 0xfde725};
 constexpr std::array<QRgb, 5> blueToRed{0x1f5aa6, 0x86b6dc, 0xf2f0ee, 0xee9f80, 0xab1f2c};
-/// Okabe and Ito's colours, which stay apart under the common kinds of colour blindness.
-constexpr std::array<QRgb, allCauses.size()> causeColours{0xc85200, 0xe69f00, 0xcc79a7, 0xf0e442,
-                                                          0x0072b2, 0x009e73, 0x56b4e9};
+/// Okabe and Ito's colours and four of Tol's, which stay apart under the common kinds of colour blindness.
+constexpr std::array<QRgb, allCauses.size()> causeColours{0xc85200, 0xe69f00, 0xcc79a7, 0x882255, 0x332288, 0xf0e442,
+                                                          0x0072b2, 0x44aa99, 0x009e73, 0xaa4499, 0x56b4e9};
 
 ShadeStyle filled(const QColor& fill, const QString& glyph, const QString& name) {
     return {fill, inkOn(fill), glyph, name};

@@ -81,7 +81,7 @@ void Selection::focus(const CaptureReport* report, const Finding* finding) {
         reference_ = example.reference;
     }
     if (finding && !finding->elements.empty())
-        element_ = finding->elements.ranges().front().begin;
+        element_ = finding->elements.first();
     else if (report && elementCount(report->capture.value.shape) > 0)
         element_ = 0;
 }

@@ -1,6 +1,7 @@
 #include "core/analysis/origins/culprit.h"
 
 #include "core/analysis/origins/blame.h"
+#include "core/guest/heap/plan.h"
 
 #include <filesystem>
 #include <numeric>

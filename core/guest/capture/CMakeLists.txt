@@ -1,4 +1,3 @@
-find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 add_guest_library(tensorsleuth_capture definedness.cpp greeting.cpp store.cpp)
 target_include_directories(tensorsleuth_capture SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 

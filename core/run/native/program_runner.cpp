@@ -1,5 +1,6 @@
 #include "core/run/native/program_runner.h"
 
+#include "core/guest/heap/plan.h"
 #include "core/guest/probe/variables.h"
 #include "core/run/native/elf_file.h"
 

@@ -1,0 +1,44 @@
+#include "app/commands/command.h"
+#include "app/interrupt.h"
+#include "core/report/doctor.h"
+#include "core/report/exit_status.h"
+
+#include <CLI/CLI.hpp>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+namespace sleuth {
+namespace {
+
+int listScenarios() {
+    const std::vector<Scenario> scenarios = builtInScenarios();
+    std::size_t width = 0;
+    for (const Scenario& scenario : scenarios)
+        width = std::max(width, scenario.name.size());
+    for (const Scenario& scenario : scenarios)
+        fmt::print("{:<{}}  {}\n", scenario.name, width, scenario.title);
+    return 0;
+}
+
+Action declareList(CLI::App&) {
+    return [](const std::vector<std::string>&) { return listScenarios(); };
+}
+
+Action declareDoctor(CLI::App& doctor) {
+    const auto pythons = std::make_shared<std::vector<std::string>>();
+    doctor.add_option("--python", *pythons, "Check this interpreter, not those found")->option_text("EXE");
+    return [pythons](const std::vector<std::string>&) {
+        const Diagnosis diagnosis = diagnoseMachine(*pythons, Style::forDescriptor(STDOUT_FILENO), stopOnInterrupt());
+        fmt::print("{}", diagnosis.text);
+        return diagnosis.usable ? 0 : inconclusiveStatus;
+    };
+}
+
+const Subcommand listSubcommand(80, "list", "List the built-in scenarios", declareList);
+const Subcommand doctorSubcommand(90, "doctor", "Check interpreters, tools and the CPU, and say what to install",
+                                  declareDoctor);
+
+} // namespace
+} // namespace sleuth
