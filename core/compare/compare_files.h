@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/analysis/case.h"
+#include "core/formats/bad_file.h"
+
+#include <filesystem>
+#include <optional>
+#include <stop_token>
+#include <vector>
+
+namespace sleuth {
+
+/// Makes each file or folder a run of one case, and compares the others with the first: by bits, unless there is a
+/// tolerance. Throws BadFile, or std::invalid_argument for fewer than two paths. After a stop the case is incomplete.
+[[nodiscard]] Case compareFiles(const std::vector<std::filesystem::path>& paths, std::optional<Tolerance> tolerance,
+                                const std::stop_token& stop = {});
+
+} // namespace sleuth

@@ -1,0 +1,47 @@
+# A project of its own, for clang: see docs/fuzzing.md. Each NAME_fuzz.cpp is a libFuzzer target, built from itself
+# and the files that its "// Sources:" lines name, as patterns relative to the repository's root.
+cmake_minimum_required(VERSION 3.22)
+file(GLOB entry_points CONFIGURE_DEPENDS *_fuzz.cpp)
+
+if(NOT CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+  # The main build only tells the linter how to compile them.
+  if(entry_points)
+    add_library(fuzz_entry_points OBJECT EXCLUDE_FROM_ALL ${entry_points})
+  endif()
+  return()
+endif()
+
+project(tensorsleuth_fuzz LANGUAGES CXX)
+if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  message(FATAL_ERROR "libFuzzer needs clang: add -DCMAKE_CXX_COMPILER=clang++")
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+cmake_path(SET root NORMALIZE ${CMAKE_SOURCE_DIR}/../../)
+include_directories(${root})
+add_compile_definitions(_GLIBCXX_ASSERTIONS)
+add_compile_options(-O1 -gline-tables-only -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -ffunction-sections)
+# Dropping what is never called spares a target the sources that only such code needs.
+add_link_options(-fsanitize=fuzzer,address,undefined -Wl,--gc-sections -Wl,--as-needed)
+find_package(fmt REQUIRED)
+
+foreach(entry_point IN LISTS entry_points)
+  cmake_path(GET entry_point STEM name)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${entry_point})
+  file(STRINGS ${entry_point} patterns REGEX "^// Sources: ")
+  string(REPLACE "// Sources: " "" patterns "${patterns}")
+  string(REPLACE " " ";" patterns "${patterns}")
+  list(TRANSFORM patterns PREPEND ${root})
+  file(GLOB sources ${patterns})
+  add_executable(${name} ${entry_point})
+  # A source that several targets need is compiled once.
+  foreach(source IN LISTS sources)
+    file(RELATIVE_PATH object ${root} ${source})
+    string(MAKE_C_IDENTIFIER ${object} object)
+    if(NOT TARGET ${object})
+      add_library(${object} OBJECT EXCLUDE_FROM_ALL ${source})
+    endif()
+    target_link_libraries(${name} PRIVATE ${object})
+  endforeach()
+  target_link_libraries(${name} PRIVATE fmt::fmt zip z)
+endforeach()
