@@ -47,7 +47,7 @@ std::string describe(const Conditions& conditions) {
         parts.emplace_back("selected blocks only");
     if (conditions.stepWatch)
         parts.emplace_back("steps watched");
-    if (conditions.cutAfter != 0)
+    if (conditions.cut)
         parts.emplace_back("cut short");
     return fmt::format("{}", fmt::join(parts, ", "));
 }

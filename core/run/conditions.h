@@ -23,8 +23,15 @@ enum class CpuLevel { Native, Avx2, Sse4 };
 
 /// Makes a run record what each of its steps produces, for a question that captures cannot answer.
 struct StepWatch {
-    /// NonFinite records one step alone: the first operator that makes a NaN or inf that stays.
-    enum class Of { Operators, Assignments, NonFinite };
+    enum class Of {
+        Operators,
+        Assignments,
+        NonFinite, ///< Only the operators that make or pass on a NaN or inf.
+        Recording, ///< No steps: the operators' outputs are kept for an audit.
+        /// No steps, but deviations: each operator's output is compared with what it gives on one thread, or on another
+        /// CPU level with the last recording. The run goes on from that reference.
+        Audit,
+    };
 
     Of of = Of::Operators;
     /// Without this, only digests.
@@ -43,6 +50,15 @@ struct OutputWatch {
     bool operator==(const OutputWatch&) const = default;
 };
 
+/// Ends a script as soon as it has printed or captured this much. 0 is no limit.
+struct Cut {
+    std::uint64_t outputLines = 0;
+    std::uint64_t errorLines = 0;
+    std::uint64_t captures = 0;
+
+    bool operator==(const Cut&) const = default;
+};
+
 /// One setting of every factor. The defaults are the baseline.
 struct Conditions {
     Fills fills;
@@ -57,8 +73,7 @@ struct Conditions {
     std::optional<StepWatch> stepWatch;
     std::optional<OutputWatch> outputWatch;
     CpuLevel cpuLevel = CpuLevel::Native;
-    /// Unless 0, the run ends after this many prints, saves and probes.
-    std::uint64_t cutAfter = 0;
+    std::optional<Cut> cut;
     /// A new tensor gets the block that was freed last of its size, as it was left, and every use of a block is logged.
     bool reusesBlocks = false;
     /// Set if the run was not made here, and its captures were read from this file or folder.
@@ -66,7 +81,7 @@ struct Conditions {
 
     /// Such a run answers a question about a finding, and is no evidence on a factor.
     [[nodiscard]] bool isAuxiliary() const {
-        return jumpingClock != 0 || selection || stepWatch || cutAfter != 0 || reusesBlocks;
+        return jumpingClock != 0 || selection || stepWatch || cut || reusesBlocks;
     }
 
     bool operator==(const Conditions&) const = default;

@@ -32,8 +32,6 @@ struct Capture {
     /// Its place among the run's steps: the address of its storage, and how many steps came before it.
     std::uint64_t storage = 0;
     std::size_t stepsBefore = 0;
-    /// How many prints, saves and probes the run had begun by then. See `Conditions::cutAfter`.
-    std::uint64_t mark = 0;
     std::optional<Expectation> expected;
 
     /// Taken when the script had ended, so it depends on where that was.
@@ -84,6 +82,21 @@ struct Step {
     std::vector<std::uint64_t> writes;
 };
 
+/// An operator's output that differed from its reference, though their inputs were equal.
+struct Deviation {
+    std::string op;
+    SourceLine at;
+    bool backward = false;
+    DType dtype;
+    /// The largest between paired elements. Infinite if they cannot be paired, or are no finite floats.
+    double distance = 0;
+    /// The reference's largest magnitude, and the largest that the operator gives for its inputs' magnitudes.
+    double largest = 0;
+    double scale = 0;
+    /// It also differed from a second call under the same conditions.
+    bool unrepeatable = false;
+};
+
 /// A call that was handed the selected block as `out=`.
 struct OutputCall {
     std::string name;
@@ -115,6 +128,8 @@ struct HeapReport {
     std::vector<OutputCall> outputCalls;
     /// What the payloads of `Fill::Tagged` stand for.
     std::map<std::uint32_t, std::uint64_t> siteByTag;
+    /// Those payloads that came out of an operator, in order.
+    std::vector<std::uint32_t> tagsSeen;
     /// Under `Conditions::reusesBlocks`, in order.
     std::vector<heap::BlockUse> blockUses;
 };
@@ -125,8 +140,6 @@ struct TestResult {
     std::string outcome;
     std::string message;
     SourceLine at;
-    /// As in Capture.
-    std::uint64_t mark = 0;
 };
 
 /// One execution. Immutable once it has ended, so any thread may read it.
@@ -159,8 +172,8 @@ struct Run {
     HeapReport heap;
     /// By the name that pytest gives each.
     std::map<std::string, TestResult> tests;
-    /// How long standard output was after each print, save or probe, for as many as are kept.
-    std::vector<std::uint64_t> outputAtMarks;
+    /// What an audit found, in order.
+    std::vector<Deviation> deviations;
 
     void add(Capture capture);
     [[nodiscard]] const Capture* find(const std::string& name) const;

@@ -53,6 +53,9 @@ struct Selection {
     /// Record the stack of the first access that reaches `fenceOffset` from the block's start, and end there.
     enum class Fence : std::uint8_t { None, AnyAccess, Writes } fence = Fence::None;
     std::int64_t fenceOffset = 0;
+    /// New blocks from the first `sparedCount` of these sites hold zeros, so that what they hide can be seen.
+    std::array<std::uint64_t, 8> spared{};
+    std::uint32_t sparedCount = 0;
 
     bool operator==(const Selection&) const = default;
 };
