@@ -4,6 +4,7 @@
 #include "core/analysis/memory_factors.h"
 #include "core/analysis/origins/search.h"
 #include "core/analysis/other_factors.h"
+#include "core/analysis/provenance.h"
 #include "core/analysis/verdict.h"
 #include "core/run/machine.h"
 #include "core/run/output.h"
@@ -60,6 +61,9 @@ private:
     void prepare() {
         setting_.scenario = findScenario(request_.scenario);
         setting_.scenario.arguments = request_.arguments;
+        setting_.options = optionsOf(request_);
+        setting_.environment.facts = machineFacts();
+        keepSource(setting_, setting_.scenario.path);
         const Preparation preparation{.python = request_.python,
                                       .warmServers = request_.warmServers,
                                       .onStage = [this](const std::string& stage) { enter(stage); }};
@@ -115,6 +119,8 @@ private:
         enter("Varying seeds and threads");
         if (const std::optional<Conditions> suspicious = testSeedsAndThreads(experiment))
             testMemoryUnder(*suspicious);
+        if (request_.showsReuse)
+            experiment.start({.selection = heap::Selection{}, .reusesBlocks = true}).get();
         if (request_.naturalRuns > 0)
             enter("Running naturally");
         // One at a time, as at home: they use every core.
@@ -152,6 +158,7 @@ private:
             found.environment.libraries = baseline->libraries;
             judge(experiment_->evidence, unfinished, found);
             found.notes.insert(found.notes.end(), setting_.notes.begin(), setting_.notes.end());
+            keepMentionedSources(found);
         } else {
             found.reason = asSentence(unfinished);
         }

@@ -22,10 +22,11 @@ HeapReport readHeapReport(const fs::path& folder) {
     const auto listOf = [](const auto& log) { return std::vector(log.entries().begin(), log.entries().end()); };
     HeapReport report{.partlyFilledBlocks = plan->partlyFilledBlocks,
                       .strayWrites = listOf(plan->strayWrites),
-                      .selectedBlocks = listOf(plan->selectedBlocks)};
-    for (const std::uint64_t slot : plan->sites)
-        if (slot != 0)
-            report.sites.push_back(slot - 1);
+                      .selectedBlocks = listOf(plan->selectedBlocks),
+                      .blockUses = listOf(plan->blockUses)};
+    for (std::uint32_t tag = 0; tag < heap::tagCount; ++tag)
+        if (const std::uint64_t slot = plan->sites[tag]; slot != 0)
+            report.siteByTag[tag] = report.sites.emplace_back(slot - 1);
     std::ranges::sort(report.sites);
     for (std::size_t moment = 0; moment < plan->stacks.size(); ++moment)
         if (plan->stacks[moment].count > 0)
@@ -40,7 +41,7 @@ RunFolder::RunFolder(std::shared_ptr<const Workspace> workspace, int number, con
     : workspace_(std::move(workspace)), path_(workspace_->newRunFolder()), number_(number), conditions_(conditions) {
     fs::create_directories(path_ / "files");
     const heap::Orders orders{conditions.fills, conditions.selection.has_value(),
-                              conditions.selection.value_or(heap::Selection{})};
+                              conditions.selection.value_or(heap::Selection{}), conditions.reusesBlocks};
     writeFile(path_ / heap::planFileName, {reinterpret_cast<const char*>(&orders), sizeof orders});
     fs::resize_file(path_ / heap::planFileName, sizeof(heap::Plan));
     writeFile(path_ / "conditions.json", encodeConditions(conditions));

@@ -1,37 +1,20 @@
 #include "core/tensor/compare.h"
 
+#include "core/tensor/differing.h"
 #include "core/tensor/sparse.h"
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
+
 #include <limits>
 
 namespace sleuth {
 namespace {
 
 ElementSet differingElements(const DenseArray& reference, const DenseArray& other) {
-    ElementSet differing;
     if (reference.bytes == other.bytes)
-        return differing;
-    const Bytes left = reference.bytes.read();
-    const Bytes right = other.bytes.read();
-    const std::size_t width = reference.dtype.bytes();
-    const std::size_t count = left.view.size() / width;
-    const auto equal = [&](std::size_t first, std::size_t elements) {
-        return std::memcmp(left.view.data() + first * width, right.view.data() + first * width, elements * width) == 0;
-    };
-    // Most of a tensor is usually equal, and memcmp is fastest on long stretches.
-    constexpr std::size_t stretch = 1024;
-    for (std::size_t begin = 0; begin < count; begin += stretch) {
-        const std::size_t end = std::min(count, begin + stretch);
-        if (equal(begin, end - begin))
-            continue;
-        for (std::size_t index = begin; index < end; ++index)
-            if (!equal(index, 1))
-                differing.append(index);
-    }
-    return differing;
+        return {};
+    return sleuth::differingElements(reference.bytes.read().view, other.bytes.read().view, reference.dtype.bytes());
 }
 
 /// The bytes stored at each position. An uncoalesced tensor can hold several values at one.

@@ -1,5 +1,6 @@
 #include "core/report/element_map.h"
 #include "core/tensor/compare.h"
+#include "core/tensor/differing.h"
 #include "core/tensor/sparse.h"
 #include "tests/units/tensors.h"
 
@@ -102,6 +103,41 @@ TEST(ElementSets, HoldRangesOfAnyLength) {
     EXPECT_EQ(rest, (ElementSet{{3, 5}, {huge - 1, huge}}));
     EXPECT_EQ(rest.next(5), huge - 1);
     EXPECT_EQ(rest.previous(huge - 1), 4);
+}
+
+TEST(Comparing, FindsEveryChangedByteAtAnyWidthAndAcrossThreads) {
+    std::mt19937_64 random(2);
+    for (const std::size_t width : {1, 2, 3, 4, 8, 16}) {
+        const std::size_t count = (std::size_t{9} << 20) / width + 7;
+        const std::vector<std::byte> left(count * width);
+        std::vector<std::byte> right = left;
+        ElementSet changed;
+        for (std::size_t index = 0; index < count; index += 1 + random() % (random() % 8 == 0 ? 50'000 : 5)) {
+            right[index * width + random() % width] = static_cast<std::byte>(1U << random() % 8);
+            changed.append(index);
+        }
+        right.back() = std::byte{1};
+        changed.append(count - 1);
+        EXPECT_EQ(differingElements(left, right, width), changed) << width;
+    }
+}
+
+TEST(Comparing, WithinAToleranceGoesByValue) {
+    const TensorValue reference = floats({NAN, 0.0F, 100, 100, INFINITY, INFINITY, 1});
+    const TensorValue other = floats({-NAN, -0.0F, 100.5, 102, INFINITY, 1e38F, NAN});
+    EXPECT_EQ(compareWithin(reference, other, {.relative = 0.01}).elements, (ElementSet{{3, 4}, {5, 7}}));
+
+    const auto longs = [](std::int64_t value) {
+        return TensorValue{{1}, "strided", arrayOf("int64", {1}, Indices{value})};
+    };
+    EXPECT_TRUE(compareWithin(longs(1LL << 60), longs((1LL << 60) + 1), {}).any());
+    EXPECT_FALSE(compareWithin(longs(3), floats({3}), {}).any());
+    EXPECT_TRUE(compareWithin(longs(3), floats({3, 3}), {}).reshaped);
+
+    const TensorValue storedZero = compressed("sparse_csr", {1, 3}, {0, 1}, {2}, {1});
+    TensorValue dense = floats({0, 5, 0});
+    dense.shape = {1, 3};
+    EXPECT_EQ(compareWithin(storedZero, dense, {}).elements, (ElementSet{{1, 2}}));
 }
 
 TEST(Comparing, IsByBitsNotByValue) {

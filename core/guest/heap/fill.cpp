@@ -7,12 +7,13 @@
 namespace sleuth::heap {
 namespace {
 
+/// A tagged fill repeats `seed`.
 void writeFill(std::span<std::byte> memory, Fill fill, std::uint64_t seed) {
-    if (fill != Fill::Random) {
+    if (fill != Fill::Random && fill != Fill::Tagged) {
         std::memset(memory.data(), static_cast<int>(fill), memory.size());
         return;
     }
-    const auto nextWord = [&seed] { return scramble(seed += 0x9E3779B97F4A7C15); };
+    const auto nextWord = [&] { return fill == Fill::Tagged ? seed : scramble(seed += 0x9E3779B97F4A7C15); };
     std::size_t offset = 0;
     for (; offset + sizeof(std::uint64_t) <= memory.size(); offset += sizeof(std::uint64_t)) {
         const std::uint64_t word = nextWord();
@@ -48,16 +49,15 @@ bool checkFill(Plan& plan, const Block& block, std::span<std::byte> memory, Fill
     if (memory[0] == expected && std::memcmp(memory.data(), memory.data() + 1, memory.size() - 1) == 0)
         return true;
     const auto changed = std::ranges::find_if(memory, [&](std::byte byte) { return byte != expected; });
-    auto& log = plan.strayWrites;
-    if (const std::uint32_t slot = std::atomic_ref(log.count)++; slot < log.slots.size())
-        log.slots[slot] = {{block.site, block.key, block.size}, std::to_address(changed) - block.data, afterFree};
+    plan.strayWrites.add({{block.site, block.key, block.size}, std::to_address(changed) - block.data, afterFree});
     return false;
 }
 
 } // namespace
 
-void fillNewBlock(Plan& plan, const Block& block) {
-    fillData(plan, block, fillsOf(plan, block).fresh, block.seed);
+void fillNewBlock(Plan& plan, const Block& block, std::uint32_t tag) {
+    const Fill fill = fillsOf(plan, block).fresh;
+    fillData(plan, block, fill, fill == Fill::Tagged ? (std::uint64_t{tagBase} + tag) * 0x100000001 : block.seed);
 }
 
 void fillFreedBlock(Plan& plan, const Block& block) {

@@ -7,7 +7,7 @@ namespace sleuth::heap {
 
 // Random bytes follow from the block's seed, so two blocks hold different garbage and a repeated run holds the same.
 
-void fillNewBlock(Plan& plan, const Block& block);
+void fillNewBlock(Plan& plan, const Block& block, std::uint32_t tag);
 void fillFreedBlock(Plan& plan, const Block& block);
 void fillRedZones(const Plan& plan, const Block& block, std::uint64_t runningSite);
 

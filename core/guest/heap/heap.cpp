@@ -3,6 +3,7 @@
 #include "core/guest/heap/block_table.h"
 #include "core/guest/heap/fill.h"
 #include "core/guest/heap/quarantine.h"
+#include "core/guest/heap/reuse.h"
 #include "core/guest/heap/witness.h"
 
 #include <dlfcn.h>
@@ -55,6 +56,7 @@ constexpr std::size_t largeBytes = 256 * kibibyte;
 /// How many blocks of each site and size there have been. Those that collide share a count.
 std::array<std::array<std::atomic<std::uint32_t>, 64 * kibibyte>, 2> countsBySize;
 std::span<const std::byte> lastSelected;
+ReusableBlocks reusable;
 
 struct Lock {
     Lock() { pthread_mutex_lock(&mutex); }
@@ -151,6 +153,42 @@ void admit(AnyQuarantine& quarantine, const Block& block) {
     }
 }
 
+bool isSpared(const Selection& selection, const Block& block) {
+    return std::ranges::count(std::span(selection.spared).first(selection.sparedCount), block.site) > 0;
+}
+
+bool joinsInReuse(const Orders& orders, const Block& block) {
+    return orders.reusesBlocks && block.holdsTensor && block.site != 0;
+}
+
+void logUse(Plan& current, const Block& block, std::uint64_t site, bool freed) {
+    current.blockUses.add({site, reinterpret_cast<std::uintptr_t>(block.data), block.size, block.redZone, freed});
+}
+
+bool takeReusable(Plan& current, Block& block, const Request& request) {
+    if (!joinsInReuse(current.orders, block) || request.alignment > leastAlignment)
+        return false;
+    const Lock lock;
+    block.data = static_cast<std::byte*>(reusable.pop(block.size));
+    if (!block.data)
+        return false;
+    blocks.find(block.data)->freed = false;
+    if (request.zeroed)
+        std::memset(block.data, 0, block.size);
+    logUse(current, block, block.site, false);
+    return true;
+}
+
+bool keepForReuse(Plan& current, const Block& block) {
+    if (!joinsInReuse(current.orders, block))
+        return false;
+    pause();
+    logUse(current, block, currentSite(), true);
+    resume();
+    const Lock lock;
+    return blocks.find(block.data)->freed = reusable.push(block.data, block.size);
+}
+
 } // namespace
 
 int start(const char* runFolder) {
@@ -197,7 +235,10 @@ void* allocate(const Request& request) {
     Block block{.size = request.size, .redZone = redZoneFor(request.size), .holdsTensor = request.holdsTensor};
     const Orders& orders = current->orders;
     identify(orders, block);
-    const bool zeroed = request.zeroed || !block.selected || orders.fills.fresh == Fill::Zero;
+    if (takeReusable(*current, block, request))
+        return block.data;
+    const bool zeroed =
+        request.zeroed || !block.selected || orders.fills.fresh == Fill::Zero || isSpared(orders.selection, block);
     // Otherwise zeros are written as poison is, so that a script which prints its memory use sees no difference.
     const bool clearedByGlibc = zeroed && request.size >= (request.zeroed ? mappedBytes : largestFilledBytes);
     const bool fenced = block.selected && orders.selection.fence != Selection::Fence::None;
@@ -205,12 +246,13 @@ void* allocate(const Request& request) {
         return nullptr;
 
     fillRedZones(*current, block, block.site);
+    const std::uint32_t tag = orders.selects && block.selected ? noteSelected(*current, block) : 0;
     if (!zeroed)
-        fillNewBlock(*current, block);
+        fillNewBlock(*current, block, tag);
     else if (!clearedByGlibc)
         std::memset(block.data, 0, block.size);
-    if (orders.selects && block.selected)
-        noteSelected(*current, block);
+    if (joinsInReuse(orders, block))
+        logUse(*current, block, block.site, false);
     witness(*current, block, Moment::Allocated);
     if (fenced)
         raiseFence(*current, block);
@@ -260,6 +302,8 @@ void release(void* data) {
     const int savedError = errno;
     Plan& current = *plan.load();
     witness(current, block, Moment::Freed);
+    if (keepForReuse(current, block))
+        return;
     fillFreedBlock(current, block);
     if (block.size >= largeBytes)
         admit(freedLarge, block);

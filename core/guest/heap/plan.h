@@ -5,6 +5,7 @@
 #include "core/guest/heap/terms.h"
 
 #include <array>
+#include <atomic>
 #include <cstdint>
 #include <span>
 
@@ -22,6 +23,11 @@ struct Log {
     std::uint32_t count;
     std::array<Entry, Capacity> slots;
 
+    void add(const Entry& entry) {
+        if (const std::uint32_t slot = std::atomic_ref(count)++; slot < Capacity)
+            slots[slot] = entry;
+    }
+
     [[nodiscard]] std::span<const Entry> entries() const { return {slots.data(), count < Capacity ? count : Capacity}; }
 };
 
@@ -30,6 +36,7 @@ struct Orders {
     Fills fills;
     bool selects = false;
     Selection selection;
+    bool reusesBlocks = false;
 };
 
 /// The inspector writes the orders and leaves the rest, which is the allocator's report, as zeros.
@@ -41,7 +48,13 @@ struct Plan {
     std::array<std::uint64_t, 4096> sites;
     Log<SeenBlock, 2048> selectedBlocks;
     std::array<Log<NativeFrame, 64>, momentCount> stacks;
+    Log<BlockUse, 2048> blockUses;
 };
+
+/// `Fill::Tagged` repeats these four bytes plus a site's place in `Plan::sites`. They are NaN as float32 and as
+/// float64, and unlike any NaN that arithmetic makes. The Python agent knows them too.
+inline constexpr std::uint32_t tagBase = 0x7FFA5000;
+inline constexpr std::uint32_t tagCount = std::tuple_size_v<decltype(Plan::sites)>;
 
 inline constexpr std::uint16_t narrowestRedZone = 512;
 inline constexpr std::uint16_t widestRedZone = 32768;

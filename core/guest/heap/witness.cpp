@@ -102,16 +102,15 @@ std::uint64_t currentSite() {
     return site >> 1;
 }
 
-void noteSelected(Plan& plan, const Block& block) {
-    auto& log = plan.selectedBlocks;
-    if (const std::uint32_t slot = std::atomic_ref(log.count)++; slot < log.slots.size())
-        log.slots[slot] = {block.site, block.key, block.size};
+std::uint32_t noteSelected(Plan& plan, const Block& block) {
+    plan.selectedBlocks.add({block.site, block.key, block.size});
     for (std::size_t probe = 0; probe < plan.sites.size(); ++probe) {
+        const auto place = static_cast<std::uint32_t>((scramble(block.site) + probe) % plan.sites.size());
         std::uint64_t held = 0;
-        std::atomic_ref slot(plan.sites[(scramble(block.site) + probe) % plan.sites.size()]);
-        if (slot.compare_exchange_strong(held, block.site + 1) || held == block.site + 1)
-            return;
+        if (std::atomic_ref(plan.sites[place]).compare_exchange_strong(held, block.site + 1) || held == block.site + 1)
+            return place;
     }
+    return 0;
 }
 
 void recordStack(Plan& plan, Moment moment) {

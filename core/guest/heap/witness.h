@@ -15,7 +15,8 @@ void enterSite(std::uint64_t site);
 [[nodiscard]] std::uint64_t currentSite();
 
 /// Adds a selected block to the plan's report.
-void noteSelected(Plan& plan, const Block& block);
+/// Returns the place of its site in the plan.
+std::uint32_t noteSelected(Plan& plan, const Block& block);
 
 /// Does nothing if this moment has been recorded.
 void recordStack(Plan& plan, Moment moment);
