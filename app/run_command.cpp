@@ -66,6 +66,8 @@ void print(const std::string& text) {
 
 int runScenarios(const RunOptions& options, const std::stop_token& stop) {
     const FailOn failOn(options.failOn);
+    if (options.request.isModule && options.scenarios.size() > 1)
+        throw std::invalid_argument("-m takes one module, and the module's own arguments go after --");
     checkScenarios(options.scenarios);
     const bool showsReport = options.jsonPath != "-";
     const bool jsonToFile = showsReport && !options.jsonPath.empty();

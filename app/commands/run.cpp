@@ -10,6 +10,7 @@ namespace {
 void declareRunOptions(CLI::App& run, RunOptions& options) {
     Request& request = options.request;
     run.add_option("scenario", options.scenarios, "Scripts, programs, or names from `tensorsleuth list`")->required();
+    run.add_flag("-m,--module", request.isModule, "The scenario is a Python module, such as pytest");
     run.add_option("--python", request.python, "The interpreter, or its environment's folder")->option_text("EXE");
     run.add_flag("--memcheck", options.memcheck, "Also run under Valgrind, and say which bits are undefined");
     run.add_option("--repeat", request.naturalRuns, "Add N natural runs: nothing pinned, no allocator")

@@ -86,6 +86,8 @@ std::string describe(const RunFinding& finding) {
         return (finding.inWrittenFile ? "A written file depends on " : "The printed text depends on ") + cause;
     if (finding.in == RunFinding::In::Heap)
         return "The scenario " + finding.variedText;
+    if (finding.in == RunFinding::In::Test)
+        return fmt::format("The outcome of `{}` depends on {}", finding.test, cause);
     const bool variedFinished = finding.example.varied->outcome.finished();
     return fmt::format("How the run ends depends on {}: one run {}", cause,
                        variedFinished ? finding.referenceText : finding.variedText);

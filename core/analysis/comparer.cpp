@@ -39,7 +39,23 @@ std::map<std::string, CaptureChange> compareCaptures(const Run& reference, const
     return changes;
 }
 
+std::set<std::string> compareTests(const Run& reference, const Run& varied) {
+    std::set<std::string> changed;
+    for (const auto& [name, ours] : reference.tests) {
+        const auto theirs = varied.tests.find(name);
+        if (theirs != varied.tests.end() && (theirs->second.outcome != ours.outcome || theirs->second.at != ours.at))
+            changed.insert(name);
+    }
+    return changed;
+}
+
 } // namespace
+
+Subject subjectOf(const RunFinding& finding) {
+    if (finding.in == RunFinding::In::Test)
+        return {Subject::Kind::Test, finding.test};
+    return {finding.in == RunFinding::In::Text ? Subject::Kind::Text : Subject::Kind::Outcome};
+}
 
 Subjects RunDifference::subjects() const {
     Subjects all;
@@ -49,6 +65,8 @@ Subjects RunDifference::subjects() const {
         all.insert({Subject::Kind::Text});
     if (outcome)
         all.insert({Subject::Kind::Outcome});
+    for (const std::string& test : tests)
+        all.insert({Subject::Kind::Test, test});
     return all;
 }
 
@@ -70,6 +88,17 @@ void RunDifference::include(const RunDifference& other) {
     if (!text)
         text = other.text;
     outcome |= other.outcome;
+    tests.insert(other.tests.begin(), other.tests.end());
+}
+
+void RunDifference::keepOnly(const Subjects& subjects) {
+    std::erase_if(captures, [&](const auto& entry) {
+        return !subjects.contains({Subject::Kind::Capture, entry.first});
+    });
+    if (!subjects.contains({Subject::Kind::Text}))
+        text.reset();
+    outcome &= subjects.contains({Subject::Kind::Outcome});
+    std::erase_if(tests, [&](const std::string& test) { return !subjects.contains({Subject::Kind::Test, test}); });
 }
 
 void Comparer::learnFrom(const RunPtr& repeat) {
@@ -78,7 +107,8 @@ void Comparer::learnFrom(const RunPtr& repeat) {
     } else {
         repeats_.push_back(repeat);
         const auto& changes = captureChanges({baseline_, repeat});
-        noise_.include({changes, std::nullopt, !baseline_->outcome.sameAs(repeat->outcome)});
+        noise_.include(
+            {changes, std::nullopt, !baseline_->outcome.sameAs(repeat->outcome), compareTests(*baseline_, *repeat)});
         const auto& first = captureChanges({baseline_, repeats_[0]});
         for (const auto& [name, noise] : noise_.captures) {
             const auto isAllOfIt = [&name = name, &noise = noise](const auto& some) {
@@ -88,7 +118,7 @@ void Comparer::learnFrom(const RunPtr& repeat) {
                 whollyNoisy_.insert(name);
         }
     }
-    for (std::size_t stream = 0; stream < masks_.size(); ++stream) {
+    for (std::size_t stream = 0; comparesText() && stream < masks_.size(); ++stream) {
         const auto textsOf = [&](const std::vector<RunPtr>& runs) {
             std::vector<std::string_view> texts;
             for (const RunPtr& run : runs)
@@ -111,6 +141,9 @@ const std::map<std::string, CaptureChange>& Comparer::captureChanges(const Contr
 RunDifference Comparer::compareWithNoise(const Contrast& contrast) const {
     RunDifference difference{captureChanges(contrast)};
     difference.outcome = !contrast.reference->outcome.sameAs(contrast.varied->outcome);
+    difference.tests = compareTests(*contrast.reference, *contrast.varied);
+    if (!comparesText())
+        return difference;
     const TextMask::Leniency leniency{difference.outcome,
                                       contrast.reference->conditions.threads != contrast.varied->conditions.threads};
     // A run that ended elsewhere has other last words, and left its files half written.
@@ -127,6 +160,7 @@ RunDifference Comparer::compareWithNoise(const Contrast& contrast) const {
 RunDifference Comparer::compare(const Contrast& contrast) const {
     RunDifference difference = compareWithNoise(contrast);
     difference.outcome &= !noise_.outcome;
+    std::erase_if(difference.tests, [this](const std::string& test) { return noise_.tests.contains(test); });
     for (const auto& [name, noise] : noise_.captures) {
         const auto found = difference.captures.find(name);
         if (found == difference.captures.end())

@@ -12,15 +12,19 @@ namespace sleuth {
 
 /// A part of a run that can change.
 struct Subject {
-    enum class Kind { Capture, Text, Outcome };
+    enum class Kind { Capture, Text, Outcome, Test };
 
     Kind kind = Kind::Capture;
+    /// Or the test's.
     std::string captureName;
 
     auto operator<=>(const Subject&) const = default;
 };
 
 using Subjects = std::set<Subject>;
+
+/// Not for a stray write, which is no difference between runs.
+[[nodiscard]] Subject subjectOf(const RunFinding& finding);
 
 struct CaptureChange : ValueDifference {
     /// Only one of the runs has it.
@@ -33,12 +37,15 @@ struct RunDifference {
     std::map<std::string, CaptureChange> captures;
     std::optional<TextChange> text;
     bool outcome = false;
+    /// Those that both runs reached, and that ended in another way or at another line.
+    std::set<std::string> tests;
 
-    [[nodiscard]] bool any() const { return !captures.empty() || text || outcome; }
+    [[nodiscard]] bool any() const { return !captures.empty() || text || outcome || !tests.empty(); }
     [[nodiscard]] Subjects subjects() const;
     /// Whether everything that changed in `other` changed here too.
     [[nodiscard]] bool covers(const RunDifference& other) const;
     void include(const RunDifference& other);
+    void keepOnly(const Subjects& subjects);
 };
 
 /// Compares runs, leaving out the noise: what differs between repeats of the baseline, and so proves nothing.
@@ -62,6 +69,8 @@ public:
     [[nodiscard]] bool masksPossibleResult() const;
 
 private:
+    /// A suite's text is pytest's account of the tests, and of how long they took.
+    [[nodiscard]] bool comparesText() const { return baseline_->tests.empty(); }
     [[nodiscard]] const std::map<std::string, CaptureChange>& captureChanges(const Contrast& contrast) const;
 
     RunPtr baseline_;

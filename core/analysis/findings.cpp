@@ -1,5 +1,7 @@
 #include "core/analysis/findings.h"
 
+#include "core/analysis/suite.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -7,6 +9,16 @@
 
 namespace sleuth {
 namespace {
+
+/// Whether one of these tests took a run down with it, so that the run's outcome is no further finding.
+bool endedInAny(const std::set<std::string>& tests, const Contrast& contrast) {
+    return std::ranges::any_of(tests, [&](const std::string& test) {
+        const auto endedThere = [&](const Run& run) {
+            return !run.outcome.finished() && run.tests.at(test).message.ends_with(describe(run.outcome));
+        };
+        return endedThere(*contrast.reference) || endedThere(*contrast.varied);
+    });
+}
 
 class Collector {
 public:
@@ -39,7 +51,14 @@ public:
                 text && causeOf({Subject::Kind::Text}) != Cause::Unexplained)
                 addOnce({cause, RunFinding::In::Text, factor.rounding, text->reference, text->varied, contrast, nullptr,
                          text->inWrittenFile});
-            if (differences[index].outcome)
+            for (const std::string& test : differences[index].tests)
+                addOnce({.cause = causeOf({Subject::Kind::Test, test}),
+                         .in = RunFinding::In::Test,
+                         .referenceText = describe(contrast.reference->tests.at(test)),
+                         .variedText = describe(contrast.varied->tests.at(test)),
+                         .example = contrast,
+                         .test = test});
+            if (differences[index].outcome && !endedInAny(differences[index].tests, contrast))
                 addOnce({causeOf({Subject::Kind::Outcome}), RunFinding::In::Outcome, false,
                          describe(contrast.reference->outcome), describe(contrast.varied->outcome), contrast});
         }
@@ -78,7 +97,7 @@ public:
         for (RunFinding& finding : found_.findings)
             for (std::size_t index = 0; index < origins.size() && !finding.origin; ++index)
                 if (origins[index].origin->cause == finding.cause &&
-                    (finding.in == RunFinding::In::Text ? reach[index].text.has_value() : reach[index].outcome))
+                    reach[index].subjects().contains(subjectOf(finding)))
                     finding.origin = origins[index].origin;
     }
 
@@ -128,7 +147,9 @@ private:
     }
 
     void addOnce(RunFinding finding) {
-        const auto key = [](const RunFinding& any) { return std::pair(any.cause, any.in == RunFinding::In::Text); };
+        const auto key = [](const RunFinding& any) {
+            return std::tuple(any.cause, any.in == RunFinding::In::Text, any.test);
+        };
         const auto place = std::ranges::lower_bound(found_.findings, key(finding), {}, key);
         if (place == found_.findings.end() || key(*place) != key(finding))
             found_.findings.insert(place, std::move(finding));

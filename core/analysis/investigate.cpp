@@ -59,7 +59,8 @@ public:
 
 private:
     void prepare() {
-        setting_.scenario = findScenario(request_.scenario);
+        setting_.scenario =
+            request_.isModule ? Scenario{.name = request_.scenario, .isModule = true} : findScenario(request_.scenario);
         setting_.scenario.arguments = request_.arguments;
         setting_.options = optionsOf(request_);
         setting_.environment.facts = machineFacts();

@@ -1,6 +1,8 @@
 #include "core/analysis/notes.h"
 
+#include "core/analysis/suite.h"
 #include "core/guest/heap/plan.h"
+#include "core/run/kill_retry.h"
 #include "core/tensor/sparse.h"
 
 #include <fmt/format.h>
@@ -61,13 +63,43 @@ void noteCaptures(const Case& found, Notes& notes) {
         notes.push_back(fmt::format("Captures past the limit are compared only as a whole, in {}.", someOf(folded)));
 }
 
+/// Nothing tells a scratch buffer from a result that was never printed, and to guess could hide a fault.
+void noteLeftoversAsResults(const Run& baseline, const Case& found, Notes& notes) {
+    std::vector<std::string> names;
+    for (const CaptureReport& report : found.captures) {
+        if (report.capture.role != Role::Leftover)
+            return;
+        if (!report.findings.empty() && isMemoryCause(report.findings[0].cause))
+            names.push_back(report.capture.name);
+    }
+    const auto ofMemory = [](const RunFinding& finding) { return isMemoryCause(finding.cause); };
+    if (!names.empty() && !baseline.standardOutput.empty() && std::ranges::none_of(found.findings, ofMemory))
+        notes.push_back(fmt::format("Memory does not change the printed text. Leftover variables count because no "
+                                    "tensor is printed or saved: if {} may hold garbage, print `loss` for "
+                                    "`loss.item()`, or pass your result to `tensorsleuth.probe`.",
+                                    someOf(names)));
+}
+
+void noteTests(const Case& found, Notes& notes) {
+    std::map<TestReport::Standing, std::vector<std::string>> names;
+    for (const TestReport& report : testReports(found))
+        names[report.standing].push_back(report.name);
+    if (const auto& failing = names[TestReport::Standing::Fails]; !failing.empty())
+        notes.push_back(
+            fmt::format("{} failed in every run: no factor is to blame, and none is ruled out.", someOf(failing)));
+    if (const auto& skipped = names[TestReport::Standing::Skipped]; !skipped.empty())
+        notes.push_back(fmt::format("Skipped or expected to fail, and so not cleared: {}.", someOf(skipped)));
+    if (const auto& untested = names[TestReport::Standing::Untested]; !untested.empty() && found.complete)
+        notes.push_back(fmt::format("Not tested under every condition, and so not cleared: {}.", someOf(untested)));
+}
+
 void noteRuns(const Run& baseline, const Case& found, Notes& notes) {
     std::map<std::string, std::vector<std::string>> omittedByReason;
     for (const Omission& omission : baseline.omissions)
         omittedByReason[omission.reason].push_back(omission.name);
     for (const auto& [reason, names] : omittedByReason)
         notes.push_back(fmt::format("{} could not be captured: {}.", someOf(names), reason));
-    if (!baseline.writtenFiles.empty())
+    if (!baseline.writtenFiles.empty() && baseline.tests.empty())
         notes.push_back(fmt::format("Each run wrote its own copy of {}, since discarded. Your files are untouched.",
                                     someOf(baseline.writtenFiles)));
     if (baseline.readStandardInput)
@@ -76,6 +108,8 @@ void noteRuns(const Run& baseline, const Case& found, Notes& notes) {
     bool warned = false;
     bool partlyFilled = false;
     for (const RunPtr& run : found.runs) {
+        if (std::ranges::count(run->notes, replacesKilledRunNote) > std::ranges::count(notes, replacesKilledRunNote))
+            notes.emplace_back(replacesKilledRunNote);
         partlyFilled |= run->heap.partlyFilledBlocks > 0;
         if (warned || run->conditions.fills == Fills{} || run->conditions.isAuxiliary())
             continue;
@@ -94,12 +128,24 @@ void noteRuns(const Run& baseline, const Case& found, Notes& notes) {
 
 } // namespace
 
+std::string devicesUsedIn(const Run& run) {
+    std::set<std::string> devices;
+    for (const Capture& capture : run.captures)
+        devices.insert(capture.device);
+    devices.erase("cpu");
+    // What was computed there may have been copied back before it was captured.
+    for (const char* runtime : {"cuda", "xpu"})
+        if (run.libraries.contains(runtime))
+            devices.insert(runtime);
+    return fmt::format("{}", fmt::join(devices, " and "));
+}
+
 int countDifferingNaturalRuns(const Evidence& evidence, const Case& found) {
     const auto isResult = [](const CaptureReport& report) { return report.capture.role != Role::Leftover; };
     const bool hasResults = std::ranges::any_of(found.captures, isResult);
     return static_cast<int>(std::ranges::count_if(evidence.naturalRuns, [&](const RunPtr& run) {
         const RunDifference difference = evidence.comparer.compareWithNoise({evidence.naturalRuns[0], run});
-        return difference.text || difference.outcome ||
+        return difference.text || difference.outcome || !difference.tests.empty() ||
                std::ranges::any_of(difference.captures, [&](const auto& entry) {
                    const Capture* capture = run->find(entry.first);
                    return !hasResults || !capture || capture->role != Role::Leftover;
@@ -111,6 +157,8 @@ std::vector<std::string> writeNotes(const Evidence& evidence, const Case& found)
     Notes notes = evidence.comparer.baseline()->notes;
     notes.insert(notes.end(), evidence.originNotes.begin(), evidence.originNotes.end());
     noteCaptures(found, notes);
+    noteLeftoversAsResults(*evidence.comparer.baseline(), found, notes);
+    noteTests(found, notes);
     noteRuns(*evidence.comparer.baseline(), found, notes);
 
     const auto hasUnsteadyText = [](const auto& entry) {

@@ -10,4 +10,7 @@ namespace sleuth {
 /// How many natural runs differ from the first in a result, their printed text or their outcome.
 [[nodiscard]] int countDifferingNaturalRuns(const Evidence& evidence, const Case& found);
 
+/// Those other than the CPU, such as "cuda"; or nothing.
+[[nodiscard]] std::string devicesUsedIn(const Run& run);
+
 } // namespace sleuth

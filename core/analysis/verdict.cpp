@@ -2,6 +2,7 @@
 
 #include "core/analysis/findings.h"
 #include "core/analysis/notes.h"
+#include "core/analysis/suite.h"
 
 #include <fmt/core.h>
 
@@ -19,10 +20,32 @@ std::string failureOf(const Run& baseline, const Case& found) {
         failure.pop_back();
     if (outcome.kind == Outcome::Kind::TimedOut)
         return failure + "; if it needs longer, raise --timeout";
+    if (outcome.what == "SIGKILL" || outcome.what == "MemoryError" || outcome.what == "OutOfMemoryError")
+        return failure + "; try a smaller input, or --jobs 1";
     if (outcome.what == "ModuleNotFoundError")
         return fmt::format("{}; install it for {}, or name another interpreter with --python", failure,
                            found.environment.python);
     return failure;
+}
+
+/// Poison was only tried on a test as far as it came.
+std::string doubtInSuite(const Case& found) {
+    const Run& baseline = *found.runs.front();
+    std::vector<std::string> failing;
+    for (const auto& [name, result] : baseline.tests)
+        if (fails(result))
+            failing.push_back(name);
+    if (!failing.empty())
+        return fmt::format("what follows a failure is untested, and in the baseline {}`{}` {}",
+                           failing.size() > 1 ? fmt::format("{} tests fail: ", failing.size()) : "", failing[0],
+                           describe(baseline.tests.at(failing[0])));
+    for (const RunPtr& run : found.runs)
+        for (const auto& entry : baseline.tests)
+            if (!run->conditions.isAuxiliary() && !run->tests.contains(entry.first))
+                return fmt::format("`{}` did not run under these conditions: {}", entry.first,
+                                   describe(run->conditions));
+    const auto passed = [](const auto& entry) { return entry.second.outcome == "passed"; };
+    return std::ranges::any_of(baseline.tests, passed) ? "" : "every test was skipped";
 }
 
 /// Why the absence of a fault would not mean that there is none; or nothing.
@@ -42,6 +65,8 @@ std::string doubt(const Evidence& evidence, const Case& found) {
         if (isResult(omission) || !hasResults)
             return fmt::format("`{}` was not tested, because it could not be captured: {}", omission.name,
                                omission.reason);
+    if (!baseline.tests.empty())
+        return doubtInSuite(found);
     if (baseline.captures.empty()) {
         if ((baseline.standardOutput + baseline.standardError + baseline.writtenText).find_first_not_of(" \t\r\n") ==
             std::string::npos)
@@ -74,15 +99,29 @@ std::string describeLeading(const Case& found) {
     return fmt::format("In `{}`{}, {}", capture.name, place, describe(*worst, capture)) + pointAt(worst->origin);
 }
 
-std::string describeStable(const Case& found) {
+std::string otherDivergingTests(const Case& found) {
+    std::set<std::string> tests;
+    for (const RunFinding& finding : found.findings)
+        if (finding.in == RunFinding::In::Test)
+            tests.insert(finding.test);
+    return tests.size() < 2 ? ""
+                            : fmt::format("; {} of {} tests diverge", tests.size(), found.runs.front()->tests.size());
+}
+
+/// The subject of "stayed the same".
+std::string describeSteady(const Case& found) {
+    if (const std::size_t tests = found.runs.front()->tests.size(); tests > 0)
+        return tests == 1 ? "The test's outcome" : fmt::format("The outcomes of all {} tests", tests);
     const auto steady =
         std::ranges::count_if(found.captures, [](const CaptureReport& report) { return report.noted.empty(); });
-    const std::string what = steady == 0   ? "The printed text"
-                             : steady == 1 ? "The capture"
-                                           : fmt::format("All {} captures", steady);
-    return fmt::format("{} stayed the same while memory, seeds and threads were varied in {} runs; that means "
-                       "repeatable, not correct",
-                       steady == static_cast<long>(found.captures.size()) ? what : "Every result", found.runs.size());
+    if (steady != std::ssize(found.captures))
+        return "Every result";
+    return steady == 0 ? "The printed text" : steady == 1 ? "The capture" : fmt::format("All {} captures", steady);
+}
+
+std::string deviceCaveat(const Run& baseline) {
+    const std::string devices = devicesUsedIn(baseline);
+    return devices.empty() ? "" : fmt::format("; the memory of the {} device was not varied", devices);
 }
 
 } // namespace
@@ -106,12 +145,12 @@ std::string asSentence(std::string clause) {
 
 void judge(const Evidence& evidence, const std::string& unfinished, Case& found) {
     collectFindings(evidence, found);
-    found.notes = writeNotes(evidence, found);
     found.complete = unfinished.empty();
     const bool canaryLives = failedCanary(*evidence.canaryRun).empty();
     for (const auto& [cause, factor] : evidence.factors)
         if (canaryLives || !isMemoryCause(cause))
             found.tested.push_back(cause);
+    found.notes = writeNotes(evidence, found);
 
     bool hasFinding = false;
     bool hasFault = false;
@@ -129,21 +168,26 @@ void judge(const Evidence& evidence, const std::string& unfinished, Case& found)
                                         : countDifferingNaturalRuns(evidence, found) > 0))
         obstacle = "natural runs differ from each other, and no factor that was varied explains it";
 
+    const std::string caveat = deviceCaveat(*evidence.comparer.baseline());
     if (hasFault) {
         found.verdict = Verdict::Diverges;
-        found.reason = asSentence(describeLeading(found));
+        found.reason = asSentence(describeLeading(found) + otherDivergingTests(found));
         if (!obstacle.empty())
             found.notes.push_back(asSentence(obstacle));
     } else if (!obstacle.empty()) {
         found.verdict = Verdict::Inconclusive;
         const bool memoryCleared = obstacle == unfinished && evidence.factors.contains(Cause::Uninitialized);
-        found.reason = asSentence((memoryCleared ? "no memory fault was found, but " : "") + obstacle);
+        found.reason = asSentence(memoryCleared ? "no memory fault was found, but " + obstacle + caveat : obstacle);
     } else if (hasFinding) {
         found.verdict = Verdict::Diverges;
-        found.reason = asSentence(describeLeading(found) + "; no memory fault was found");
+        found.reason =
+            asSentence(describeLeading(found) + otherDivergingTests(found) + "; no memory fault was found" + caveat);
     } else {
         found.verdict = Verdict::Stable;
-        found.reason = asSentence(describeStable(found));
+        found.reason =
+            asSentence(fmt::format("{} stayed the same while {}memory, seeds and threads were varied in {} runs; that "
+                                   "means repeatable, not correct{}",
+                                   describeSteady(found), caveat.empty() ? "" : "main ", found.runs.size(), caveat));
     }
 }
 

@@ -9,6 +9,7 @@
 #include <sys/wait.h>
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 
 namespace sleuth {
@@ -23,20 +24,28 @@ constexpr std::size_t mostWarmServers = 4;
 } // namespace
 
 ForkServer::ForkServer(Setup setup, const std::stop_token& stop)
-    : setup_(std::move(setup)), workspace_(std::make_shared<Workspace>()) {
+    : setup_(std::move(setup)), preimported_(setup_.preimports), workspace_(std::make_shared<Workspace>()) {
+    for (std::string unsafe; !(unsafe = startServer(stop)).empty();)
+        if (std::erase_if(preimported_,
+                          [&](const std::string& name) { return (name + ".").starts_with(unsafe + "."); }) == 0)
+            throw CannotRun(fmt::format("{} did not answer as a fork server", setup_.python));
+}
+
+std::string ForkServer::startServer(const std::stop_token& stop) {
     const auto start = std::chrono::steady_clock::now();
     Descriptor theirs;
     std::tie(requests_, theirs) = socketPair();
     const std::string logPath = workspace_->folder() / "server.log";
     const Descriptor log(
-        checked(::open(logPath.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600), "cannot write " + logPath));
-    Command command = agentCommand("serve", fmt::format("{}", fmt::join(setup_.preimports, " ")), {});
+        checked(::open(logPath.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600), "cannot write " + logPath));
+    Command command = agentCommand("serve", fmt::format("{}", fmt::join(preimported_, " ")), {});
     command.input = theirs.get();
     command.output = command.error = log.get();
     server_ = std::make_unique<KeptProcess>(command);
     theirs = {};
-    awaitServer(stop);
+    std::string unsafe = awaitServer(stop);
     importSeconds_ = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    return unsafe;
 }
 
 Command ForkServer::agentCommand(const char* mode, const std::string& detail, const Conditions& conditions) const {
@@ -57,9 +66,9 @@ Command ForkServer::agentCommand(const char* mode, const std::string& detail, co
     return command;
 }
 
-void ForkServer::awaitServer(const std::stop_token& stop) const {
+std::string ForkServer::awaitServer(const std::stop_token& stop) const {
     const std::string importing =
-        setup_.preimports.empty() ? "starting" : fmt::format("importing {}", fmt::join(setup_.preimports, ", "));
+        preimported_.empty() ? "starting" : fmt::format("importing {}", fmt::join(preimported_, ", "));
     const auto deadline = std::chrono::steady_clock::now() + importTimeout;
     for (pollfd event{requests_.get(), POLLIN, 0}; ::poll(&event, 1, 50) <= 0;) {
         if (stop.stop_requested())
@@ -67,8 +76,9 @@ void ForkServer::awaitServer(const std::stop_token& stop) const {
         if (std::chrono::steady_clock::now() > deadline)
             throw CannotRun(fmt::format("{} was still {} after {} s", setup_.python, importing, importTimeout.count()));
     }
-    if (char ready = 0; ::read(requests_.get(), &ready, 1) == 1)
-        return;
+    std::array<char, 512> answer{};
+    if (::read(requests_.get(), answer.data(), answer.size() - 1) > 0)
+        return &answer[1];
     int status = 0;
     const bool hasStatus = ::read(server_->statusSource(), &status, sizeof status) == sizeof status;
     const std::string complaint = lastLineOf(readFile(workspace_->folder() / "server.log"));
@@ -102,7 +112,8 @@ Output ForkServer::runForked(const RunFolder& folder, double timeoutSeconds, con
 Run ForkServer::run(const Scenario& scenario, int number, const Conditions& conditions, double timeoutSeconds,
                     const std::stop_token& stop) {
     const RunFolder folder(workspace_, number, conditions);
-    std::string arguments = scenario.path;
+    std::string arguments = scenario.isModule ? "module" : "file";
+    arguments.append(1, '\0').append(scenario.isModule ? scenario.name : scenario.path);
     for (const std::string& argument : scenario.arguments)
         arguments.append(1, '\0').append(argument);
     writeFile(folder.path() / "arguments", arguments);
@@ -114,6 +125,8 @@ Run ForkServer::run(const Scenario& scenario, int number, const Conditions& cond
     if (run.processId == 0 && run.outcome.kind != Outcome::Kind::TimedOut)
         throw CannotRun(fmt::format("{} {} before the script started: {}", setup_.python, describe(run.outcome),
                                     lastLineOf(run.standardError)));
+    if (!milestones.runningTest.empty() && !conditions.cut)
+        run.tests[milestones.runningTest] = {"error", "its process " + describe(run.outcome)};
     if (!milestones.ended)
         return std::move(run);
     if (!milestones.leftoversCaptured)

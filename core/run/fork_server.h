@@ -23,6 +23,8 @@ public:
     ForkServer(Setup setup, const std::stop_token& stop);
 
     [[nodiscard]] const Setup& setup() const { return setup_; }
+    /// Those of the setup's imports that proved safe before a fork.
+    [[nodiscard]] const std::vector<std::string>& preimported() const { return preimported_; }
     [[nodiscard]] bool isAlive() const;
 
     /// As Runner::run. The script is read anew each time.
@@ -32,10 +34,13 @@ public:
 private:
     [[nodiscard]] Command agentCommand(const char* mode, const std::string& detail, const Conditions& conditions) const;
     [[nodiscard]] Output runForked(const RunFolder& folder, double timeoutSeconds, const std::stop_token& stop);
-    void awaitServer(const std::stop_token& stop) const;
+    /// These return the import at which the server gave up, or nothing if it is ready.
+    [[nodiscard]] std::string startServer(const std::stop_token& stop);
+    [[nodiscard]] std::string awaitServer(const std::stop_token& stop) const;
     void tellServer(const char* verb, const RunFolder& folder);
 
     Setup setup_;
+    std::vector<std::string> preimported_;
     std::shared_ptr<const Workspace> workspace_;
     std::mutex requestsMutex_;
     Descriptor requests_;

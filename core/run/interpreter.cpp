@@ -55,10 +55,14 @@ std::string resolveCommand(const std::string& requested) {
 }
 
 /// Completes `interpreter` with what it says of itself, and returns all that it said.
-nlohmann::json askAgent(Interpreter& interpreter, const std::string& script, const std::stop_token& stop) {
+nlohmann::json askAgent(Interpreter& interpreter, const Scenario* scenario, const std::stop_token& stop) {
     Command command{{interpreter.command, agentPath(), "describe"}};
-    if (!script.empty())
-        command.words.push_back(script);
+    if (scenario && scenario->isModule) {
+        command.words.insert(command.words.end(), {"module", scenario->name});
+        command.words.insert(command.words.end(), scenario->arguments.begin(), scenario->arguments.end());
+    } else if (scenario) {
+        command.words.insert(command.words.end(), {"file", scenario->path});
+    }
     const Output output = runCommand(command, describeTimeoutSeconds, stop);
     const std::string_view text = output.standardOutput;
     const std::size_t start = text.rfind("\n{");
@@ -79,9 +83,11 @@ nlohmann::json askAgent(Interpreter& interpreter, const std::string& script, con
 
 /// Why the script cannot run on the interpreter that gave this answer, or nothing.
 std::string obstacle(const nlohmann::json& answer, const Scenario& scenario, const Interpreter& interpreter) {
+    if (answer.contains("problem"))
+        return answer.at("problem");
     if (answer.contains("syntax_error")) {
         const int line = answer.at("line");
-        return fmt::format("`{}` has a syntax error{} for Python {}: {}", scenario.name,
+        return fmt::format("`{}` has a syntax error{} for Python {}: {}", answer.value("file", scenario.name),
                            line > 0 ? fmt::format(" at line {}", line) : "", interpreter.version,
                            answer.at("syntax_error").get<std::string>());
     }
@@ -109,7 +115,7 @@ ScriptHost chooseInterpreter(const Scenario& scenario, const std::string& reques
     for (Interpreter& candidate : candidates) {
         std::string problem;
         try {
-            const nlohmann::json answer = askAgent(candidate, scenario.path, stop);
+            const nlohmann::json answer = askAgent(candidate, &scenario, stop);
             problem = obstacle(answer, scenario, candidate);
             if (answer.contains("missing") && answer.at("missing").size() < fewestMissing) {
                 fewestMissing = answer.at("missing").size();
@@ -132,7 +138,7 @@ ScriptHost chooseInterpreter(const Scenario& scenario, const std::string& reques
 
 Interpreter describeInterpreter(const std::string& command, const std::stop_token& stop) {
     Interpreter interpreter{.command = resolveCommand(command), .choice = "as asked"};
-    askAgent(interpreter, "", stop);
+    askAgent(interpreter, nullptr, stop);
     return interpreter;
 }
 
@@ -151,7 +157,7 @@ std::vector<Interpreter> findInterpreters(const std::stop_token& stop) {
         if (::access(candidate.command.c_str(), X_OK) != 0)
             continue;
         try {
-            askAgent(candidate, "", stop);
+            askAgent(candidate, nullptr, stop);
         } catch (const CannotRun&) {
             continue;
         }

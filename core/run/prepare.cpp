@@ -1,6 +1,7 @@
 #include "core/run/prepare.h"
 
 #include "core/run/fork_server.h"
+#include "core/run/kill_retry.h"
 #include "core/run/machine.h"
 #include "core/run/native/compile.h"
 #include "core/run/native/file_kind.h"
@@ -67,7 +68,6 @@ Host hostScript(const Scenario& scenario, const Preparation& preparation, Enviro
     environment.python = interpreter.executable;
     environment.pythonVersion = interpreter.version;
     environment.pythonChoice = interpreter.choice;
-    environment.preimported = needs.preimports;
 
     preparation.onStage(needs.preimports.empty() ? "Starting Python"
                                                  : fmt::format("Importing {}", fmt::join(needs.preimports, ", ")));
@@ -76,6 +76,7 @@ Host hostScript(const Scenario& scenario, const Preparation& preparation, Enviro
                                   needs.preimports, preparation.launcher};
     auto server =
         preparation.warmServers ? preparation.warmServers->get(setup, stop) : std::make_shared<ForkServer>(setup, stop);
+    environment.preimported = server->preimported();
     return {[server](const Scenario& script) { return std::make_unique<ScriptRunner>(script, server); }, true,
             needs.usesHashes};
 }
@@ -86,7 +87,7 @@ Host hostProgram(const fs::path& program, const Launcher& launcher) {
 
 Host hostFor(const Scenario& scenario, const Preparation& preparation, Environment& environment,
              const std::stop_token& stop) {
-    const FileKind kind = kindOf(scenario);
+    const FileKind kind = scenario.isModule ? FileKind::Python : kindOf(scenario);
     if (kind == FileKind::Python)
         return hostScript(scenario, preparation, environment, stop);
     if (kind == FileKind::Program)
@@ -112,7 +113,7 @@ PreparedScenario prepareScenario(const Scenario& scenario, const Preparation& pr
     const Host host = hostFor(scenario, preparation, environment, stop);
     Scenario chosen = scenario;
     chosen.arguments.insert(chosen.arguments.begin(), scenario.variant.begin(), scenario.variant.end());
-    PreparedScenario prepared{host.runnerFor(chosen), host.isPython, host.usesHashes};
+    PreparedScenario prepared{retryingKilledRuns(host.runnerFor(chosen)), host.isPython, host.usesHashes};
     // The plain runs have said it all, and under a launcher a question to torch would cost a minute.
     if (!scenario.isBuiltIn() || !preparation.launcher.isPlain())
         return prepared;

@@ -5,6 +5,7 @@
 #include "core/run/written_files.h"
 
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <sys/stat.h>
 
 #include <algorithm>
@@ -35,10 +36,23 @@ HeapReport readHeapReport(const fs::path& folder) {
     return report;
 }
 
+/// A run that finds no room fails, or loses part of its record, whatever its conditions are.
+void checkRoom(const fs::path& workspace, const Outcome& outcome) {
+    constexpr std::uintmax_t leastRoomBytes = std::uintmax_t{64} << 10;
+    std::error_code unknown;
+    const fs::space_info space = fs::space(workspace, unknown);
+    const bool isFull = !unknown && space.capacity > 0 && space.available < leastRoomBytes;
+    if (isFull || outcome.message.find("No space left on device") != std::string::npos)
+        throw CannotRun(fmt::format("there is no room left in {}, where the runs keep their captures and files; make "
+                                    "some, or set TMPDIR to another folder",
+                                    workspace.parent_path().string()));
+}
+
 } // namespace
 
 RunFolder::RunFolder(std::shared_ptr<const Workspace> workspace, int number, const Conditions& conditions)
     : workspace_(std::move(workspace)), path_(workspace_->newRunFolder()), number_(number), conditions_(conditions) {
+    checkRoom(workspace_->folder(), {});
     fs::create_directories(path_ / "files");
     const heap::Orders orders{conditions.fills, conditions.selection.has_value(),
                               conditions.selection.value_or(heap::Selection{}), conditions.reusesBlocks};
@@ -59,6 +73,7 @@ Descriptor RunFolder::makeFifo(const char* name) const {
 }
 
 RunFolder::Result RunFolder::read(Output output) const {
+    checkRoom(workspace_->folder(), output.outcome);
     constexpr std::string_view ourMark = "tensorsleuth: ";
     if (output.outcome.sameAs({Outcome::Kind::Exited, std::to_string(guestFailedStatus)}))
         if (const std::string complaint = lastLineOf(output.standardError); complaint.starts_with(ourMark))
@@ -74,6 +89,7 @@ RunFolder::Result RunFolder::read(Output output) const {
 
     run.heap = readHeapReport(path_);
     const Milestones milestones = readEvents(path_ / "events", workspace_, run);
+    checkRoom(workspace_->folder(), milestones.ended.value_or(Outcome{}));
     readWrittenFiles(path_ / "files/written", run);
     return {std::move(run), milestones};
 }

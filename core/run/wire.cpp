@@ -66,6 +66,11 @@ Outcome outcomeOf(const json& event) {
     return {kinds.at(event.at("kind")), event.value("what", ""), event.value("message", ""), placeOf(event)};
 }
 
+void endTest(const json& event, Run& run, Milestones& milestones) {
+    run.tests[event.at("name")] = {event.at("outcome"), event.at("message"), placeOf(event)};
+    milestones.runningTest.clear();
+}
+
 void apply(const json& event, const std::shared_ptr<const Workspace>& workspace, Run& run, Milestones& milestones) {
     const std::string kind = event.at("event");
     if (kind == "capture")
@@ -77,6 +82,10 @@ void apply(const json& event, const std::shared_ptr<const Workspace>& workspace,
     else if (kind == "output")
         run.heap.outputCalls.push_back(
             {event.at("name"), {event.at("file"), event.at("line")}, event.at("masked"), event.at("contiguous")});
+    else if (kind == "test begun")
+        milestones.runningTest = event.at("name");
+    else if (kind == "test")
+        endTest(event, run, milestones);
     else if (kind == "omission")
         run.omissions.push_back({event.at("name"), roleOf(event), event.at("reason")});
     else if (kind == "warning")

@@ -17,10 +17,11 @@ inline constexpr int guestFailedStatus = 125;
 
 /// How far the agent came.
 struct Milestones {
-
     /// The script's end as the agent saw it.
     std::optional<Outcome> ended;
     bool leftoversCaptured = false;
+    /// The test that was begun last, unless it ended.
+    std::string runningTest;
 };
 
 /// Adds the events, one JSON object a line, to `run`. A run that was killed may have cut its last line short.

@@ -2,6 +2,8 @@
 
 #include "core/run/installation.h"
 
+#include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <fstream>
 #include <sstream>
@@ -22,6 +24,13 @@ fs::path makeFolder() {
     return fs::canonical(folder);
 }
 
+/// Ours would hide its malloc, but not its operator new, whose blocks would then go unpoisoned.
+bool isAllocator(const fs::path& library) {
+    const std::string name = library.filename();
+    return std::ranges::any_of(std::array{"libjemalloc", "libtcmalloc", "libmimalloc", "libtbbmalloc_proxy"},
+                               [&](const char* known) { return name.starts_with(known); });
+}
+
 } // namespace
 
 Workspace::Workspace() : folder_(makeFolder()), remover_(KeptProcess::removerOf(folder_)) {
@@ -38,8 +47,14 @@ std::string Workspace::preloadList(std::initializer_list<std::string_view> libra
     std::string list;
     for (const std::string_view name : libraries)
         list.append(list.empty() ? "" : ":").append(folder_ / "lib/libtensorsleuth_").append(name).append(".so");
-    if (const char* own = std::getenv("LD_PRELOAD"); own && *own)
-        list.append(":").append(own);
+    const bool poisons = std::ranges::count(libraries, "heap") > 0;
+    const char* variable = std::getenv("LD_PRELOAD");
+    std::string own = variable ? variable : "";
+    std::ranges::replace(own, ' ', ':');
+    std::istringstream entries(own);
+    for (std::string entry; std::getline(entries, entry, ':');)
+        if (!entry.empty() && !(poisons && isAllocator(entry)))
+            list.append(":").append(entry);
     return list;
 }
 

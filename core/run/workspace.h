@@ -20,6 +20,7 @@ public:
     [[nodiscard]] std::filesystem::path newRunFolder() const;
 
     /// LD_PRELOAD for our libraries of these names ("heap", "files", "capture"), then the user's own.
+    /// "heap" takes the place of an allocator among those.
     [[nodiscard]] std::string preloadList(std::initializer_list<std::string_view> libraries) const;
 
 private:

@@ -140,7 +140,7 @@ Subjects subjectsOf(const Case& found, Cause cause) {
             subjects.insert({Subject::Kind::Capture, report.capture.name});
     for (const RunFinding& finding : found.findings)
         if (finding.cause == cause && finding.in != RunFinding::In::Heap)
-            subjects.insert({finding.in == RunFinding::In::Text ? Subject::Kind::Text : Subject::Kind::Outcome});
+            subjects.insert(subjectOf(finding));
     return subjects;
 }
 

@@ -27,12 +27,7 @@ struct Suspect {
 
     [[nodiscard]] RunDifference changesBetween(const RunPtr& left, const RunPtr& right) const {
         RunDifference changes = experiment.compare({left, right});
-        std::erase_if(changes.captures, [this](const auto& entry) {
-            return !subjects.contains({Subject::Kind::Capture, entry.first});
-        });
-        if (!subjects.contains({Subject::Kind::Text}))
-            changes.text.reset();
-        changes.outcome &= subjects.contains({Subject::Kind::Outcome});
+        changes.keepOnly(subjects);
         return changes;
     }
 

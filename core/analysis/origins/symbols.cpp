@@ -1,7 +1,7 @@
 #include "core/analysis/origins/symbols.h"
 
 #include "core/run/installation.h"
-#include "core/run/workspace.h"
+#include "core/run/source_text.h"
 
 #include <cxxabi.h>
 #include <dwarf.h>
@@ -176,7 +176,7 @@ std::string operatorIn(const Stack& nativeStack) {
 std::string sourceText(const SourceLine& at) {
     if (!at.known())
         return "";
-    std::istringstream lines(readFile(at.file));
+    std::istringstream lines(readSource(at.file));
     std::string line;
     for (int number = 0; number < at.line; ++number)
         if (!std::getline(lines, line))

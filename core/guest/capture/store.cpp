@@ -128,3 +128,7 @@ int tensorsleuth_store(const sleuth::capture::View* view, const char* folder, sl
     munmap(mapped, mappedBytes);
     return error;
 }
+
+const sleuth::capture::Limits* tensorsleuth_limits() {
+    return &sleuth::capture::limits;
+}

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/guest/capture/limits.h"
 #include "core/guest/export.h"
 
 #include <cstdint>
@@ -30,3 +31,5 @@ struct Stored {
 /// after the hash, so equal captures of all runs share one file. Returns 0 or an errno.
 SLEUTH_EXPORT int tensorsleuth_store(const sleuth::capture::View* view, const char* folder,
                                      sleuth::capture::Stored* stored);
+
+SLEUTH_EXPORT const sleuth::capture::Limits* tensorsleuth_limits();

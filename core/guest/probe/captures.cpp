@@ -23,11 +23,11 @@ namespace {
 using Array = tensorsleuth_array_v1;
 using Value = tensorsleuth_value_v1;
 
-// Captures past these limits are still compared, but only as one digest.
-constexpr int mostCapturesOfAName = 1000;
-constexpr int mostCaptures = 20000;
+using capture::limits;
+
 constexpr std::int64_t mostAxes = 64;
-constexpr std::int64_t largestCaptureBytes = std::int64_t{4} << 30;
+constexpr std::int64_t largestCaptureBytes = limits.gibibytes << 30;
+static_assert(limits.gibibytes == 4, "a message below names it");
 constexpr std::size_t longestName = 400;
 
 struct NameUses {
@@ -37,7 +37,7 @@ struct NameUses {
 
 pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 std::array<NameUses, 32768> usesByName;
-static_assert(usesByName.size() > mostCaptures);
+static_assert(usesByName.size() > limits.captures);
 int captureCount = 0;
 capture::Stored folded;
 
@@ -51,13 +51,13 @@ std::span<const Array> partsOf(const Value& value) {
 
 /// Which use of its name this capture is, from 1; or 0 if it is past a limit.
 int countUse(std::string_view name) {
-    if (captureCount >= mostCaptures)
+    if (captureCount >= limits.captures)
         return 0;
     const std::uint64_t hash = std::hash<std::string_view>()(name);
     std::size_t slot = hash % usesByName.size();
     while (usesByName[slot].count > 0 && usesByName[slot].hash != hash)
         slot = (slot + 1) % usesByName.size();
-    if (usesByName[slot].count >= mostCapturesOfAName)
+    if (usesByName[slot].count >= limits.capturesOfAName)
         return 0;
     ++captureCount;
     usesByName[slot].hash = hash;

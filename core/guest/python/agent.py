@@ -1,6 +1,6 @@
 """What tensorsleuth starts in the user's interpreter. Python 3.8 and later, standard library only.
 
-    agent.py describe [SCRIPT]         the interpreter, and what the script needs, as JSON
+    agent.py describe [KIND NAME ...]  the interpreter, and what a "file" or "module" needs, as JSON
     agent.py serve WORKSPACE IMPORTS   import once, then fork a child for each run
     agent.py once WORKSPACE RUN        one run, in this process
 """

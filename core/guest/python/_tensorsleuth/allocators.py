@@ -60,5 +60,9 @@ def watch(fresh_byte: int | None) -> None:
     address = ctypes.CFUNCTYPE(ctypes.c_void_p, ctypes.c_size_t)(("malloc", native.process))(_CANARY_BYTES)
     report("malloc", address)
     native.process.free(ctypes.c_void_p(address))
+    if hasattr(native.process, "_Znwm"):  # A preloaded allocator may bring an operator new of its own.
+        address = ctypes.CFUNCTYPE(ctypes.c_void_p, ctypes.c_size_t)(("_Znwm", native.process))(_CANARY_BYTES)
+        report("operator new", address)
+        native.process._ZdlPv(ctypes.c_void_p(address))
     when_imported("numpy", watch_numpy)
     when_imported("torch", watch_torch)

@@ -2,21 +2,24 @@
 from __future__ import annotations
 
 import collections
+import functools
 import hashlib
 import os
 import random
 import sys
 from types import FrameType
-from typing import Any
+from typing import Any, Callable
 
 from .import_hooks import when_imported
 
 _MIDDLEMEN = {__name__, "random", "secrets"}
 
+_restarts: list[Callable[[str], object]] = []
+
 
 class _Entropy:
-    def __init__(self, seed: int) -> None:
-        self._root = str(seed)
+    def __init__(self, root: str) -> None:
+        self._root = self._first_root = root
         self._draws: collections.Counter[str] = collections.Counter()
 
     def derive(self, purpose: str, size: int) -> bytes:
@@ -33,6 +36,10 @@ class _Entropy:
             frame = frame.f_back
         return self.derive(f"module {frame and frame.f_globals.get('__name__')}", size)
 
+    def restart(self, label: str) -> None:
+        self._root = f"{self._first_root}/{label}"
+        self._draws.clear()
+
     def count_fork(self) -> None:
         self._draws["fork"] += 1
 
@@ -41,8 +48,29 @@ class _Entropy:
         random.seed(self.number("random"))
 
 
-def pin(seed: int) -> None:
-    entropy = _Entropy(seed)
+def restart(label: str) -> None:
+    """Makes what is drawn from now on independent of how much was drawn before, unless the script has seeded it."""
+    for restart_one in _restarts:
+        restart_one(label)
+
+
+def _restart_until_seeded(module: Any, number: Callable[[], int]) -> None:
+    seed, seeded = module.seed, False
+
+    @functools.wraps(seed)
+    def seed_by_script(*arguments: Any, **keywords: Any) -> Any:
+        nonlocal seeded
+        seeded = True
+        return seed(*arguments, **keywords)
+
+    module.seed = seed_by_script
+    _restarts.append(lambda _: None if seeded else seed(number()))
+
+
+def pin(seed: int, worker: str = "", restartable: bool = False) -> None:
+    entropy = _Entropy(f"{seed}{worker}")
+    if restartable:
+        _restarts.append(entropy.restart)
     setattr(os, "urandom", entropy.urandom)
     setattr(random, "_urandom", entropy.urandom)  # Behind `secrets`, and so behind NumPy's default_rng().
     os.register_at_fork(before=entropy.count_fork, after_in_child=entropy.enter_child)
@@ -55,9 +83,14 @@ def pin(seed: int) -> None:
     setattr(random.Random, "seed", seed_pinned)
     setattr(random, "seed", getattr(random, "_inst").seed)
     random.seed(entropy.number("random"))
+    if restartable:
+        _restart_until_seeded(random, lambda: entropy.number("random"))
 
     def pin_torch(torch: Any) -> None:
+        number = 0
+
         def reseed() -> int:
+            nonlocal number
             number = entropy.number("torch")
             torch.default_generator.manual_seed(number)
             if torch.version.cuda:
@@ -66,9 +99,12 @@ def pin(seed: int) -> None:
 
         reseed()
         torch.seed = torch.random.seed = reseed
+        _restarts.append(lambda _: reseed() if torch.initial_seed() == number else None)
 
     def pin_numpy(module: Any) -> None:
         module.seed(entropy.number("numpy"))
+        if restartable:
+            _restart_until_seeded(module, lambda: entropy.number("numpy"))
 
     when_imported("torch", pin_torch)
     when_imported("numpy.random", pin_numpy)

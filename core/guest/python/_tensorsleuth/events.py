@@ -1,6 +1,7 @@
 """What a run tells the inspector: one JSON object a line, in a file of the run's folder."""
 from __future__ import annotations
 
+import contextlib
 import json
 import os
 from typing import NoReturn
@@ -12,10 +13,10 @@ _path = ""
 _process = 0
 
 
-def open_in(run_folder: str) -> None:
+def open_in(run_folder: str, as_worker: bool = False) -> None:
     global _path, _process
     _path = os.path.join(run_folder, "events")
-    _process = os.getpid()
+    _process = 0 if as_worker else os.getpid()
 
 
 def in_run_process() -> bool:
@@ -24,7 +25,8 @@ def in_run_process() -> bool:
 
 
 def emit(event: str, **fields: object) -> None:
-    if not in_run_process():
+    # A worker may be the only process to run one of the user's files.
+    if not in_run_process() and event != "source":
         return
     line = (json.dumps({"event": event, **fields}, ensure_ascii=False) + "\n").encode(errors="replace")
     try:
@@ -41,5 +43,6 @@ def emit(event: str, **fields: object) -> None:
 
 def fail(message: str) -> NoReturn:
     """Ends the run without an exception, which the script could catch and so hide the gap."""
-    os.write(2, f"\ntensorsleuth: {message}\n".encode(errors="replace"))
+    with contextlib.suppress(OSError):
+        os.write(2, f"\ntensorsleuth: {message}\n".encode(errors="replace"))
     os._exit(AGENT_FAILED)

@@ -48,7 +48,7 @@ class _Finder:
         others = (finder for finder in sys.meta_path if finder is not self and hasattr(finder, "find_spec"))
         spec = next(filter(None, (finder.find_spec(name, path, target) for finder in others)), None)
         # A module of the user's that merely has the name is no package.
-        if spec is None or spec.loader is None or not spec.submodule_search_locations or spec.origin is None:
+        if spec is None or spec.loader is None or not (spec.submodule_search_locations or path) or spec.origin is None:
             return spec
         execute = spec.loader.exec_module
         setattr(spec.loader, "exec_module", lambda module: self._execute(execute, module))

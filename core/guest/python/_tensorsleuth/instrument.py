@@ -13,7 +13,7 @@ import sys
 from importlib.machinery import SourceFileLoader
 from importlib.util import decode_source
 from types import CodeType
-from typing import Any, Iterator
+from typing import Any, Callable, Iterator
 
 from .recorder import Recorder, Site
 from .user_code import AGENT_FOLDER, is_user_file
@@ -87,9 +87,9 @@ class Extension(_Transformer):
 
 
 class _Rewriter(_Transformer):
-    def __init__(self, path: str, source: bytes, sites: list[Site]) -> None:
+    def __init__(self, path: str, source: str, sites: list[Site]) -> None:
         self._path = path
-        self._lines = [line.encode() for line in decode_source(source).split("\n")]
+        self._lines = [line.encode() for line in source.split("\n")]
         self._sites = sites
 
     def _segment(self, node: ast.expr) -> str:
@@ -184,12 +184,15 @@ class Instrumenter:
     def compile(self, path: str) -> CodeType:
         with open(path, "rb") as file:
             source = file.read()
-        if b"tensorsleuth" in source and AGENT_FOLDER not in sys.path:
+        return self.compile_tree(path, decode_source(source), lambda: ast.parse(source, path))
+
+    def compile_tree(self, path: str, source: str, parse: Callable[[], ast.Module]) -> CodeType:
+        if "tensorsleuth" in source and AGENT_FOLDER not in sys.path:
             sys.path.append(AGENT_FOLDER)  # A spawned worker imports the script again, and must find the probe.
         limit = sys.getrecursionlimit()
         sys.setrecursionlimit(limit + _DEEPEST_REWRITE)
         try:
-            tree = _Rewriter(path, source, self._sites).visit(ast.parse(source, path))
+            tree = _Rewriter(path, source, self._sites).visit(parse())
             if self._extension:
                 tree = self._extension.visit(tree)
             code: CodeType = compile(ast.fix_missing_locations(tree), path, "exec", dont_inherit=True)

@@ -3,6 +3,7 @@ from __future__ import annotations
 
 import contextlib
 import ctypes
+import functools
 import os
 from typing import Iterator, Sequence
 
@@ -26,6 +27,22 @@ class _View(ctypes.Structure):
 
 class _Stored(ctypes.Structure):
     _fields_ = [("digest", ctypes.c_char * 33), ("undefined_bits", ctypes.c_char * 33)]
+
+
+class _Limits(ctypes.Structure):
+    _fields_ = [("captures_of_a_name", ctypes.c_int64), ("captures", ctypes.c_int64), ("gibibytes", ctypes.c_int64)]
+
+
+@functools.lru_cache(maxsize=None)
+def limits() -> _Limits:
+    """See core/guest/capture/limits.h."""
+    return _Limits.from_address(ctypes.CFUNCTYPE(ctypes.c_void_p)(("tensorsleuth_limits", process))())
+
+
+def remove_openmp_entry(child: int) -> None:
+    """LLVM's OpenMP registers each forked child there, and only a normal exit removes the entry."""
+    with contextlib.suppress(OSError):
+        os.unlink(f"/dev/shm/__KMP_REGISTERED_LIB_{child}_{os.getuid()}")
 
 
 def _check(error: int, what: str) -> None:

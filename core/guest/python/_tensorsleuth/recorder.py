@@ -14,10 +14,6 @@ from . import events, native, user_code
 from .values import Description, Reader, Unreadable, storage_of
 from .walk import PLAIN_TYPES, Found, Walk
 
-# Captures past these limits are still compared, but only as one digest for each name.
-MOST_CAPTURES_OF_A_NAME = 1000
-MOST_CAPTURES = 20000
-
 
 class Site(NamedTuple):
     """A place in the user's code that prints or saves a value."""
@@ -41,6 +37,7 @@ class Recorder:
         self._lock = threading.RLock()
         self._uses: collections.Counter[str] = collections.Counter()
         self._count = 0
+        self._limits = native.limits()
         self._sightings: dict[int, _Sighting] = {}
         self._overflow: dict[str, tuple[Site, Any]] = {}
 
@@ -97,7 +94,7 @@ class Recorder:
                 events.emit("omission", name=site.name, role=site.role, reason=f"{type(error).__name__}: {error}")
 
     def _record_one(self, site: Site, found: Found) -> None:
-        overflows = self._count >= MOST_CAPTURES or self._uses[found.path] >= MOST_CAPTURES_OF_A_NAME
+        overflows = self._count >= self._limits.captures or self._uses[found.path] >= self._limits.captures_of_a_name
         try:
             description = (self._hashing if overflows else self._storing).describe(found.value)
         except Unreadable as error:

@@ -8,13 +8,11 @@ import io
 import os
 import sys
 import threading
-import traceback
 import types
 import warnings
-from importlib.machinery import SourceFileLoader
 from typing import Any
 
-from . import events, native, user_code
+from . import devices, events, native, programs, suite, user_code
 from .instrument import HOOK_NAME, Extension, Instrumenter
 from .recorder import Recorder
 
@@ -65,22 +63,10 @@ def _watch_threads() -> None:
     threading.excepthook = record
 
 
-def _main_module(path: str, instrumenter: Instrumenter) -> types.ModuleType:
+def _main_module(instrumenter: Instrumenter) -> types.ModuleType:
     module = types.ModuleType("__main__")
-    vars(module).update({
-        "__file__": path,
-        "__cached__": None,
-        "__annotations__": {},
-        "__builtins__": builtins,
-        "__loader__": SourceFileLoader("__main__", path),
-        HOOK_NAME: instrumenter,
-    })
+    vars(module).update({"__annotations__": {}, "__builtins__": builtins, HOOK_NAME: instrumenter})
     return module
-
-
-def _user_frames(error: BaseException | None) -> list[tuple[types.FrameType, int]]:
-    frames = traceback.walk_tb(error.__traceback__ if error else None)
-    return [(frame, line) for frame, line in frames if user_code.is_user_file(frame.f_code.co_filename)]
 
 
 def _report_end(error: BaseException | None) -> int:
@@ -88,12 +74,10 @@ def _report_end(error: BaseException | None) -> int:
     if error is None or (isinstance(error, SystemExit) and error.code in (None, 0)):
         events.emit("end", kind="finished")
         return 0
-    frames = _user_frames(error)
-    place = {"file": frames[-1][0].f_code.co_filename, "line": frames[-1][1]} if frames else {}
-    if isinstance(error, SyntaxError) and error.filename:
-        place = {"file": error.filename, "line": error.lineno or 0}
+    place = user_code.place_of(error)
     if isinstance(error, SystemExit):
         status, message = (error.code, "") if isinstance(error.code, int) else (1, str(error.code))
+        message = error.message if isinstance(error, suite.Abandoned) else message
         events.emit("end", kind="exited", what=str(status), message=message, **place)
         return status & 0xFF
     try:
@@ -104,12 +88,10 @@ def _report_end(error: BaseException | None) -> int:
     return 1
 
 
-def run(recorder: Recorder, extension: Extension | None) -> int:
-    """sys.argv names the script."""
-    path = os.path.join(os.getcwd(), sys.argv[0]) if sys.version_info >= (3, 9) else sys.argv[0]
+def run(program: programs.Program, recorder: Recorder, extension: Extension | None) -> int:
     instrumenter = Instrumenter(recorder, extension)
     instrumenter.install()
-    module = sys.modules["__main__"] = _main_module(path, instrumenter)
+    module = sys.modules["__main__"] = _main_module(instrumenter)
     sys.stdin = io.TextIOWrapper(io.BufferedReader(_EmptyInput()))
     # What was printed before a crash must not be lost with the buffer.
     getattr(sys.stdout, "reconfigure")(line_buffering=True)
@@ -118,14 +100,14 @@ def run(recorder: Recorder, extension: Extension | None) -> int:
 
     ended_by: BaseException | None = None
     try:
-        with native.heap_paused():
-            code = instrumenter.compile(path)
-        exec(code, vars(module))
+        programs.execute(program, instrumenter, vars(module))
     except BaseException as error:
         ended_by = error
     getattr(threading, "_shutdown")()
     status = _report_end(ended_by)
-    functions = (frame.f_locals for frame, _ in reversed(_user_frames(ended_by)) if frame.f_code.co_name != "<module>")
+    devices.report_and_wait()
+    frames = reversed(user_code.frames_of(ended_by))
+    functions = (frame.f_locals for frame, _ in frames if frame.f_code.co_name != "<module>")
     recorder.record_leftovers([*functions, vars(module)])
     if native.has_heap:
         native.process.tensorsleuth_heap_check()

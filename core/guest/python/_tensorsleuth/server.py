@@ -1,6 +1,7 @@
 """The fork server: imports torch once, then forks a child for each run.
 
-It reads lines on standard input: "run N" starts the run whose folder is WORKSPACE/runs/N, and "end N" kills it.
+It answers "+" once it is ready, or "-NAME" if that import left it unfit to fork.
+It then reads lines on standard input: "run N" starts the run whose folder is WORKSPACE/runs/N, "end N" kills it.
 A run's output goes to the FIFOs `stdout` and `stderr` in its folder, and its wait status to the FIFO `status`.
 No operator may run here: with libgomp, the child of a process that ever ran one on two threads hangs.
 """
@@ -17,15 +18,42 @@ import sys
 from typing import NoReturn
 
 from . import allocators, native, run
+from .survey import TENSOR_LIBRARIES
+
+_DEVICES = ("/dev/nvidia", "/dev/kfd", "/dev/dri/", "/dev/dxg", "/dev/accel")
+_SET_PARENT_DEATH_SIGNAL = 1
 
 
-def _preimport(names: list[str]) -> None:
-    for name in names:
-        if "." not in name:
-            importlib.import_module(name)
-        elif importlib.util.find_spec(name):
-            with contextlib.suppress(Exception):  # The script may never need it.
+def _count_open_devices() -> int:
+    """A GPU's driver opens its device as it starts, and does not work in a child that is forked after that."""
+    count = 0
+    for descriptor in os.listdir("/proc/self/fd"):
+        with contextlib.suppress(OSError):
+            count += os.readlink(f"/proc/self/fd/{descriptor}").startswith(_DEVICES)
+    return count
+
+
+def _imports_safely(name: str) -> bool:
+    """Whether this process may still fork afterwards."""
+    threads, devices = len(os.listdir("/proc/self/task")), _count_open_devices()
+    if name in TENSOR_LIBRARIES:
+        importlib.import_module(name)
+    else:
+        try:
+            if importlib.util.find_spec(name):
                 importlib.import_module(name)
+        except Exception:  # If the script does need it, each run raises this at the right line.
+            return False
+        if len(os.listdir("/proc/self/task")) > threads:
+            return False
+    return _count_open_devices() == devices
+
+
+def _preimport(names: list[str], requests: int) -> None:
+    for name in names:
+        if not _imports_safely(name):
+            os.write(requests, b"-" + name.encode())
+            os._exit(0)
     if "numpy" in sys.modules and native.has_heap:
         allocators.bypass_numpy_cache(sys.modules["numpy"])
     sys.stdout.flush()
@@ -70,6 +98,7 @@ class _Server:
 
     def _become_run(self, folder: str) -> NoReturn:
         os.setpgid(0, 0)
+        native.process.prctl(_SET_PARENT_DEATH_SIGNAL, int(signal.SIGKILL))  # In case the keeper is killed too.
         signal.set_wakeup_fd(-1)
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)
         for descriptor in (self._requests, self._wakeup, self._waker):
@@ -93,9 +122,7 @@ class _Server:
             # Before it is reaped, while its id cannot have passed to a stranger.
             with contextlib.suppress(OSError):
                 os.killpg(child, signal.SIGKILL)
-            # LLVM's OpenMP registers each child there, and only a normal exit removes the entry.
-            with contextlib.suppress(OSError):
-                os.unlink(f"/dev/shm/__KMP_REGISTERED_LIB_{child}_{os.getuid()}")
+            native.remove_openmp_entry(child)
             status = os.waitpid(child, 0)[1]
             with contextlib.suppress(OSError):
                 fifo = os.open(os.path.join(self._runs.pop(child), "status"), os.O_WRONLY | os.O_NONBLOCK)
@@ -111,7 +138,7 @@ def main(mode: str, workspace: str, detail: str) -> NoReturn:
     os.dup2(nothing, 0)
     os.close(nothing)
     gc.disable()  # Importing makes little garbage, and looking for it takes a tenth of the time.
-    _preimport(detail.split())
+    _preimport(detail.split(), requests)
     gc.freeze()  # Else each child's first collection would copy every page of the imports.
     gc.enable()
     os.write(requests, b"+")

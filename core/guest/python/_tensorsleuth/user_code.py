@@ -4,16 +4,26 @@ from __future__ import annotations
 import functools
 import os
 import sys
+import traceback
 from types import FrameType
+from typing import Iterable
 
 AGENT_FOLDER = os.path.dirname(os.path.dirname(os.path.realpath(__file__)))
 _STANDARD_LIBRARY = os.path.dirname(os.path.realpath(os.__file__)) + os.sep
 _scripts: set[str] = set()
+_packages: list[str] = []
 
 
 def declare_script(path: str) -> None:
     """The script is the user's wherever it lies."""
     _scripts.add(os.path.realpath(path))
+
+
+def declare_package(paths: Iterable[str]) -> None:
+    """So is the package that `-m` names, even where it is installed, unless it is part of Python."""
+    for path in map(os.path.realpath, paths):
+        if "-packages/" in path or not path.startswith(_STANDARD_LIBRARY):
+            _packages.append(path + os.sep)
 
 
 def _library_checkouts() -> list[str]:
@@ -27,7 +37,7 @@ def is_user_file(path: str) -> bool:
     if path.startswith("<"):
         return False
     path = os.path.realpath(path)
-    if path in _scripts:
+    if path in _scripts or (path + os.sep).startswith(tuple(_packages)):
         return True
     if "/site-packages/" in path or "/dist-packages/" in path:
         return False
@@ -45,3 +55,16 @@ def innermost_frame() -> FrameType | None:
 def current_line() -> tuple[str, int]:
     frame = innermost_frame()
     return (frame.f_code.co_filename, frame.f_lineno) if frame else ("", 0)
+
+
+def frames_of(error: BaseException | None) -> list[tuple[FrameType, int]]:
+    frames = traceback.walk_tb(error.__traceback__ if error else None)
+    return [(frame, line) for frame, line in frames if is_user_file(frame.f_code.co_filename)]
+
+
+def place_of(error: BaseException) -> dict[str, object]:
+    """As an event names it."""
+    if isinstance(error, SyntaxError) and error.filename:
+        return {"file": error.filename, "line": error.lineno or 0}
+    frames = frames_of(error)
+    return {"file": frames[-1][0].f_code.co_filename, "line": frames[-1][1]} if frames else {}

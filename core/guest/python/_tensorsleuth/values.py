@@ -7,9 +7,7 @@ import math
 import sys
 from typing import Any, Dict, Iterator, Sequence
 
-from . import events, native
-
-LARGEST_CAPTURE_BYTES = 4 << 30
+from . import devices, events, native
 
 Description = Dict[str, Any]
 
@@ -58,6 +56,11 @@ def plain_torch() -> Iterator[None]:
             del no_dispatch
 
 
+def _check_size(size: int) -> None:
+    if size > native.limits().gibibytes << 30:
+        raise Unreadable(f"it is larger than the limit of {native.limits().gibibytes} GiB")
+
+
 def _whole(shape: Sequence[int], values: Description, parts: dict[str, Description], layout: str = "strided",
            device: str = "cpu") -> Description:
     return {"shape": list(shape), "layout": layout, "device": device, "values": values, "parts": parts}
@@ -95,8 +98,7 @@ class Reader:
         return _whole([], self._dense(dtype, address, width, [], []), {})
 
     def _dense(self, dtype: str, address: int, width: int, shape: Sequence[int], strides: Sequence[int]) -> Description:
-        if math.prod(shape) * width > LARGEST_CAPTURE_BYTES:
-            raise Unreadable(f"it is larger than the limit of {LARGEST_CAPTURE_BYTES >> 30} GiB")
+        _check_size(math.prod(shape) * width)
         if not address and math.prod(shape):
             raise Unreadable("it has no storage of its own")
         try:
@@ -133,7 +135,11 @@ class Reader:
         return _whole(tensor.shape, self._strided(stored), described, layout, device)
 
     def _strided(self, tensor: Any) -> Description:
-        tensor = tensor.cpu()
+        if tensor.device.type != "cpu":
+            _check_size(tensor.numel() * tensor.element_size())
+            if devices.is_recording_graph(tensor):
+                raise Unreadable("a CUDA graph is being recorded, so it has no values yet")
+            tensor = tensor.cpu()
         # These views keep a flag in place of changed bits.
         if hasattr(tensor, "resolve_neg") and (tensor.is_conj() or tensor.is_neg()):
             tensor = tensor.resolve_conj().resolve_neg()

@@ -24,7 +24,7 @@ def _is_users_object(value: object) -> bool:
     if isinstance(value, types.SimpleNamespace):
         return True
     file = getattr(sys.modules.get(type(value).__module__), "__file__", None)
-    return isinstance(file, str) and is_user_file(file)
+    return is_user_file(file) if isinstance(file, str) else type(value).__module__ == "__main__"
 
 
 def _attributes(value: object) -> Iterator[tuple[str, Any]]:

@@ -1,0 +1,118 @@
+"""Reads a Jupyter notebook's code cells as Python. A cell keeps its lines, and has a file name of its own."""
+from __future__ import annotations
+
+import ast
+import json
+import re
+import shlex
+from typing import NamedTuple
+
+# What the cells call. See programs.py.
+KERNEL_NAME = "__notebook__"
+
+_MAGIC_LINE = re.compile(r"(\s*)(?:%(\w+)\s*(.*)|(?:[\w\s,]+=\s*)?[!%].*|\?.*|[\w.]+\?\??\s*)")
+_WRAPPING_MAGICS = {"time", "timeit", "prun", "capture"}
+_MAGIC_OPTIONS = re.compile(r"^(?:-[nrpl]\s*\d+\s+|-[a-zA-Z]\s+)*")
+_ASSIGNED_TIMING = re.compile(r"(?<==)\s*%time\s")
+
+
+class BadNotebook(Exception):
+    """The message follows the file's name."""
+
+
+class Cell(NamedTuple):
+    file: str
+    source: str
+    # Magics and shell commands that were left out, each with its line.
+    skipped: list[tuple[int, str]]
+
+
+def is_notebook(path: str) -> bool:
+    return path.endswith(".ipynb")
+
+
+def _as_python(magic: str, rest: str) -> str | None:
+    if magic in _WRAPPING_MAGICS and rest:
+        return _MAGIC_OPTIONS.sub("", rest)
+    if magic in ("env", "set_env") and re.fullmatch(r"\w+[=\s][^$]*", rest):
+        name, value = re.split(r"\s*=\s*|\s+", rest.strip() + " ", maxsplit=1)
+        return f"{KERNEL_NAME}.set_variable({name!r}, {value.strip()!r})"
+    try:
+        words = shlex.split(rest)
+    except ValueError:
+        return None
+    if magic == "cd" and len(words) == 1:
+        return f"{KERNEL_NAME}.enter({words[0]!r})"
+    if magic == "run" and words and words[0].endswith(".py"):
+        return f"{KERNEL_NAME}.run_script({words!r})"
+    return None
+
+
+def _without_magics(file: str, lines: list[str]) -> Cell:
+    """Only the parser can tell `%time` from a remainder in a long sum, or from a line of a string."""
+    skipped = []
+    while True:
+        try:
+            ast.parse("\n".join(lines), file)
+            return Cell(file, "\n".join(lines), skipped)
+        except SyntaxError as error:
+            index = min(error.lineno or 1, len(lines)) - 1
+            line = lines[index]
+            match = _MAGIC_LINE.fullmatch(line)
+            if not match:
+                raise
+        python = _as_python(match[2], match[3]) if match[2] else None
+        if _ASSIGNED_TIMING.search(line):
+            python = _ASSIGNED_TIMING.sub(" ", line.lstrip(), count=1)
+        if python is None:
+            skipped.append((index + 1, line.strip()))
+            last = index
+            while line.endswith("\\") and last + 1 < len(lines):
+                last += 1
+                line, lines[last] = lines[last], ""
+        lines[index] = match[1] + (python or "pass")
+
+
+def _cell(file: str, source: str) -> Cell:
+    lines = re.split(r"\r\n?|\n", source)
+    first = next((index for index, line in enumerate(lines) if line.strip()), 0)
+    if not lines[first].startswith("%%"):
+        return _without_magics(file, lines)
+    magic, _, rest = lines[first][2:].strip().partition(" ")
+    if magic == "writefile" and rest and not rest.startswith("-"):
+        text = "\n".join(lines[first + 1:]) + "\n"
+        return Cell(file, f"{KERNEL_NAME}.write({rest.strip()!r}, {text!r})", [])
+    if magic not in _WRAPPING_MAGICS:
+        return Cell(file, "", [(first + 1, lines[first].strip())])
+    lines[first] = _MAGIC_OPTIONS.sub("", rest + " ").strip() if magic == "timeit" else ""
+    return _without_magics(file, lines)
+
+
+def read_cells(path: str) -> list[Cell]:
+    """Cells of every kind are counted, from 1, as an editor counts them. Raises BadNotebook or SyntaxError."""
+    try:
+        with open(path, "rb") as file:
+            notebook = json.loads(file.read())
+    except (ValueError, RecursionError) as error:
+        raise BadNotebook(f"is no notebook, since it is not JSON: {error}") from error
+    try:
+        language = notebook.get("metadata", {}).get("kernelspec", {}).get("language", "python")
+        sources = [(number, "".join(cell["source"])) for number, cell in enumerate(notebook["cells"], 1)
+                   if cell["cell_type"] == "code"]
+    except (AttributeError, KeyError, TypeError) as error:
+        raise BadNotebook("is no notebook of format 4; open it in Jupyter and save it again") from error
+    if not str(language).lower().startswith("python"):
+        raise BadNotebook(f"is a notebook for {language}, not Python")
+    return [_cell(f"{path}#cell{number}", source) for number, source in sources]
+
+
+def parse(cell: Cell) -> ast.Module:
+    """With its last expression displayed, unless a semicolon follows it."""
+    tree = ast.parse(cell.source, cell.file)
+    last = tree.body[-1] if tree.body else None
+    if isinstance(last, ast.Expr):
+        rest = cell.source.split("\n")[(last.end_lineno or 1) - 1].encode()[last.end_col_offset:]
+        if not rest.lstrip().startswith(b";"):
+            display = ast.Attribute(ast.Name(KERNEL_NAME, ast.Load()), "display", ast.Load())
+            last.value = ast.copy_location(ast.Call(display, [last.value], []), last.value)
+    return ast.fix_missing_locations(tree)

@@ -1,0 +1,60 @@
+"""Gives a Python that the script starts anew, such as a spawned worker, what a forked one inherits."""
+from __future__ import annotations
+
+import contextlib
+import importlib
+import itertools
+import json
+import os
+import sys
+from typing import Any
+
+from . import allocators, entropy, events, native, sites, threads
+from .import_hooks import when_imported
+from .user_code import AGENT_FOLDER
+
+# A worker's place in the order of starting, such as "/2/1". Its random numbers follow from that.
+_LINEAGE = "TENSORSLEUTH_WORKER"
+
+
+def _number_children(lineage: str) -> None:
+    starter = importlib.import_module("_posixsubprocess")
+    fork_exec, numbers = starter.fork_exec, itertools.count(1)
+
+    def numbered(*arguments: Any) -> Any:
+        os.putenv(_LINEAGE, f"{lineage}/{next(numbers)}")
+        return fork_exec(*arguments)
+
+    setattr(starter, "fork_exec", numbered)
+    if hasattr(sys.modules.get("subprocess"), "_fork_exec"):
+        setattr(sys.modules["subprocess"], "_fork_exec", numbered)
+
+
+def _claim(run_folder: str, lineage: str) -> str:
+    """A shell, or an environment of the script's own making, can hand several workers the same one."""
+    for number in itertools.count():
+        with contextlib.suppress(FileExistsError):
+            os.mkdir(os.path.join(run_folder, f"worker{lineage.replace('/', '-')[-200:]}.{number}"))
+            break
+    return f"{lineage}.{number}"
+
+
+def invite() -> None:
+    folders = [os.path.join(AGENT_FOLDER, "worker"), os.environ.get("PYTHONPATH")]
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, folders))
+    _number_children("")
+
+
+def join(run_folder: str) -> None:
+    if not native.has_heap:
+        return
+    with open(os.path.join(run_folder, "conditions.json")) as file:
+        conditions = json.load(file)
+    events.open_in(run_folder, as_worker=True)
+    lineage = _claim(run_folder, os.environ.get(_LINEAGE, ""))
+    _number_children(lineage)
+    threads.pin(conditions["threads"])
+    entropy.pin(conditions["seed"], lineage)
+    when_imported("numpy", allocators.bypass_numpy_cache)
+    if conditions["sites"]:
+        sites.follow(run_folder)
