@@ -5,6 +5,7 @@ find_library(ZIP_LIBRARY zip REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp case/*.cpp torch/*.cpp)
 add_library(sleuth_formats STATIC ${sources})
 target_include_directories(sleuth_formats SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
+set_source_files_properties(case/save.cpp PROPERTIES COMPILE_DEFINITIONS TENSORSLEUTH_VERSION="${PROJECT_VERSION}")
 target_link_libraries(sleuth_formats PUBLIC sleuth_analysis PRIVATE nlohmann_json::nlohmann_json ${ZIP_LIBRARY} ZLIB::ZLIB)
 
 subfolders_with_targets(folders)
