@@ -1,5 +1,6 @@
 #include "core/analysis/investigate.h"
 
+#include "core/analysis/expected.h"
 #include "core/analysis/findings.h"
 #include "core/analysis/memory_factors.h"
 #include "core/analysis/origins/search.h"
@@ -159,6 +160,7 @@ private:
             found.environment.libraries = baseline->libraries;
             judge(experiment_->evidence, unfinished, found);
             found.notes.insert(found.notes.end(), setting_.notes.begin(), setting_.notes.end());
+            judgeProbedAnswers(found);
             keepMentionedSources(found);
         } else {
             found.reason = asSentence(unfinished);

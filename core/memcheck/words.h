@@ -57,7 +57,7 @@ struct CombinedElements {
 /// No two runs differ in such a finding, so its example holds the baseline twice.
 template <typename AnyFinding>
 [[nodiscard]] bool isFromMemcheck(const AnyFinding& finding) {
-    return finding.example.reference == finding.example.varied;
+    return isMemoryCause(finding.cause) && finding.example.reference == finding.example.varied;
 }
 
 /// Tells results from scratch: leftover variables are results only where there are no others.

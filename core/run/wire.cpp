@@ -1,6 +1,7 @@
 #include "core/run/wire.h"
 
 #include "core/run/scenario.h"
+#include "core/tensor/default_tolerance.h"
 
 #include <nlohmann/json.hpp>
 
@@ -52,6 +53,22 @@ Capture captureOf(const json& event, const std::shared_ptr<const Workspace>& wor
             .storage = event.value("storage", std::uint64_t{0})};
 }
 
+void addAnswer(const json& event, const std::shared_ptr<const Workspace>& workspace, Run& run) {
+    const std::string name = event.at("name");
+    // `Run::add` may have marked the name with primes.
+    const auto capture = std::find_if(run.captures.rbegin(), run.captures.rend(), [&](const Capture& each) {
+        return each.name.starts_with(name) && each.name.find_first_not_of('\'', name.size()) == std::string::npos;
+    });
+    if (capture == run.captures.rend())
+        return run.omissions.push_back({"the expected answer of " + name, Role::Probed, "the value was not captured"});
+    const auto given = [&](const char* key) {
+        return event.value(key, json()).is_null() ? std::nullopt : std::optional(event.at(key).get<double>());
+    };
+    const TensorValue answer = valueOf(event, workspace);
+    const GivenTolerance tolerance{given("rtol"), given("atol")};
+    capture->expected = {answer, tolerance.completedFor(capture->value.dtype(), answer.dtype())};
+}
+
 Step stepOf(const json& event, const std::shared_ptr<const Workspace>& workspace) {
     Step step{event.at("name"),  placeOf(event),    event.at("backward"), event.at("digest"), {},
               event.at("reads"), event.at("writes")};
@@ -75,6 +92,8 @@ void apply(const json& event, const std::shared_ptr<const Workspace>& workspace,
     const std::string kind = event.at("event");
     if (kind == "capture")
         run.add(captureOf(event, workspace));
+    else if (kind == "expected")
+        addAnswer(event, workspace, run);
     else if (kind == "step")
         run.steps.push_back(stepOf(event, workspace));
     else if (kind == "source")

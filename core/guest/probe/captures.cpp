@@ -13,8 +13,10 @@
 #include <algorithm>
 #include <atomic>
 #include <cerrno>
+#include <cmath>
 #include <cstdio>
 #include <cstring>
+#include <optional>
 #include <utility>
 
 namespace sleuth::probe {
@@ -40,6 +42,16 @@ std::array<NameUses, 32768> usesByName;
 static_assert(usesByName.size() > limits.captures);
 int captureCount = 0;
 capture::Stored folded;
+
+/// What `tensorsleuth_expect_v1` announced of the next value that this thread sends.
+struct Announcement {
+    std::optional<double> relative;
+    std::optional<double> absolute;
+};
+
+thread_local std::optional<Announcement> announcedAnswer;
+/// Which use of its name this thread's last capture was; 0 if it was not kept.
+thread_local int lastUse = 0;
 
 std::span<const std::int64_t> shapeOf(const auto& shaped) {
     return {shaped.shape, static_cast<std::size_t>(shaped.axes)};
@@ -142,29 +154,53 @@ void addArray(Event& event, const char* key, const Array& array) {
     event.text("digest", stored.digest).text("undefined", stored.undefinedBits).endObject();
 }
 
-void sendCapture(const char* name, const Value& value) {
-    Event event("capture");
-    event.text("name", name).text("role", "probed").text("file", value.file).number("line", value.line);
-    event.flag("repeats", false).text("device", value.device).text("layout", value.layout);
-    addArray(event.numbers("shape", shapeOf(value)), "values", value.values);
+void sendWithValue(Event& event, const Value& value) {
+    addArray(event.text("layout", value.layout).numbers("shape", shapeOf(value)), "values", value.values);
     event.beginObject("parts");
     for (const Array& part : partsOf(value))
         addArray(event, part.part, part);
     event.endObject().send();
 }
 
+void sendCapture(const char* name, const Value& value) {
+    Event event("capture");
+    event.text("name", name).text("role", "probed").text("file", value.file).number("line", value.line);
+    sendWithValue(event.flag("repeats", false).text("device", value.device), value);
+}
+
 void sendOmission(const char* name, std::string_view reason) {
     Event("omission").text("name", name).text("role", "probed").text("reason", reason).send();
+}
+
+void sendAnswer(const char* name, const Value& value, const Announcement& tolerance) {
+    const auto isValid = [](std::optional<double> given) { return !given || (*given >= 0 && std::isfinite(*given)); };
+    const char* obstacle = lastUse == 0 ? "the value was not kept" : obstacleIn(value);
+    if (!isValid(tolerance.relative) || !isValid(tolerance.absolute))
+        obstacle = "rtol and atol must be finite and not negative";
+    if (obstacle) {
+        char subject[longestName + 48];
+        std::snprintf(subject, sizeof subject, "the expected answer of %s", name);
+        return sendOmission(subject, {obstacle, std::strcspn(obstacle, "\n")});
+    }
+    Event event("expected");
+    if (tolerance.relative)
+        event.real("rtol", *tolerance.relative);
+    if (tolerance.absolute)
+        event.real("atol", *tolerance.absolute);
+    sendWithValue(event.text("name", name), value);
 }
 
 void record(const Value& value) {
     char name[longestName + 16];
     const std::size_t length = strnlen(value.name, longestName);
     *static_cast<char*>(mempcpy(name, value.name, length)) = '\0';
-    const int use = countUse(name);
+    const std::optional<Announcement> answer = std::exchange(announcedAnswer, std::nullopt);
+    const int use = lastUse = answer ? lastUse : countUse(name);
     if (use > 1)
         std::snprintf(name + length, sizeof name - length, "#%d", use);
-    if (const char* obstacle = obstacleIn(value)) {
+    if (answer) {
+        sendAnswer(name, value, *answer);
+    } else if (const char* obstacle = obstacleIn(value)) {
         sendOmission(name, {obstacle, std::strcspn(obstacle, "\n")});
     } else if (use > 0) {
         sendCapture(name, value);
@@ -196,4 +232,9 @@ SLEUTH_EXPORT void tensorsleuth_probe_v1(const tensorsleuth_value_v1* value) {
         sendOmission(value->name, "it is probed in a child process, and only the program's own is followed");
     }
     errno = savedError;
+}
+
+SLEUTH_EXPORT void tensorsleuth_expect_v1(const double* relative, const double* absolute) {
+    const auto given = [](const double* number) { return number ? std::optional(*number) : std::nullopt; };
+    sleuth::probe::announcedAnswer = {given(relative), given(absolute)};
 }

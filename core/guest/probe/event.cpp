@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <charconv>
 #include <cinttypes>
 #include <cstdio>
 
@@ -81,6 +82,13 @@ Event& Event::text(const char* key, std::string_view value) {
 Event& Event::number(const char* key, std::int64_t value) {
     appendKey(key);
     appendNumber(value);
+    return *this;
+}
+
+Event& Event::real(const char* key, double value) {
+    appendKey(key);
+    char digits[32]; // Not printf, whose decimal point is the program's locale's.
+    append({digits, std::to_chars(digits, digits + sizeof digits, value).ptr});
     return *this;
 }
 

@@ -15,6 +15,8 @@ public:
     /// Cuts a long text short, and replaces what is not printable UTF-8.
     Event& text(const char* key, std::string_view value);
     Event& number(const char* key, std::int64_t value);
+    /// Requires a finite value.
+    Event& real(const char* key, double value);
     Event& numbers(const char* key, std::span<const std::int64_t> values);
     Event& flag(const char* key, bool value);
     Event& beginObject(const char* key);

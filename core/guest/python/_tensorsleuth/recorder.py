@@ -61,6 +61,7 @@ class Recorder:
         self._record_all(Site(name, role, file, line, -1), filter(is_new, found))
 
     def record_probe(self, name: str, value: object) -> None:
+        name = self._qualified(name)
         file, line = user_code.current_line()
         site = Site(name, "probed", file, line, -1)
         if isinstance(value, (bool, int, float, complex)) and type(value) in PLAIN_TYPES:
@@ -72,6 +73,15 @@ class Recorder:
             events.emit("omission", name=name, role="probed", reason=f"a {type(value).__name__} with no tensor in it")
         self._record_all(site, found)
 
+    def record_probe_naming(self, name: str, value: object, paths: Iterable[str]) -> dict[str, str | None]:
+        """Returns the name of the capture that this probe made of each path, if it made one."""
+        with self._lock:
+            full = {path: self._qualified(path) for path in paths}
+            before = {path: self._uses[each] for path, each in full.items()}
+            self.record_probe(name, value)
+            return {path: self._last_name(each) if self._uses[each] > before[path] else None
+                    for path, each in full.items()}
+
     def record_leftovers(self, scopes: Iterable[dict[str, Any]]) -> None:
         walk = Walk(into_objects=True)
         for scope in scopes:
@@ -81,6 +91,9 @@ class Recorder:
                     self._record_all(Site(name, "leftover", "", 0, -1), walk.find(name, value))
         for name, (site, digest) in self._overflow.items():
             self._emit(name, site, self._scalar("digest", ctypes.create_string_buffer(digest.digest(), 16)), False)
+
+    def _qualified(self, probe_name: str) -> str:
+        return probe_name
 
     def _record_all(self, site: Site, all_found: Iterable[Found]) -> None:
         if not events.in_run_process():
@@ -120,6 +133,9 @@ class Recorder:
 
     def _next_name(self, path: str) -> str:
         self._uses[path] += 1
+        return self._last_name(path)
+
+    def _last_name(self, path: str) -> str:
         return path if self._uses[path] == 1 else f"{path}#{self._uses[path]}"
 
     def _last_sighting(self, value: object) -> _Sighting | None:

@@ -12,6 +12,7 @@ import tensorsleuth
 
 from . import allocators, clock, entropy, events, library_output, native, operators, script, sites, threads
 from . import extensions, programs, suite, workers
+from .answers import Answers
 from .assignments import AssignmentWatch
 from .import_hooks import when_imported
 from .instrument import Extension
@@ -58,6 +59,7 @@ def _prepare(workspace: str, run_folder: str, program: programs.Program) -> tupl
     recorder = (suite.ProbeRecorder if program.is_suite else Recorder)(blob_folder)
     library_output.install(recorder)
     tensorsleuth._record = recorder.record_probe
+    tensorsleuth._record_with_answer = Answers(recorder, blob_folder).record_probe
     if conditions["sites"]:
         sites.follow(run_folder)
     return recorder, extension

@@ -30,8 +30,8 @@ class ProbeRecorder(Recorder):
     def record_unannounced(self, role: str, value: object) -> None:
         pass
 
-    def record_probe(self, name: str, *arguments: Any, **keywords: Any) -> None:
-        super().record_probe(f"{_running}::{name}" if _running else name, *arguments, **keywords)
+    def _qualified(self, probe_name: str) -> str:
+        return f"{_running}::{probe_name}" if _running else probe_name
 
 
 def _read_progress(run_folder: str) -> str:

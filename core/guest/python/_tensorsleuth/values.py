@@ -97,6 +97,10 @@ class Reader:
     def describe_scalar(self, dtype: str, address: int, width: int) -> Description:
         return _whole([], self._dense(dtype, address, width, [], []), {})
 
+    def describe_buffer(self, dtype: str, address: int, width: int, shape: Sequence[int]) -> Description:
+        strides = [width * math.prod(shape[axis + 1:]) for axis in range(len(shape))]
+        return _whole(shape, self._dense(dtype, address, width, shape, strides), {})
+
     def _dense(self, dtype: str, address: int, width: int, shape: Sequence[int], strides: Sequence[int]) -> Description:
         _check_size(math.prod(shape) * width)
         if not address and math.prod(shape):

@@ -8,6 +8,11 @@
 //   tensorsleuth::probe("c", c, {rows, columns});            or a row-major shape,
 //   tensorsleuth::probe("c", c, {rows, columns}, {ldc, 1});  or a shape and its strides, in elements
 //
+// Each form takes the right answer last, in any form without strides. Elements that differ from it are reported.
+//
+//   tensorsleuth::probe("logits", tensor, tensorsleuth::expecting(right));
+//   tensorsleuth::probe("c", c, {rows, columns}, tensorsleuth::expecting(right, {rows, columns}).rtol(1e-4).atol(0));
+//
 // A name is a C string or a std::string. What lies in `tensorsleuth::detail` is no part of the interface.
 
 #ifndef TENSORSLEUTH_PROBE_H
@@ -25,6 +30,8 @@
 #endif
 
 // Version 1 of what passes to the tool's `void tensorsleuth_probe_v1(const tensorsleuth_value_v1*)`.
+// `void tensorsleuth_expect_v1(const double* rtol, const double* atol)`, where null is the default, says that the
+// thread's next value is the expected answer to its last.
 // It never changes: a new need gets a new function, and the tool keeps the old ones.
 extern "C" {
 
@@ -60,19 +67,22 @@ using Array = tensorsleuth_array_v1;
 using Value = tensorsleuth_value_v1;
 using Receiver = void (*)(const Value*);
 
-inline Receiver receiver() {
+/// Not a weak symbol, which the linker sets to null for good in a program that is not position-independent.
+inline void* lookUp(const char* name) {
 #ifdef __linux__
-    // Not a weak symbol, which the linker sets to null for good in a program that is not position-independent.
-    static const Receiver found = [] {
-        void* function = dlsym(RTLD_DEFAULT, "tensorsleuth_probe_v1");
-        if (!function)
-            dlerror();
-        return reinterpret_cast<Receiver>(function);
-    }();
-    return found;
+    void* function = dlsym(RTLD_DEFAULT, name);
+    if (!function)
+        dlerror();
+    return function;
 #else
+    static_cast<void>(name);
     return nullptr;
 #endif
+}
+
+inline Receiver receiver() {
+    static const Receiver found = reinterpret_cast<Receiver>(lookUp("tensorsleuth_probe_v1"));
+    return found;
 }
 
 /// A name, with the place of the call that converted it.
@@ -315,7 +325,63 @@ void send(const Label& label, const NumberOrArray& given, Rank<0>) {
     sendBuffer(label, first, shape);
 }
 
+template <typename Number>
+struct Buffer {
+    const Number* data;
+    Extents shape;
+};
+
+template <typename Number>
+void send(const Label& label, const Buffer<Number>& buffer, Rank<2>) {
+    sendBuffer(label, buffer.data, buffer.shape);
+}
+
+/// It refers to the answer, so it is good only within the statement that made it.
+template <typename Held>
+class Answer {
+public:
+    explicit Answer(const Held& given) : held_(given) {}
+
+    Answer rtol(double relative) const { return with(0, relative); }
+    Answer atol(double absolute) const { return with(1, absolute); }
+
+    void sendAfterValue(const Label& label) const {
+        if (!receiver())
+            return;
+        using Announcer = void (*)(const double*, const double*);
+        static const Announcer announce = reinterpret_cast<Announcer>(lookUp("tensorsleuth_expect_v1"));
+        if (!announce)
+            return sendUnreadable(label, "this tensorsleuth is too old for expected answers");
+        announce(isGiven_[0] ? &tolerances_[0] : nullptr, isGiven_[1] ? &tolerances_[1] : nullptr);
+        detail::send(label, held_, Rank<2>());
+    }
+
+private:
+    Answer with(int which, double tolerance) const {
+        Answer changed = *this;
+        changed.tolerances_[which] = tolerance;
+        changed.isGiven_[which] = true;
+        return changed;
+    }
+
+    Held held_;
+    double tolerances_[2] = {};
+    bool isGiven_[2] = {};
+};
+
 } // namespace detail
+
+/// The right answer, for the last argument of `probe`. Add `.rtol(x)` and `.atol(y)` to change torch.testing's
+/// defaults.
+template <typename Value>
+detail::Answer<const Value&> expecting(const Value& value) {
+    return detail::Answer<const Value&>(value);
+}
+
+template <typename Number>
+detail::Answer<detail::Buffer<Number>> expecting(const Number* data, const detail::Extents& shape) {
+    return detail::Answer<detail::Buffer<Number>>(detail::Buffer<Number>{data, shape});
+}
 
 /// Captures a tensor, a number, or a contiguous container of numbers.
 template <typename Value>
@@ -341,6 +407,26 @@ void probe(const detail::Label& name, const Number* data, const detail::Extents&
         detail::sendBuffer(name, data, shape, strides.values);
     else
         detail::sendUnreadable(name, "its shape and its strides differ in length");
+}
+
+template <typename Value, typename Held>
+void probe(const detail::Label& name, const Value& value, const detail::Answer<Held>& answer) {
+    tensorsleuth::probe(name, value);
+    answer.sendAfterValue(name);
+}
+
+template <typename Number, typename Held>
+void probe(const detail::Label& name, const Number* data, const detail::Extents& shape,
+           const detail::Answer<Held>& answer) {
+    tensorsleuth::probe(name, data, shape);
+    answer.sendAfterValue(name);
+}
+
+template <typename Number, typename Held>
+void probe(const detail::Label& name, const Number* data, const detail::Extents& shape, const detail::Extents& strides,
+           const detail::Answer<Held>& answer) {
+    tensorsleuth::probe(name, data, shape, strides);
+    answer.sendAfterValue(name);
 }
 
 } // namespace tensorsleuth
