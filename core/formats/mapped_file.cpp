@@ -1,7 +1,6 @@
 #include "core/formats/mapped_file.h"
 
 #include "core/formats/bad_file.h"
-#include "core/run/descriptor.h"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -45,7 +44,10 @@ Bytes readToEnd(const Descriptor& file) {
 } // namespace
 
 Bytes mapFile(const std::filesystem::path& path) {
-    const Descriptor file(checked(::open(path.c_str(), O_RDONLY | O_CLOEXEC), "cannot open it"));
+    return mapFile(Descriptor(checked(::open(path.c_str(), O_RDONLY | O_CLOEXEC), "cannot open it")));
+}
+
+Bytes mapFile(const Descriptor& file) {
     struct stat status {};
     checked(::fstat(file.get(), &status), "cannot open it");
     if (S_ISDIR(status.st_mode))
@@ -54,6 +56,15 @@ Bytes mapFile(const std::filesystem::path& path) {
         throw BadFile("it is a device, not a file");
     const auto size = static_cast<std::size_t>(status.st_size);
     return S_ISREG(status.st_mode) && size >= smallestMapped ? mapped(file, size) : readToEnd(file);
+}
+
+void writeAll(const Descriptor& file, std::span<const std::byte> bytes, const std::string& problem) {
+    while (!bytes.empty()) {
+        const ssize_t count = ::write(file.get(), bytes.data(), bytes.size());
+        if (count < 0)
+            throw std::system_error(errno, std::generic_category(), problem);
+        bytes = bytes.subspan(static_cast<std::size_t>(count));
+    }
 }
 
 std::string firstBytes(const std::filesystem::path& path, std::size_t count) {
@@ -91,14 +102,7 @@ Bytes collectBytes(std::uint64_t size, const std::function<void(const ByteSink&)
     std::string name = folder / "tensorsleuth-XXXXXX";
     const Descriptor file(checked(::mkostemp(name.data(), O_CLOEXEC), problem));
     ::unlink(name.c_str());
-    pourInto([&](std::span<const std::byte> piece) {
-        while (!piece.empty()) {
-            const ssize_t count = ::write(file.get(), piece.data(), piece.size());
-            if (count < 0)
-                throw std::system_error(errno, std::generic_category(), problem);
-            piece = piece.subspan(static_cast<std::size_t>(count));
-        }
-    });
+    pourInto([&](std::span<const std::byte> piece) { writeAll(file, piece, problem); });
     return mapped(file, size);
 }
 

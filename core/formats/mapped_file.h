@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/run/descriptor.h"
 #include "core/tensor/blob.h"
 
 #include <cstdint>
@@ -12,6 +13,10 @@ namespace sleuth {
 
 /// A whole file, mapped if it is large. A pipe is read to its end. Throws std::system_error or BadFile.
 [[nodiscard]] Bytes mapFile(const std::filesystem::path& path);
+[[nodiscard]] Bytes mapFile(const Descriptor& file);
+
+/// Throws std::system_error, which says `problem`.
+void writeAll(const Descriptor& file, std::span<const std::byte> bytes, const std::string& problem);
 
 /// Up to `count` bytes of a regular file; nothing if it is none or cannot be read.
 [[nodiscard]] std::string firstBytes(const std::filesystem::path& path, std::size_t count);

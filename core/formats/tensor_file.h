@@ -13,6 +13,8 @@
 
 namespace sleuth {
 
+struct SavedPrint;
+
 struct NamedTensor {
     /// Unique within its file. A lone array is named after its file, and a print without a label by its position.
     std::string name;
@@ -23,6 +25,8 @@ struct NamedTensor {
     bool printed = false;
     /// The elements that a print hid behind its ellipsis. They hold zeros, which mean nothing.
     ElementSet hidden;
+    /// Set if it was printed: see printed_file.h.
+    std::shared_ptr<const SavedPrint> print;
 };
 
 /// A tensor that a file holds or shows, and that could not be read.
@@ -30,6 +34,8 @@ struct UnreadTensor {
     std::string name;
     /// As a clause.
     std::string reason;
+    /// Set if it is a print that hides too much to be rebuilt.
+    std::shared_ptr<const SavedPrint> print;
 };
 
 struct TensorFile {

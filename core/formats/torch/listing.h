@@ -1,0 +1,67 @@
+#pragma once
+
+// What the child process makes of a .pt file's pickle: where each tensor lies, and no more.
+
+#include "core/tensor/shape.h"
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace sleuth::pt {
+
+/// A zip archive with data.pkl in it; or, from before torch 1.6, five pickles and then the storages.
+enum class Form { Zip, Legacy };
+
+struct ListedArray {
+    /// As in `TensorValue::parts`; empty for the values.
+    std::string part;
+    std::string dtype;
+    std::string storage;
+    /// In elements.
+    std::uint64_t offset = 0;
+    Shape shape;
+    std::vector<std::uint64_t> strides;
+    bool conjugated = false;
+    bool negated = false;
+};
+
+struct ListedTensor {
+    /// Empty if the file holds this tensor and nothing around it.
+    std::string name;
+    /// Why it cannot be read, as a clause; mostly empty.
+    std::string problem;
+    std::string layout = "strided";
+    Shape shape;
+    /// The values come first.
+    std::vector<ListedArray> arrays;
+    /// The bits of two doubles, scale and zero point, if it is quantized as a whole.
+    std::vector<std::uint64_t> quantizer;
+};
+
+struct ListedStorage {
+    std::string key;
+    std::uint64_t elementBytes = 1;
+};
+
+struct Listing {
+    /// Why the file is refused; mostly empty.
+    std::string refusal;
+    std::vector<ListedTensor> tensors;
+    /// Numbers, strings and the like.
+    std::uint64_t otherValues = 0;
+    std::string firstOtherValue;
+    /// In the legacy form: the storages, in the order in which they follow the pickles.
+    std::vector<ListedStorage> storages;
+    std::uint64_t pickleBytes = 0;
+};
+
+[[nodiscard]] std::string encodeListing(const Listing& listing);
+
+/// Throws BadFile.
+[[nodiscard]] Listing decodeListing(std::string_view bytes);
+
+/// Parses in this process.
+[[nodiscard]] Listing listPickle(std::string_view pickle, Form form);
+
+} // namespace sleuth::pt

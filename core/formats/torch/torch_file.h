@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/formats/tensor_file.h"
+#include "core/formats/torch/listing.h"
+
+#include <functional>
+
+namespace sleuth {
+class ZipReader;
+}
+
+namespace sleuth::pt {
+
+using Lister = std::function<Listing(std::string_view pickle, Form form)>;
+
+/// `listPickle` in a child process, where a pickle that takes all memory or time ends only that. Throws BadFile.
+[[nodiscard]] Listing listInChild(std::string_view pickle, Form form, const std::stop_token& stop);
+
+/// Whether a file with this start is a pickle, and whether it is torch's legacy form.
+[[nodiscard]] bool startsAsPickle(std::string_view start);
+[[nodiscard]] bool startsAsLegacyFile(std::string_view start);
+[[nodiscard]] bool isTorchArchive(const ZipReader& archive);
+
+/// Both throw BadFile. A tensor with nothing around it has an empty name.
+[[nodiscard]] TensorFile readArchive(const ZipReader& archive, std::uint64_t fileBytes, const Lister& list,
+                                     const std::stop_token& stop);
+[[nodiscard]] TensorFile readLegacyFile(const Bytes& file, const Lister& list, const std::stop_token& stop);
+
+} // namespace sleuth::pt
