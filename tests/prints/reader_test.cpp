@@ -61,6 +61,12 @@ TEST(PrintReader, ReadsLibtorchWithScalesSlicesAndColumns) {
                             "@22 float16 0x4:", "@23 int64 scalar: 9223370000000000000"));
 }
 
+TEST(PrintReader, PlacesLibtorchSlicesByTheirHeadings) {
+    EXPECT_THAT(read("(1,1,.,.) =\n1\n(2,1,.,.) =\n3\n(1,2,.,.) =\n2\n(2,2,.,.) =\n4\n[ CPUIntType{2,2,1,1} ]\n"
+                     "Columns 1 to 2 5 6\n\nColumns 3 to 3 7\n[ CPUIntType{1,3} ]"),
+                ElementsAre("@1 int32 2x2x1x1: 1 2 3 4", "@10 int32 1x3: 5 6 7"));
+}
+
 TEST(PrintReader, KnowsAComplexPrintThatShowsRealPartsAlone) {
     const std::vector<PrintedTensor> prints =
         readPrints("tensor([6.+1.j])\ntensor([6])\n[ CPUComplexFloatType{1} ]\n 6\n[ CPUComplexDoubleType{1} ]");

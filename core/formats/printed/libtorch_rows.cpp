@@ -2,7 +2,7 @@
 
 #include "core/formats/printed/number.h"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <cmath>
 
@@ -28,11 +28,18 @@ public:
         *cursor_.numbersRead += count;
         array_.shown = shape_;
         array_.numbers.resize(count);
-        for (std::uint64_t slice = count == 0 ? 0 : count / (rows_ * columns_); slice-- > 0;) {
+        if (count == 0)
+            return std::move(array_);
+        slice_.resize(rows_ * columns_);
+        std::vector<bool> seen(count / slice_.size());
+        for (std::size_t slices = 0; slices < seen.size(); ++slices) {
             for (std::uint64_t end = columns_; end > 0;)
-                end = readBlock(slice, end);
-            if (shape_.size() > 2)
-                readSliceHeading(slice);
+                end = readBlock(end);
+            const std::uint64_t slice = shape_.size() > 2 ? readSliceHeading() : 0;
+            if (seen[slice])
+                cursor_.fail("this slice stands here and again below");
+            seen[slice] = true;
+            std::copy(slice_.begin(), slice_.end(), &array_.numbers[slice * slice_.size()]);
         }
         return std::move(array_);
     }
@@ -67,7 +74,9 @@ private:
             return std::nullopt;
         Cursor heading{cursor_.text, line.begin + found + 8};
         const std::uint64_t first = heading.takeCount().value_or(0);
-        if (first == 0 || first > end || !heading.take(fmt::format(" to {}", end)))
+        if (first == 0 || !heading.sees(" to "))
+            return std::nullopt;
+        if (first > end || !heading.take(fmt::format(" to {}", end)))
             heading.fail(fmt::format("these columns should end with column {}", end));
         cursor_.at = line.begin + found;
         line.begin = heading.at;
@@ -93,7 +102,7 @@ private:
     }
 
     /// Reads the block whose columns end before `end`, and gives its first.
-    std::uint64_t readBlock(std::uint64_t slice, std::uint64_t end) {
+    std::uint64_t readBlock(std::uint64_t end) {
         std::vector<TextSpan> lines(rows_);
         for (std::uint64_t row = rows_; row-- > 0;) {
             lines[row] = lineAbove(cursor_.at);
@@ -115,11 +124,10 @@ private:
         if (!first && end != columns_)
             Cursor{cursor_.text, top}.fail("a heading such as `Columns 1 to 8` is missing above this line");
         const std::uint64_t width = end - first.value_or(0);
-        if (cursor_.at == top && shape_.size() <= 2)
+        if (!first && cursor_.at == top && shape_.size() <= 2)
             cursor_.at = lines[0].begin = afterLabel(lines[0], width);
         for (std::uint64_t row = 0; row < rows_; ++row)
-            readRow(lines[row], scale,
-                    std::span(array_.numbers).subspan((slice * rows_ + row) * columns_ + end - width, width));
+            readRow(lines[row], scale, std::span(slice_).subspan(row * columns_ + end - width, width));
         return first.value_or(0);
     }
 
@@ -148,15 +156,22 @@ private:
             reader.fail(fmt::format("this row has {} numbers, and should have {}", count, row.size()));
     }
 
-    void readSliceHeading(std::uint64_t slice) {
-        Shape position(shape_.size() - 2);
-        for (std::size_t axis = position.size(); axis-- > 0; slice /= shape_[axis])
-            position[axis] = slice % shape_[axis] + 1;
-        const std::string heading = fmt::format("({},.,.) =", fmt::join(position, ","));
+    /// The row-major number of "(2,1,.,.) =". Slices do not come in that order: their first axis runs fastest.
+    std::uint64_t readSliceHeading() {
         const TextSpan line = lineAbove(cursor_.at);
-        if (!line.of(cursor_.text).ends_with(heading))
-            cursor_.fail(fmt::format("`{}` is missing above this line", heading));
-        cursor_.at = line.end - heading.size();
+        const std::size_t opening = line.of(cursor_.text).rfind('(');
+        Cursor heading{cursor_.text, line.begin + opening + 1};
+        const Shape position = opening == std::string_view::npos ? Shape() : heading.takeShape(",");
+        if (position.size() + 2 != shape_.size() || !heading.take(".,.) =") || !heading.atEndOfLine())
+            cursor_.fail("a slice's heading, such as `(1,.,.) =`, is missing above this line");
+        std::uint64_t slice = 0;
+        for (std::size_t axis = 0; axis < position.size(); ++axis) {
+            if (position[axis] == 0 || position[axis] > shape_[axis])
+                heading.fail(fmt::format("a {} tensor has no such slice", shapeText(shape_)));
+            slice = slice * shape_[axis] + position[axis] - 1;
+        }
+        cursor_.at = line.begin + opening;
+        return slice;
     }
 
     Cursor& cursor_;
@@ -165,6 +180,7 @@ private:
     const Shape& shape_;
     std::uint64_t rows_;
     std::uint64_t columns_;
+    std::vector<PrintedNumber> slice_;
     PrintedArray array_;
 };
 
