@@ -5,8 +5,23 @@
 namespace sleuth {
 namespace {
 
+constexpr std::uint64_t rangesBetweenLeaps = 64;
+
 std::uint64_t dividedUp(std::uint64_t total, std::uint64_t parts) {
     return total / parts + (total % parts != 0);
+}
+
+/// The first element from `index` on whose cell may not show `cause`, or a worse one, yet.
+std::uint64_t firstUnmarked(const ElementMap& map, Cause cause, std::uint64_t width, std::uint64_t index) {
+    const std::uint64_t row = index / width;
+    const auto cells = std::span(map.cells).subspan(row / map.rowsPerCell * map.columns, map.columns);
+    const auto isMarked = [&](const std::optional<Cause>& cell) { return cell && *cell <= cause; };
+    if (std::ranges::all_of(cells, isMarked))
+        return (row / map.rowsPerCell + 1) * map.rowsPerCell * width;
+    std::uint64_t column = index % width / map.columnsPerCell;
+    while (column < map.columns && isMarked(cells[column]))
+        ++column;
+    return std::max(index, row * width + std::min(width, column * map.columnsPerCell));
 }
 
 } // namespace
@@ -31,7 +46,9 @@ ElementMap mapElements(const Shape& shape, const std::vector<Finding>& findings,
                 }
             }
         };
-        for (const auto [first, end] : finding.elements.ranges()) {
+        std::uint64_t count = 0;
+        for (auto ranges = finding.elements.ranges(); ranges != std::default_sentinel;) {
+            const auto [first, end] = *ranges;
             const std::uint64_t top = first / width;
             const std::uint64_t bottom = (end - 1) / width;
             mark(top, top, first % width, top == bottom ? (end - 1) % width : width - 1);
@@ -39,6 +56,11 @@ ElementMap mapElements(const Shape& shape, const std::vector<Finding>& findings,
                 mark(bottom, bottom, 0, (end - 1) % width);
             if (bottom > top + 1)
                 mark(top + 1, bottom - 1, 0, width - 1);
+            // Scattered elements are millions of ranges, and most fall into cells that are marked already.
+            if (++count % rangesBetweenLeaps == 0 && end < total)
+                ranges = finding.elements.ranges(firstUnmarked(map, finding.cause, width, end));
+            else
+                ++ranges;
         }
     }
     return map;

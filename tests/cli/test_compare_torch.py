@@ -10,7 +10,7 @@ from saved import compare, differing
 
 # Each tensor is saved as it is, in both forms, and as NumPy or a fresh copy sees it.
 WRITE = """
-import collections, warnings, numpy, torch
+import warnings, numpy, torch
 warnings.simplefilter("ignore")
 torch.manual_seed(0)
 base = torch.randn(40, 50)
@@ -23,7 +23,7 @@ dense = {str(dtype): (base * 9).abs().to(dtype) for dtype in (
 dense.update(plain=base, transposed=base.t(), sliced=base[3::2, 5:9], expanded=base[1].expand(3, 50), scalar=base[2, 3],
              empty=base[40:], parameter=torch.nn.Parameter(base[0]), subclass=base[4].as_subclass(Tagged))
 if int(torch.__version__[0]) >= 2:
-    dense.update(conjugated=wave.conj(), negated=wave.conj().imag)
+    dense.update(conjugated=wave.conj(), negated=wave.clone().conj().imag)
 if hasattr(torch, "uint16"):
     dense["uint16"] = torch.tensor([1, 65535]).to(torch.uint16)
 numpy.savez("dense.npz", **{name: numpy.array(tensor.tolist(), str(tensor.dtype)[6:]).reshape(tensor.shape)

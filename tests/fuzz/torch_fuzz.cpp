@@ -1,0 +1,21 @@
+// .pt files, with the child process's work done here. The legacy form has no checksums, so it makes the better corpus.
+// Sources: core/formats/claims.cpp core/formats/element_types.cpp core/formats/mapped_file.cpp
+// Sources: core/formats/row_major.cpp core/formats/zip_reader.cpp core/tensor/*.cpp
+// Sources: core/formats/torch/listing.cpp core/formats/torch/pickle.cpp core/formats/torch/rebuild.cpp
+// Sources: core/formats/torch/torch_file.cpp core/formats/torch/walk.cpp
+
+#include "core/formats/mapped_file.h"
+#include "core/formats/torch/torch_file.h"
+#include "core/formats/zip_reader.h"
+#include "tests/fuzz/reading.h"
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+    using namespace sleuth;
+    const auto list = [](std::string_view pickle, pt::Form form) {
+        return pt::decodeListing(pt::encodeListing(pt::listPickle(pickle, form)));
+    };
+    return fuzzReader(data, size, [&](const Bytes& file) {
+        return startsAsZip(textOf(file.view)) ? pt::readArchive(ZipReader(file), size, list, {})
+                                              : pt::readLegacyFile(file, list, {});
+    });
+}
