@@ -95,6 +95,8 @@ struct ZipReader::State {
 };
 
 ZipReader::ZipReader(Bytes file) : state_(std::make_unique<State>()) {
+    if (!startsAsZip(textOf(file.view)))
+        throw BadFile("it is no zip archive");
     const std::uint64_t fileBytes = file.view.size();
     state_->input.file = std::move(file);
     zip_error_t error{};
