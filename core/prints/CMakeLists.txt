@@ -11,3 +11,5 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(sleuth_prints STATIC ${sources})
 target_link_libraries(sleuth_prints PUBLIC sleuth_analysis sleuth_printed PRIVATE nlohmann_json::nlohmann_json)
 add_dependencies(sleuth_prints tensorsleuth_printers tensorsleuth_catcher)
+
+add_subdirectory(report)

@@ -51,9 +51,9 @@ public:
             text_ += ",";
             newLine(indent);
         };
+        writePart("values", value.values);
         for (const auto& [name, array] : value.parts)
             writePart(name, array);
-        writePart("values", value.values);
         return text_ + fmt::format("shape={}, layout={})", tupleText(value.shape), value.layout);
     }
 
