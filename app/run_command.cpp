@@ -1,12 +1,18 @@
 #include "app/run_command.h"
 
 #include "app/progress_line.h"
+#include "app/report_command.h"
+#include "core/expected/answer_files.h"
+#include "core/formats/case_file.h"
 #include "core/memcheck/memchecker.h"
-#include "core/report/exit_status.h"
-#include "core/report/json.h"
-#include "core/report/output_file.h"
+#include "core/replay/rerun.h"
+#include "core/report/escape.h"
 #include "core/report/terminal.h"
+#include "core/report/versions_report.h"
 #include "core/run/fork_server.h"
+#include "core/run/native/file_kind.h"
+#include "core/run/output.h"
+#include "core/versions/torch_environment.h"
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -18,37 +24,41 @@
 namespace sleuth {
 namespace {
 
-Case examine(const Request& request, Memchecker* memchecker, bool quiet, const std::stop_token& stop) {
-    const Style style = Style::forDescriptor(STDERR_FILENO);
-    std::optional<ProgressLine> line;
-    if (!quiet)
-        line.emplace();
-    const auto show = [&](const Progress& progress) {
-        if (line)
-            line->update(progress);
+/// One scenario, or one saved case to run again.
+struct Job {
+    std::string name;
+    Request request;
+    bool memcheck = false;
+    std::optional<Rerun> rerun;
+};
+
+/// What the command line sets wins over what the case has.
+Request overridden(Request saved, const Request& given) {
+    const Request usual;
+    const auto take = [&](auto... options) {
+        ((saved.*options = given.*options != usual.*options ? given.*options : saved.*options), ...);
     };
-    const auto sayEarly = [&](const Case& early) {
-        if (line)
-            line->say(style.faint("so far: " + early.reason));
-    };
-    Case found = investigate(request, quiet ? Observer() : Observer{show, sayEarly}, stop);
-    if (!memchecker)
-        return found;
-    if (!found.runs.empty())
-        sayEarly(found);
-    const int runs = static_cast<int>(found.runs.size());
-    memchecker->addTo(
-        found,
-        [&](const std::string& stage) {
-            show({stage, runs});
-        },
-        stop, request.timeoutSeconds);
-    return found;
+    take(&Request::arguments, &Request::timeoutSeconds, &Request::naturalRuns, &Request::jobs, &Request::findsOrigins,
+         &Request::seed, &Request::seeds, &Request::variesCpuFeatures);
+    return saved;
+}
+
+Job jobFor(const std::string& name, const RunOptions& options) {
+    Job job{name, options.request, options.memcheck};
+    job.request.scenario = name;
+    if (!options.request.isModule && (isCaseFile(name) || name.ends_with(".sleuth"))) {
+        const Case saved = loadCase(name);
+        job.request = overridden(job.rerun.emplace(saved).request, options.request);
+        job.memcheck |= saved.memcheck.has_value();
+    }
+    return job;
 }
 
 /// Before any run: a word that was meant for the script is the likeliest mistake.
-void checkScenarios(const std::vector<std::string>& scenarios) {
-    for (const std::string& scenario : std::span(scenarios).subspan(1)) {
+void checkScenarios(const RunOptions& options) {
+    if (options.request.isModule && options.scenarios.size() > 1)
+        throw std::invalid_argument("-m takes one module, and the module's own arguments go after --");
+    for (const std::string& scenario : std::span(options.scenarios).subspan(1)) {
         try {
             static_cast<void>(findScenario(scenario));
         } catch (const CannotRun& unknown) {
@@ -57,52 +67,135 @@ void checkScenarios(const std::vector<std::string>& scenarios) {
     }
 }
 
-void print(const std::string& text) {
-    std::fwrite(text.data(), 1, text.size(), stdout);
-    std::fflush(stdout);
+std::vector<std::string> provideInterpreters(const RunOptions& options, const std::vector<Job>& jobs,
+                                             const std::stop_token& stop) {
+    std::ranges::for_each(options.torchVersions, checkTorchVersion);
+    if (options.pythons.size() > 1 || !options.torchVersions.empty())
+        for (const Job& job : jobs)
+            if (!job.request.isModule && kindOf(findScenario(job.request.scenario)) != FileKind::Python)
+                throw std::invalid_argument(
+                    fmt::format("`{}` is no Python script, so another interpreter changes nothing", job.name));
+    std::vector<std::string> interpreters = options.pythons;
+    const auto announce = [](const std::string& sentence) { fmt::print(stderr, "{}\n", Style().plain(sentence)); };
+    for (const std::string& version : options.torchVersions) {
+        try {
+            interpreters.push_back(provideTorch(version, announce, stop));
+        } catch (const CannotRun& failure) {
+            fmt::print(stderr, "{}", readableText(failure.details));
+            throw;
+        } catch (const Stopped&) {
+            throw std::runtime_error(
+                fmt::format("stopped while installing torch {}; the next --torch starts it anew", version));
+        }
+    }
+    return interpreters;
+}
+
+class Examiner {
+public:
+    Examiner(const RunOptions& options, const std::stop_token& stop)
+        : answers_(options.answerFiles, options.tolerance, stop), quiet_(options.quiet), stop_(stop) {}
+
+    Case examine(const Job& job) {
+        const Style style = Style::forDescriptor(STDERR_FILENO);
+        std::optional<ProgressLine> line;
+        if (!quiet_)
+            line.emplace();
+        const auto show = [&](const Progress& progress) {
+            if (line)
+                line->update(progress);
+        };
+        const auto sayEarly = [&](const Case& early) {
+            if (line)
+                line->say(style.faint("so far: " + early.reason));
+        };
+        Case found = investigate(job.request, quiet_ ? Observer() : Observer{show, sayEarly}, stop_);
+        answers_.judge(found);
+        if (job.rerun)
+            job.rerun->finish(found);
+        if (!job.memcheck)
+            return found;
+        if (!found.runs.empty())
+            sayEarly(found);
+        const int runs = static_cast<int>(found.runs.size());
+        const auto showStage = [&](const std::string& stage) { show({stage, runs}); };
+        memchecker_.addTo(found, showStage, stop_, job.request.timeoutSeconds);
+        return found;
+    }
+
+private:
+    AnswerFiles answers_;
+    Memchecker memchecker_;
+    bool quiet_;
+    std::stop_token stop_;
+};
+
+Exports exportsFor(const RunOptions& options) {
+    Exports exports{.options = {.failOn = options.failOn, .omitsNaturalRuns = options.omitsNaturalRuns}};
+    if (!options.savePath.empty())
+        exports.targets.push_back({options.savePath, ExportFormat::Case});
+    if (!options.jsonPath.empty() && options.jsonPath != "-")
+        exports.targets.push_back({options.jsonPath, ExportFormat::Json});
+    exports.add(options.outputs);
+    exports.check(options.scenarios,
+                  options.scenarios.size() *
+                      std::max<std::size_t>(1, options.pythons.size() + options.torchVersions.size()));
+    return exports;
+}
+
+/// What takes further runs, and only some exports show.
+void gatherForExports(Case& found, Exports& exports, bool quiet, const std::stop_token& stop) {
+    if (!exports.has(ExportFormat::Markdown))
+        return;
+    std::optional<ProgressLine> line;
+    if (!quiet)
+        line.emplace().update({"Trying it without tensorsleuth", static_cast<int>(found.runs.size())});
+    exports.options.recipe = findPlainRecipe(found, stop);
 }
 
 } // namespace
 
 int runScenarios(const RunOptions& options, const std::stop_token& stop) {
     const FailOn failOn(options.failOn);
-    if (options.request.isModule && options.scenarios.size() > 1)
-        throw std::invalid_argument("-m takes one module, and the module's own arguments go after --");
-    checkScenarios(options.scenarios);
-    const bool showsReport = options.jsonPath != "-";
-    const bool jsonToFile = showsReport && !options.jsonPath.empty();
-    if (jsonToFile) // Before the runs, which may take an hour.
-        for (const std::string& scenario : options.scenarios)
-            checkWritable(options.jsonPath, scenario);
+    checkScenarios(options);
+    Exports exports = exportsFor(options);
+    std::vector<Job> jobs;
+    jobs.reserve(options.scenarios.size());
+    for (const std::string& scenario : options.scenarios)
+        jobs.push_back(jobFor(scenario, options));
+    Examiner examiner(options, stop);
+    const std::vector<std::string> interpreters = provideInterpreters(options, jobs, stop);
 
     const Style style = Style::forDescriptor(STDOUT_FILENO);
-    const bool several = options.scenarios.size() > 1;
-    Request request = options.request;
-    if (several)
-        request.warmServers = std::make_shared<WarmServers>();
-    Memchecker memchecker;
-    std::vector<Case> cases;
+    const auto show = [&](const std::string& text) { printNow(options.jsonPath == "-" ? "" : text); };
+    const std::size_t width = std::max<std::size_t>(1, interpreters.size());
+    std::vector<Case> cases(jobs.size() * width);
     int status = 0;
-    for (const std::string& scenario : options.scenarios) {
-        request.scenario = scenario;
-        const Case& found =
-            cases.emplace_back(examine(request, options.memcheck ? &memchecker : nullptr, options.quiet, stop));
-        status = std::max(status, failOn.exitStatus(found));
-        if (showsReport && several)
-            print(style.strong("== " + scenario) + "\n" + terminalReport(found, style) + "\n");
-        else if (showsReport)
-            print(terminalReport(found, style));
+    for (std::size_t column = 0; column < width; ++column) {
+        const auto warmServers = jobs.size() > 1 ? std::make_shared<WarmServers>() : nullptr;
+        for (std::size_t row = 0; row < jobs.size(); ++row) {
+            Job job = jobs[row];
+            job.request.warmServers = warmServers;
+            if (!interpreters.empty())
+                job.request.python = interpreters[column];
+            const Case& found = cases[row * width + column] = examiner.examine(job);
+            status = std::max(status, failOn.exitStatus(found));
+            const std::string heading = "== " + job.name + (width > 1 ? " on " + interpreters[column] : "");
+            show(cases.size() > 1 ? style.strong(heading) + "\n" + terminalReport(found, style) + "\n"
+                                  : terminalReport(found, style));
+        }
     }
 
-    if (showsReport && several) {
+    if (width > 1) {
+        show(versionsText(tabulateVersions(cases, interpreters), cases, style));
+    } else if (cases.size() > 1) {
         const Summary summary = summarize(cases);
-        print(verdictLine({.verdict = summary.verdict, .reason = summary.reason}, style) + "\n");
+        show(verdictLine({.verdict = summary.verdict, .reason = summary.reason}, style) + "\n");
     }
-    if (!options.jsonPath.empty()) {
-        const std::string json = several ? jsonReport(cases) : jsonReport(cases.front());
-        jsonToFile ? replaceFile(options.jsonPath, json) : print(json);
-    }
-    return status;
+    if (options.jsonPath == "-")
+        printNow(jsonReport(cases, interpreters));
+    gatherForExports(cases.front(), exports, options.quiet, stop);
+    return exports.write(cases, interpreters) ? status : inconclusiveStatus;
 }
 
 } // namespace sleuth

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/analysis/investigate.h"
+#include "core/tensor/default_tolerance.h"
 
 #include <string>
 #include <vector>
@@ -8,12 +9,22 @@
 namespace sleuth {
 
 struct RunOptions {
+    /// Or saved cases.
     std::vector<std::string> scenarios;
-    /// For each of them.
+    /// For each of them. Its interpreter comes from the next two.
     Request request;
+    std::vector<std::string> pythons;
+    std::vector<std::string> torchVersions;
     bool memcheck = false;
+    /// See AnswerFiles.
+    std::vector<std::string> answerFiles;
+    GivenTolerance tolerance;
     /// "-" for standard output, in place of the report.
     std::string jsonPath;
+    std::string savePath;
+    /// Each in the format that its suffix names.
+    std::vector<std::string> outputs;
+    bool omitsNaturalRuns = false;
     std::vector<std::string> failOn{"faults"};
     bool quiet = false;
 };

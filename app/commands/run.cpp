@@ -1,4 +1,5 @@
 #include "app/commands/command.h"
+#include "app/commands/shared_options.h"
 #include "app/interrupt.h"
 #include "app/run_command.h"
 
@@ -9,9 +10,14 @@ namespace {
 
 void declareRunOptions(CLI::App& run, RunOptions& options) {
     Request& request = options.request;
-    run.add_option("scenario", options.scenarios, "Scripts, programs, or names from `tensorsleuth list`")->required();
+    run.add_option("scenario", options.scenarios, "Scripts, programs, saved cases, or names from `tensorsleuth list`")
+        ->required();
     run.add_flag("-m,--module", request.isModule, "The scenario is a Python module, such as pytest");
-    run.add_option("--python", request.python, "The interpreter, or its environment's folder")->option_text("EXE");
+    addRepeatable(run, "--python", options.pythons,
+                  "The interpreter, or its environment's folder; repeat it to compare", "EXE");
+    addRepeatable(run, "--torch", options.torchVersions,
+                  "Like --python, with this torch from conda-forge, installed once", "2.6")
+        ->delimiter(',');
     run.add_flag("--memcheck", options.memcheck, "Also run under Valgrind, and say which bits are undefined");
     run.add_option("--repeat", request.naturalRuns, "Add N natural runs: nothing pinned, no allocator")
         ->check(CLI::Range(2, 10'000))
@@ -23,11 +29,9 @@ void declareRunOptions(CLI::App& run, RunOptions& options) {
         ->check(CLI::Range(1, 256))
         ->option_text("N");
     run.add_option("--json", options.jsonPath, "Write the result as JSON; - for standard output")->option_text("FILE");
-    run.add_option("--fail-on", options.failOn,
-                   "What makes the exit status 1: causes, rounding, memory, faults (the default), any or none")
-        ->delimiter(',')
-        ->allow_extra_args(false)
-        ->option_text("A,B");
+    run.add_option("--save", options.savePath, "Save the case, to open, report or run again")->option_text("F.sleuth");
+    addOutputOptions(run, options.outputs, options.omitsNaturalRuns, options.failOn);
+    addAnswerOptions(run, options.answerFiles, options.tolerance);
     run.add_flag("!--no-origin", request.findsOrigins, "Do not look for the line behind a memory finding");
     run.add_flag("-q,--quiet", options.quiet, "No progress and no early verdict on standard error");
     run.footer("Arguments after -- go to the scenario.\n"

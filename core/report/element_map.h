@@ -18,7 +18,8 @@ struct ElementMap {
     std::vector<std::optional<Cause>> cells;
 };
 
-[[nodiscard]] ElementMap mapElements(const Shape& shape, const std::vector<Finding>& findings, std::uint64_t mostRows,
-                                     std::uint64_t mostColumns);
+/// By default it fits a terminal.
+[[nodiscard]] ElementMap mapElements(const Shape& shape, const std::vector<Finding>& findings,
+                                     std::uint64_t mostRows = 12, std::uint64_t mostColumns = 36);
 
 } // namespace sleuth

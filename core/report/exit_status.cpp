@@ -30,10 +30,9 @@ FailOn::FailOn(const std::vector<std::string>& words) {
 int FailOn::exitStatus(const Case& found) const {
     if (found.verdict == Verdict::Inconclusive)
         return inconclusiveStatus;
-    bool fails = false;
-    forEachFinding(
-        found, [&](const auto& finding) { fails |= finding.rounding ? rounding_ : causes_.contains(finding.cause); });
-    if (fails)
+    bool anyFails = false;
+    forEachFinding(found, [&](const auto& finding) { anyFails |= fails(finding); });
+    if (anyFails)
         return failingFindingStatus;
     // A finding that is let through must not let through what was never tested.
     if (found.memcheck && found.memcheck->state != MemcheckEvidence::State::Complete)

@@ -18,6 +18,11 @@ public:
     /// Each word is a cause, or "rounding", "memory", "faults", "any" or "none". Throws std::invalid_argument.
     explicit FailOn(const std::vector<std::string>& words);
 
+    template <typename AnyFinding>
+    [[nodiscard]] bool fails(const AnyFinding& finding) const {
+        return finding.rounding ? rounding_ : causes_.contains(finding.cause);
+    }
+
     /// An inconclusive case never passes, nor does one whose memcheck fell short.
     [[nodiscard]] int exitStatus(const Case& found) const;
 

@@ -1,30 +1,18 @@
 #include "core/report/json.h"
 
+#include "core/analysis/expected.h"
 #include "core/memcheck/words.h"
 #include "core/report/exit_status.h"
+#include "core/report/group_text.h"
+#include "core/report/json_parts.h"
 #include "core/report/memcheck_json.h"
-
-#include <nlohmann/json.hpp>
-
-using Json = nlohmann::ordered_json;
 
 namespace sleuth {
 namespace {
 
-Json textOrNull(const std::string& text) {
-    return text.empty() ? Json() : Json(text);
-}
-
 void addPlace(Json& object, const SourceLine& at) {
     object["file"] = textOrNull(at.file);
     object["line"] = at.known() ? Json(at.line) : Json();
-}
-
-Json toJson(const ElementSet& elements) {
-    Json ranges = Json::array();
-    for (const auto range : elements.ranges())
-        ranges.push_back({range.begin, range.end});
-    return ranges;
 }
 
 Json toJson(const Contrast& contrast) {
@@ -96,7 +84,7 @@ Json withOrigin(Json finding, const OriginPtr& origin) {
 Json toJson(const Finding& finding) {
     return withOrigin({{"cause", wordsFor(finding.cause).name},
                        {"count", finding.elements.count()},
-                       {"elements", toJson(finding.elements)},
+                       {"elements", rangesJson(finding.elements)},
                        {"rounding", finding.rounding},
                        {"reshaped", finding.reshaped},
                        {"missing", finding.missing},
@@ -105,13 +93,36 @@ Json toJson(const Finding& finding) {
 }
 
 Json toJson(const RunFinding& finding) {
-    constexpr std::array places{"text", "outcome", "heap"};
-    return withOrigin({{"cause", wordsFor(finding.cause).name},
-                       {"in", finding.inWrittenFile ? "file" : places.at(static_cast<std::size_t>(finding.in))},
-                       {"rounding", finding.rounding},
-                       {"runs", toJson(finding.example)},
-                       {"seen", Json::array({finding.referenceText, finding.variedText})}},
-                      finding.origin);
+    constexpr std::array places{"text", "outcome", "heap", "test"};
+    Json object{{"cause", wordsFor(finding.cause).name},
+                {"in", finding.inWrittenFile ? "file" : places.at(static_cast<std::size_t>(finding.in))},
+                {"rounding", finding.rounding},
+                {"runs", toJson(finding.example)},
+                {"seen", Json::array({finding.referenceText, finding.variedText})}};
+    if (finding.in == RunFinding::In::Test)
+        object["test"] = finding.test;
+    return withOrigin(object, finding.origin);
+}
+
+Json toJson(const Tolerance& tolerance) {
+    return {{"rtol", tolerance.relative}, {"atol", tolerance.absolute}};
+}
+
+Json groupsOf(const Case& found) {
+    Json groups = Json::array();
+    for (const FindingGroup& group : groupFindings(found)) {
+        Json object{{"cause", wordsFor(group.cause).name},
+                    {"rounding", group.rounding},
+                    {"summary", summaryOf(group)},
+                    {"captures", Json::array()},
+                    {"findings", Json::array()}};
+        for (const FindingGroup::InCapture& member : group.captures)
+            object["captures"].push_back(member.report->capture.name);
+        for (const RunFinding* finding : group.ofRuns)
+            object["findings"].push_back(finding - found.findings.data());
+        groups.push_back(withOrigin(object, group.origin));
+    }
+    return groups;
 }
 
 Json toJson(const CaptureReport& report) {
@@ -126,18 +137,24 @@ Json toJson(const CaptureReport& report) {
                    {"findings", toJson(report.findings)},
                    {"noted", toJson(report.noted)},
                    {"natural_runs_differing", report.naturalRunsDiffering}});
+    if (const auto& answer = capture.expected) {
+        object["expected"] = {{"dtype", answer->value.dtype().name()}, {"shape", answer->value.shape}};
+        object["expected"].update(toJson(toleranceFor(capture.value, *answer)));
+    }
     return object;
 }
 
 Json toJson(const Conditions& conditions) {
-    if (conditions.process == Process::Natural)
+    if (conditions.process == Process::Natural || !conditions.savedAs.empty())
         return nullptr;
+    constexpr std::array cpuLevels{"native", "avx2", "sse4"};
     return {{"uninitialized", describe(conditions.fills.fresh)},
             {"out-of-bounds", describe(conditions.fills.redZone)},
             {"use-after-free", describe(conditions.fills.freed)},
             {"rng", conditions.seed},
             {"threads", conditions.threads},
-            {"hash-seed", conditions.hashSeed}};
+            {"hash-seed", conditions.hashSeed},
+            {"cpu-features", cpuLevels.at(static_cast<std::size_t>(conditions.cpuLevel))}};
 }
 
 Json toJson(const RunPtr& run) {
@@ -149,7 +166,9 @@ Json toJson(const RunPtr& run) {
     addPlace(outcome, run->outcome.at);
     return {{"number", run->number},
             {"label", describe(run->conditions)},
-            {"process", processes.at(static_cast<std::size_t>(run->conditions.process))},
+            {"process", !run->conditions.savedAs.empty()
+                            ? "saved"
+                            : processes.at(static_cast<std::size_t>(run->conditions.process))},
             {"conditions", toJson(run->conditions)},
             {"auxiliary", run->conditions.isAuxiliary()},
             {"outcome", outcome},
@@ -166,7 +185,8 @@ Json toJson(const Environment& environment) {
     return {{"tensorsleuth", TENSORSLEUTH_VERSION},
             {"python", python},
             {"libraries", environment.libraries},
-            {"cpu_features", environment.cpuFeatures}};
+            {"cpu_features", environment.cpuFeatures},
+            {"facts", environment.facts}};
 }
 
 /// Only where it was asked for.
@@ -187,7 +207,20 @@ void addMemcheck(const Case& found, Json& report) {
     }
 }
 
-Json toJson(const Case& found) {
+} // namespace
+
+Json textOrNull(const std::string& text) {
+    return text.empty() ? Json() : Json(text);
+}
+
+Json rangesJson(const ElementSet& elements) {
+    Json ranges = Json::array();
+    for (const auto range : elements.ranges())
+        ranges.push_back({range.begin, range.end});
+    return ranges;
+}
+
+Json caseJson(const Case& found) {
     Json tested = Json::array();
     for (const Cause cause : found.tested)
         tested.push_back(wordsFor(cause).name);
@@ -203,31 +236,35 @@ Json toJson(const Case& found) {
                   {"file", textOrNull(found.scenario.path)},
                   {"arguments", found.scenario.arguments}}},
                 {"environment", toJson(found.environment)},
+                {"options", found.options},
+                {"groups", groupsOf(found)},
                 {"findings", toJson(found.findings)},
                 {"captures", toJson(found.captures)},
                 {"runs", toJson(found.runs)},
                 {"seconds", found.seconds}};
+    if (const auto& sweep = found.seedSweep)
+        report["seeds"] = {{"tried", sweep->tried}, {"failing", sweep->failing}};
+    if (found.tolerance)
+        report["tolerance"] = toJson(*found.tolerance);
     addMemcheck(found, report);
     return report;
 }
 
-std::string asText(const Json& report) {
+std::string jsonText(const Json& report) {
     // A scenario may print bytes that are no UTF-8.
     return report.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
-} // namespace
-
 std::string jsonReport(const Case& found) {
-    return asText(toJson(found));
+    return jsonText(caseJson(found));
 }
 
 std::string jsonReport(std::span<const Case> cases) {
     const Summary summary = summarize(cases);
     Json report{{"format", 1}, {"verdict", nameOf(summary.verdict)}, {"reason", summary.reason}};
     for (const Case& found : cases)
-        report["cases"].push_back(toJson(found));
-    return asText(report);
+        report["cases"].push_back(caseJson(found));
+    return jsonText(report);
 }
 
 } // namespace sleuth

@@ -1,11 +1,9 @@
 #include "core/report/memcheck_json.h"
 
 #include "core/memcheck/words.h"
+#include "core/report/json_parts.h"
 
 #include <fmt/core.h>
-#include <nlohmann/json.hpp>
-
-using Json = nlohmann::ordered_json;
 
 namespace sleuth {
 namespace {
@@ -13,15 +11,8 @@ namespace {
 /// Past this, a capture that is undefined in a pattern would make the file huge.
 constexpr std::size_t mostBitRuns = 1000;
 
-Json textOrNull(const std::string& text) {
-    return text.empty() ? Json() : Json(text);
-}
-
 Json countAndRanges(const ElementSet& elements) {
-    Json ranges = Json::array();
-    for (const auto range : elements.ranges())
-        ranges.push_back({range.begin, range.end});
-    return {{"count", elements.count()}, {"elements", ranges}};
+    return {{"count", elements.count()}, {"elements", rangesJson(elements)}};
 }
 
 Json toJson(const Stack& stack) {

@@ -17,8 +17,6 @@ using memcheck::CombinedElements;
 constexpr std::size_t mostCaptures = 3;
 constexpr std::size_t mostSources = 3;
 constexpr std::size_t mostErrors = 5;
-constexpr std::uint64_t mostMapRows = 12;
-constexpr std::uint64_t mostMapColumns = 36;
 constexpr std::size_t widestElementShown = 16;
 constexpr std::uint64_t mostElementsSearched = 100'000;
 
@@ -106,7 +104,7 @@ private:
         std::string glyphs;
         // The worst last, so that it wins a cell.
         for (auto group = groups.rbegin(); group != groups.rend(); ++group) {
-            layer = mapElements(shape, {Finding{.elements = group->elements}}, mostMapRows, mostMapColumns);
+            layer = mapElements(shape, {Finding{.elements = group->elements}});
             glyphs.resize(layer.cells.size());
             for (std::size_t cell = 0; cell < glyphs.size(); ++cell)
                 if (layer.cells[cell])

@@ -95,7 +95,7 @@ std::string originText(const Origin& origin, const Style& style) {
     if (origin.culprit && !origin.culprit->hint.empty())
         writer.text += "  " + style.plain(origin.culprit->hint) + "\n";
 
-    if (!origin.culprit || origin.culprit->at != origin.allocated.at)
+    if (isMemoryCause(origin.cause) && (!origin.culprit || origin.culprit->at != origin.allocated.at))
         writer.event("allocated", origin.allocated);
     const BlockEvent& telling = origin.touched ? *origin.touched : origin.freed ? *origin.freed : origin.allocated;
     if (telling.pythonStack.size() > 1)

@@ -19,7 +19,8 @@ void checkWritable(const fs::path& path, const fs::path& input) {
     const std::string problem = "cannot write " + path.string();
     std::error_code ignored;
     if (fs::equivalent(path, input, ignored))
-        throw std::runtime_error(problem + ": it is the scenario itself");
+        throw std::runtime_error(problem + ": it is the " + (input.extension() == ".sleuth" ? "case" : "scenario") +
+                                 " itself");
     if (fs::is_directory(path, ignored))
         throw std::runtime_error(problem + ": it is a folder");
     if (!isStream(path))

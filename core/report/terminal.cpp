@@ -2,6 +2,8 @@
 
 #include "core/memcheck/words.h"
 #include "core/report/element_map.h"
+#include "core/report/escape.h"
+#include "core/report/group_text.h"
 #include "core/report/memcheck_terminal.h"
 #include "core/report/origin_text.h"
 
@@ -16,25 +18,15 @@ namespace {
 
 constexpr std::size_t mostMaps = 3;
 constexpr std::size_t mostListedCaptures = 8;
-constexpr std::uint64_t mostMapRows = 12;
-constexpr std::uint64_t mostMapColumns = 36;
+constexpr std::size_t mostListedTests = 8;
 constexpr std::size_t longestQuotedLine = 160;
 constexpr std::size_t mostErrorLines = 6;
 
-std::string cut(const std::string& text) {
-    if (text.size() <= longestQuotedLine)
-        return text;
-    std::size_t end = longestQuotedLine;
-    while (end > 0 && (text[end] & 0xC0) == 0x80) // Not inside a UTF-8 character.
-        --end;
-    return text.substr(0, end) + "...";
-}
-
-std::string originOfCapture(const Capture& capture) {
-    if (capture.takenAtEnd())
-        return capture.role == Role::Leftover ? "left at the end" : "a module's state at the end";
-    const char* verb = capture.role == Role::Printed ? "printed" : capture.role == Role::Saved ? "saved" : "probed";
-    return capture.at.known() ? fmt::format("{} at {}", verb, describe(capture.at)) : verb;
+std::string labelOf(const RunFinding& finding) {
+    if (finding.in == RunFinding::In::Test)
+        return finding.test;
+    constexpr std::array subjects{"printed text", "outcome", "stray write"};
+    return finding.inWrittenFile ? "written file" : subjects.at(static_cast<std::size_t>(finding.in));
 }
 
 class Writer {
@@ -44,11 +36,12 @@ public:
     std::string report() {
         text_ = verdictLine(found_, style_) + "\n" + memcheckWarning(found_, style_);
         details();
-        captures();
-        runFindings();
+        const std::vector<FindingGroup> groups = groupFindings(found_);
+        for (const FindingGroup& each : groups) // Beside a fault, a map of what is merely unseeded would only distract.
+            group(each, isFault(each) || !isFault(groups.front()));
+        if (unlisted_ > 0)
+            line(fmt::format("\n... and {} more with findings; --json lists them all.", unlisted_));
         errorOutput();
-        for (const OriginPtr& origin : originsOf(found_))
-            text_ += "\n" + originText(*origin, style_);
         advice();
         text_ += memcheckSection(found_, style_);
         if (!found_.notes.empty())
@@ -63,8 +56,8 @@ private:
     void line(const std::string& content) { text_.append(content).append("\n"); }
 
     [[nodiscard]] std::string allocatedAt(const OriginPtr& origin) const {
-        return origin && origin->allocated.at.known() ? style_.plain(", allocated at " + describe(origin->allocated.at))
-                                                      : "";
+        const bool hasBlock = origin && isMemoryCause(origin->cause) && origin->allocated.at.known();
+        return hasBlock ? style_.plain(", allocated at " + describe(origin->allocated.at)) : "";
     }
 
     void details() {
@@ -75,47 +68,41 @@ private:
             line(style_.plain(each));
     }
 
-    void captures() {
-        std::vector<const CaptureReport*> reports;
-        for (const CaptureReport& report : found_.captures)
-            if (!report.findings.empty())
-                reports.push_back(&report);
-        const CaptureReport* leading = leadingCapture(found_);
-        std::ranges::stable_sort(reports, {}, [&](const CaptureReport* report) {
-            return std::tuple(report != leading, !isFault(report->findings[0]), report->findings[0].cause);
-        });
-
-        // Beside a fault, a map of what is merely unseeded would only distract.
-        const auto deservesMap = [&](const CaptureReport& report) {
-            return isFault(report.findings[0]) || !isFault(leading->findings[0]);
-        };
-        std::size_t shown = 0;
-        for (; shown < std::min(reports.size(), mostMaps) && (shown == 0 || deservesMap(*reports[shown])); ++shown)
-            captureInFull(*reports[shown]);
-        if (shown < reports.size())
-            line("");
-        for (const std::size_t last = std::min(reports.size(), shown + mostListedCaptures); shown < last; ++shown) {
-            const CaptureReport& report = *reports[shown];
-            line(style_.strong(report.capture.name) + ": " + describe(report.findings[0], report.capture));
+    /// What has spread far is still one thing to mend, so its origin leads and one capture stands for all.
+    void group(const FindingGroup& group, bool deservesMaps) {
+        const bool isWide = group.captures.size() > mostMaps;
+        if (group.origin && isWide)
+            text_ += "\n" + originText(*group.origin, style_);
+        for (const auto& [report, finding] : std::span(group.captures).first(isWide ? 1 : group.captures.size())) {
+            if (mapped_.contains(report))
+                continue;
+            if (mapped_.size() < mostMaps && deservesMaps)
+                captureInFull(*report);
+            else if (++listed_ <= mostListedCaptures)
+                line("\n" + style_.strong(report->capture.name) + ": " + describe(*finding, report->capture));
+            else
+                ++unlisted_;
         }
-        if (shown < reports.size())
-            line(fmt::format("... and {} more captures with findings; --json lists them all.", reports.size() - shown));
+        if (isWide)
+            line(style_.plain(fmt::format("  The same {} shows in {}.", group.origin ? "origin" : "cause",
+                                          nameOtherCaptures(group, mostMaps))));
+        for (const RunFinding* finding : group.ofRuns)
+            runFinding(*finding);
+        if (group.origin && !isWide)
+            text_ += "\n" + originText(*group.origin, style_);
     }
 
     void captureInFull(const CaptureReport& report) {
         const Capture& capture = report.capture;
-        line("");
-        line(style_.strong(capture.name) + "  " +
-             style_.faint(fmt::format("{} {}{}, {}", capture.value.dtype().name(), shapeText(capture.value.shape),
-                                      capture.value.isSparse() ? " " + capture.value.layout : "",
-                                      originOfCapture(capture))));
+        mapped_.insert(&report);
+        line("\n" + style_.strong(capture.name) + "  " + style_.faint(describeCapture(found_, capture)));
         map(report);
         for (const Finding& finding : report.findings) {
             const CauseWords& words = wordsFor(finding.cause);
             line(fmt::format("  {}: {}", style_.cause(finding.cause, fmt::format("{} {}", words.glyph, words.name)),
                              describe(finding, capture)) +
                  allocatedAt(finding.origin));
-            example(finding, capture);
+            line(style_.faint("    " + exampleOf(finding, capture)));
         }
     }
 
@@ -123,7 +110,7 @@ private:
         const Shape& shape = report.capture.value.shape;
         if (std::ranges::all_of(report.findings, &ElementSet::empty, &Finding::elements))
             return;
-        const ElementMap map = mapElements(shape, report.findings, mostMapRows, mostMapColumns);
+        const ElementMap map = mapElements(shape, report.findings);
         // A large block of one letter says no more than the count does.
         if (map.rowsPerCell * map.columnsPerCell > 1 && report.findings[0].elements.count() == elementCount(shape))
             return;
@@ -140,53 +127,27 @@ private:
             line(style_.faint("    (the last axis runs across, all others down)"));
     }
 
-    void example(const Finding& finding, const Capture& capture) {
-        if (memcheck::isFromMemcheck(finding))
-            return line(style_.faint("    no fill changes it; memcheck sees it"));
-        const bool hasElement = !finding.elements.empty();
-        const std::uint64_t index = hasElement ? finding.elements.first() : 0;
-        const auto valueIn = [&](const Run& run) -> std::string {
-            const Capture* taken = run.find(capture.name);
-            if (!taken)
-                return "missing";
-            return hasElement ? ElementReader(taken->value).textAt(index)
-                              : taken->value.dtype().name() + " " + shapeText(taken->value.shape);
+    void runFinding(const RunFinding& finding) {
+        const auto shownByCapture = [&](const CaptureReport& report) {
+            return report.capture.role == Role::Printed &&
+                   std::ranges::count(report.findings, finding.cause, &Finding::cause) > 0;
         };
-        const Run& reference = *finding.example.reference;
-        const Run& varied = *finding.example.varied;
-        const bool hasIndex = hasElement && !capture.value.shape.empty();
-        line(style_.faint(fmt::format("    {} is {} ({}) or {} ({})",
-                                      hasIndex ? indexText(capture.value.shape, index) : "it", cut(valueIn(reference)),
-                                      describe(reference.conditions), cut(valueIn(varied)),
-                                      describe(varied.conditions))));
-    }
-
-    void runFindings() {
-        for (const RunFinding& finding : found_.findings) {
-            const auto shownByCapture = [&](const CaptureReport& report) {
-                return report.capture.role == Role::Printed &&
-                       std::ranges::count(report.findings, finding.cause, &Finding::cause) > 0;
-            };
-            if (finding.in == RunFinding::In::Heap) {
-                line(fmt::format("\n{}  {}\n  {}{}", style_.strong("stray write"),
-                                 style_.cause(finding.cause, wordsFor(finding.cause).name), describe(finding),
-                                 allocatedAt(finding.origin)));
-                continue;
-            }
-            const bool isText = finding.in == RunFinding::In::Text;
-            if (memcheck::isFromMemcheck(finding) || (isText && std::ranges::any_of(found_.captures, shownByCapture)))
-                continue;
-            line("");
-            line(fmt::format("{}  {}",
-                             style_.strong(finding.inWrittenFile ? "written file"
-                                           : isText              ? "printed text"
-                                                                 : "outcome"),
-                             style_.cause(finding.cause, wordsFor(finding.cause).name)));
-            for (const auto& [run, text] : {std::pair(finding.example.reference, finding.referenceText),
-                                            std::pair(finding.example.varied, finding.variedText)})
-                line(fmt::format("  {} {}", style_.faint(describe(run->conditions) + ":"),
-                                 text.empty() ? style_.faint("(no such line)") : style_.plain(cut(text))));
+        const bool isStrayWrite = finding.in == RunFinding::In::Heap;
+        if (!isStrayWrite &&
+            (memcheck::isFromMemcheck(finding) ||
+             (finding.in == RunFinding::In::Text && std::ranges::any_of(found_.captures, shownByCapture))))
+            return;
+        if (finding.in == RunFinding::In::Test && ++tests_ > mostListedTests) {
+            ++unlisted_;
+            return;
         }
+        line(fmt::format("\n{}  {}", style_.strong(labelOf(finding)),
+                         style_.cause(finding.cause, wordsFor(finding.cause).name)));
+        const auto sides = exampleOf(finding);
+        if (sides.empty())
+            line("  " + style_.plain(describe(finding)) + allocatedAt(finding.origin));
+        for (const auto& [conditions, text] : sides)
+            line(fmt::format("  {} {}", style_.faint(conditions + ":"), style_.plain(text)));
     }
 
     /// A crash explains itself there, if anywhere.
@@ -197,7 +158,7 @@ private:
         std::string_view rest = found_.runs[0]->standardError;
         while (lines.size() < mostErrorLines && !(rest = rest.substr(0, rest.find_last_not_of("\r\n") + 1)).empty()) {
             const std::size_t start = rest.find_last_of('\n') + 1;
-            lines.insert(lines.begin(), cut(std::string(rest.substr(start, 2 * longestQuotedLine))));
+            lines.insert(lines.begin(), cutText(rest.substr(start), longestQuotedLine));
             rest = rest.substr(0, start);
         }
         if (!lines.empty())
@@ -224,13 +185,18 @@ private:
             line(style_.faint(found_.scenario.title +
                               (found_.scenario.link.empty() ? "" : ": " + found_.scenario.link)));
         const std::string environment = describe(found_.environment);
-        line(style_.faint(fmt::format("{} runs in {:.1f} s{}{}", found_.runs.size(), found_.seconds,
+        line(style_.faint(fmt::format("{} {} in {:.1f} s{}{}", found_.runs.size(),
+                                      found_.comparesFiles() ? "files compared" : "runs", found_.seconds,
                                       environment.empty() ? "" : " on ", environment)));
     }
 
     const Case& found_;
     const Style& style_;
     std::string text_;
+    std::set<const CaptureReport*> mapped_;
+    std::size_t listed_ = 0;
+    std::size_t tests_ = 0;
+    std::size_t unlisted_ = 0;
 };
 
 } // namespace

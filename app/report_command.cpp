@@ -1,0 +1,83 @@
+#include "app/report_command.h"
+
+#include "core/formats/case_file.h"
+#include "core/report/exit_status.h"
+#include "core/report/output_file.h"
+#include "core/report/terminal.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+namespace sleuth {
+namespace {
+
+void warn(const std::string& path, const std::string& sentence) {
+    fmt::print(stderr, "{}\n", Style().plain(fmt::format("tensorsleuth: {}: {}", path, sentence)));
+}
+
+} // namespace
+
+void Exports::add(const std::vector<std::string>& paths) {
+    for (const std::string& path : paths)
+        targets.push_back({path, formatOf(path)});
+}
+
+bool Exports::has(ExportFormat format) const {
+    return std::ranges::count(targets, format, &Target::format) > 0;
+}
+
+void Exports::check(const std::vector<std::string>& inputs, std::size_t caseCount) const {
+    static_cast<void>(FailOn(options.failOn));
+    for (const Target& target : targets) {
+        if (caseCount > 1 && !holdsSeveralCases(target.format))
+            throw std::invalid_argument(
+                fmt::format("{} can hold one scenario on one interpreter; only .json and .xml hold more", target.path));
+        for (const std::string& input : inputs)
+            checkWritable(target.path, input);
+    }
+}
+
+bool Exports::write(std::span<const Case> cases, const std::vector<std::string>& interpreters) const {
+    bool allWritten = true;
+    for (const Target& target : targets) {
+        ExportOptions chosen = options;
+        chosen.format = target.format;
+        try {
+            for (const std::string& warning : exportCases(cases, interpreters, target.path, chosen))
+                warn(target.path, warning.find("natural runs") == std::string::npos
+                                      ? warning
+                                      : warning + " --no-natural leaves those runs out.");
+        } catch (const std::exception& failure) {
+            fmt::print(stderr, "tensorsleuth: {}\n", Style().plain(failure.what()));
+            allWritten = false;
+        }
+    }
+    return allWritten;
+}
+
+int reportCase(const ReportOptions& options, const std::stop_token& stop) {
+    Exports exports{.options = options.exporting};
+    exports.add(options.outputs);
+    exports.check({options.casePath}, 1);
+    if (options.confirms && !exports.has(ExportFormat::Markdown) && !exports.has(ExportFormat::Html))
+        throw std::invalid_argument("--confirm needs a .md or .html file to write to");
+    const Case found = loadCase(options.casePath);
+    if (exports.targets.empty())
+        printNow(terminalReport(found, Style::forDescriptor(STDOUT_FILENO)));
+    if (options.confirms)
+        exports.options.recipe = findPlainRecipe(found, stop);
+    const bool written = exports.write({&found, 1}, {});
+    if (!options.confirms && exports.has(ExportFormat::Markdown) && found.verdict == Verdict::Diverges &&
+        !found.comparesFiles())
+        warn(options.casePath, "--confirm runs its code, to find a way that needs no tensorsleuth.");
+    return written ? 0 : inconclusiveStatus;
+}
+
+void printNow(const std::string& text) {
+    std::fwrite(text.data(), 1, text.size(), stdout);
+    std::fflush(stdout);
+}
+
+} // namespace sleuth

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/analysis/case.h"
+
+#include <filesystem>
+
+namespace sleuth {
+
+struct KeptFile {
+    /// From the scenario's folder. It never leads out of that folder.
+    std::filesystem::path name;
+    std::string text;
+};
+
+/// The scenario's own source, then the other kept sources that lay in or below its folder. Empty if it has no source.
+[[nodiscard]] std::vector<KeptFile> keptFiles(const Case& found);
+
+/// Where the scenario's file was: absolute, if the case knows that.
+[[nodiscard]] std::filesystem::path originalPath(const Case& found);
+
+/// Throws std::system_error.
+void writeFiles(const std::vector<KeptFile>& files, const std::filesystem::path& folder);
+
+} // namespace sleuth

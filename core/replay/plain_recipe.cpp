@@ -1,0 +1,177 @@
+#include "core/replay/plain_recipe.h"
+
+#include "core/replay/recipes.h"
+#include "core/replay/rerun.h"
+#include "core/run/native/compile.h"
+#include "core/run/native/file_kind.h"
+#include "core/run/output.h"
+#include "core/run/workspace.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <sstream>
+
+namespace fs = std::filesystem;
+
+namespace sleuth {
+namespace {
+
+constexpr int timesEach = 3;
+constexpr std::size_t longestLine = 200;
+
+/// How the run ended, then the lines that it printed.
+using Observation = std::vector<std::string>;
+
+Observation observe(const Output& output) {
+    Observation lines{"(the run " + describe(output.outcome) + ")"};
+    std::istringstream text(output.standardOutput);
+    for (std::string line; std::getline(text, line);)
+        lines.push_back(line);
+    return lines;
+}
+
+std::string lineOf(const Observation& lines, std::size_t number) {
+    return number < lines.size() ? lines[number] : "(no such line)";
+}
+
+/// A line that one side always shows and the other never does. Timings and noise fail this.
+std::optional<std::size_t> tellingLine(const std::array<std::vector<Observation>, 2>& sides) {
+    const std::size_t count = std::max(sides[0].front().size(), sides[1].front().size());
+    for (std::size_t number = 0; number < count; ++number) {
+        for (const std::size_t steady : {0, 1}) {
+            const std::string line = lineOf(sides.at(steady).front(), number);
+            const auto showsIt = [&](const Observation& run) { return lineOf(run, number) == line; };
+            if (std::ranges::all_of(sides.at(steady), showsIt) && std::ranges::none_of(sides.at(1 - steady), showsIt))
+                return number;
+        }
+    }
+    return std::nullopt;
+}
+
+/// The driver guesses that a capture is named after a variable. A wrong guess says nothing about the script.
+bool failedInDriver(const Output& output, const PlainRecipe& recipe) {
+    const std::string& traceback = output.standardError;
+    const std::size_t innermost = traceback.rfind("File \"");
+    return recipe.driver && innermost != std::string::npos &&
+           traceback.find(recipe.driver->name.string() + "\", line", innermost) != std::string::npos;
+}
+
+class PlainRuns {
+public:
+    PlainRuns(const Case& found, std::vector<KeptFile> files, std::stop_token stop)
+        : files_(std::move(files)), request_(Rerun(found).request), stop_(std::move(stop)) {
+        request_.arguments.insert(request_.arguments.begin(), found.scenario.variant.begin(),
+                                  found.scenario.variant.end());
+        writeFiles(files_, workspace_.folder() / "source");
+        const Scenario copy{.name = files_[0].name, .path = workspace_.folder() / "source" / files_[0].name};
+        isPython_ = kindOf(copy) == FileKind::Python;
+        program_ = isPython_ ? request_.python
+                             : compileScenario(
+                                   copy, [] {}, stop_)
+                                   .string();
+        if (program_.empty())
+            throw CannotRun("the interpreter of the case is not on this machine");
+        if (isPython_ && copy.path.ends_with(".ipynb"))
+            throw CannotRun("a notebook cannot be run by Python alone");
+    }
+
+    [[nodiscard]] const KeptFile* script() const { return isPython_ ? &files_.front() : nullptr; }
+    /// The last words of a recipe that failed on both sides.
+    [[nodiscard]] const std::string& complaint() const { return complaint_; }
+
+    /// Fills in what was seen, if the sides differ.
+    bool confirm(PlainRecipe& recipe) {
+        recipe.command = {"./" + files_[0].name.stem().string()};
+        if (isPython_)
+            recipe.command = {"python", recipe.driver ? recipe.driver->name : files_[0].name};
+        recipe.command.insert(recipe.command.end(), request_.arguments.begin(), request_.arguments.end());
+        std::array<std::vector<Observation>, 2> seen;
+        std::optional<std::size_t> line;
+        for (recipe.times = 0; recipe.times < timesEach; ++recipe.times) {
+            std::array<Output, 2> outputs;
+            for (const std::size_t side : {0, 1}) {
+                outputs.at(side) = run(recipe, recipe.sides.at(side));
+                seen.at(side).push_back(observe(outputs.at(side)));
+            }
+            line = tellingLine(seen);
+            if (!line && !outputs[0].outcome.finished() && !failedInDriver(outputs[0], recipe))
+                complaint_ = lastLineOf(outputs[0].standardError);
+            if (!line)
+                return false;
+        }
+        for (const std::size_t side : {0, 1})
+            recipe.sides.at(side).seen = excerpt(lineOf(seen.at(side).front(), line.value_or(0)),
+                                                 lineOf(seen.at(1 - side).front(), line.value_or(0)));
+        return true;
+    }
+
+private:
+    /// Of a long line, the part where it leaves the other.
+    static std::string excerpt(const std::string& line, const std::string& other) {
+        const auto common = static_cast<std::size_t>(std::ranges::mismatch(line, other).in1 - line.begin());
+        const std::size_t start = common < longestLine / 2 ? 0 : common - longestLine / 4;
+        return (start > 0 ? "..." : "") + line.substr(start, longestLine) +
+               (line.size() > start + longestLine ? "..." : "");
+    }
+
+    Output run(const PlainRecipe& recipe, const PlainRecipe::Side& side) {
+        const fs::path folder = workspace_.newRunFolder();
+        writeFiles(files_, folder / "work");
+        if (recipe.driver)
+            writeFiles({*recipe.driver}, folder / "work");
+        fs::create_directory(folder / "files");
+        // All of ours that is loaded is the guard that keeps a dirty run's rubbish out of the user's files.
+        Command command{{"env", "-C", folder / "work", "LD_PRELOAD=" + workspace_.preloadList({"files"}),
+                         "TENSORSLEUTH_FILES=" + (folder / "files").string(),
+                         "TENSORSLEUTH_WORKSPACE=" + workspace_.folder().string()}};
+        command.words.insert(command.words.end(), side.variables.begin(), side.variables.end());
+        // `env` would take a program with "=" in its path for one more variable.
+        command.words.insert(command.words.end(), {"nice", "-n", "0", fs::absolute(program_)});
+        command.words.insert(command.words.end(), recipe.command.begin() + 1, recipe.command.end());
+        Output output = runCommand(command, request_.timeoutSeconds, stop_);
+        std::error_code leftToTheWorkspace;
+        fs::remove_all(folder, leftToTheWorkspace);
+        return output;
+    }
+
+    Workspace workspace_;
+    std::vector<KeptFile> files_;
+    Request request_;
+    std::stop_token stop_;
+    bool isPython_ = false;
+    std::string program_;
+    std::string complaint_;
+};
+
+PlainRecipe search(const Case& found, const std::stop_token& stop) {
+    const std::vector<FindingGroup> groups = groupFindings(found);
+    if (groups.empty() || !isFault(groups.front()))
+        return {.whyNot = "no fault was found"};
+    const FindingGroup& fault = groups.front();
+    if (recipesToTry(found, fault, nullptr).empty())
+        return {.whyNot = fmt::format("no plain setting brings out the cause `{}`", wordsFor(fault.cause).name)};
+    if (keptFiles(found).empty())
+        return {.whyNot = "the case holds no source file that could be run by itself"};
+    PlainRuns runs(found, keptFiles(found), stop);
+    for (PlainRecipe& recipe : recipesToTry(found, fault, runs.script()))
+        if (runs.confirm(recipe))
+            return recipe;
+    if (!runs.complaint().empty())
+        return {.whyNot = fmt::format("alone in an empty folder, it failed with `{}`", runs.complaint())};
+    return {.whyNot = "none of the plain settings that were tried made a steady difference to its output"};
+}
+
+} // namespace
+
+PlainRecipe findPlainRecipe(const Case& found, const std::stop_token& stop) {
+    try {
+        return search(found, stop);
+    } catch (const Stopped&) {
+        return {.whyNot = "the search for one was stopped"};
+    } catch (const std::exception& failure) {
+        return {.whyNot = failure.what()};
+    }
+}
+
+} // namespace sleuth

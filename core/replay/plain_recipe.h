@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/replay/kept_files.h"
+
+#include <stop_token>
+
+namespace sleuth {
+
+/// A way to see a case's worst fault without tensorsleuth: two commands that differ in one setting.
+struct PlainRecipe {
+    struct Side {
+        /// As NAME=VALUE.
+        std::vector<std::string> variables;
+        /// The line of its output, or its ending, that tells it from the other side.
+        std::string seen;
+    };
+
+    /// Why there is none, as a clause. If it is empty, the rest has been run and has shown the difference.
+    std::string whyNot;
+    /// A few lines around the script, where it does not show the fault by itself.
+    std::optional<KeptFile> driver;
+    std::vector<std::string> command;
+    std::array<Side, 2> sides;
+    /// What the setting does, as a sentence.
+    std::string explanation;
+    /// How often each side was run.
+    int times = 0;
+
+    [[nodiscard]] bool isConfirmed() const { return whyNot.empty(); }
+};
+
+/// Runs the case's code: a few times for each recipe that it tries, in a folder that holds only the kept sources, and
+/// with the user's files protected. Blocks, and does not throw.
+[[nodiscard]] PlainRecipe findPlainRecipe(const Case& found, const std::stop_token& stop);
+
+} // namespace sleuth

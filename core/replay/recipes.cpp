@@ -1,0 +1,175 @@
+#include "core/replay/recipes.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <regex>
+
+namespace sleuth {
+namespace {
+
+constexpr std::size_t longestPath = 200;
+
+bool hasCause(const Case& found, Cause cause) {
+    bool has = false;
+    forEachFinding(found, [&](const auto& finding) { has |= finding.cause == cause; });
+    return has;
+}
+
+std::vector<std::string> threadVariables(unsigned threads) {
+    return {fmt::format("OMP_NUM_THREADS={}", threads), fmt::format("MKL_NUM_THREADS={}", threads)};
+}
+
+std::vector<std::string> cpuVariables(CpuLevel level) {
+    if (level == CpuLevel::Native)
+        return {};
+    if (level == CpuLevel::Avx2)
+        return {"ATEN_CPU_CAPABILITY=avx2", "MKL_ENABLE_INSTRUCTIONS=AVX2", "DNNL_MAX_CPU_ISA=AVX2"};
+    return {"ATEN_CPU_CAPABILITY=default", "MKL_ENABLE_INSTRUCTIONS=SSE4_2", "DNNL_MAX_CPU_ISA=SSE41"};
+}
+
+std::optional<PlainRecipe> settingFor(Cause cause, const Contrast& example) {
+    const Conditions& first = example.reference->conditions;
+    const Conditions& second = example.varied->conditions;
+    const auto recipe = [](std::vector<std::string> one, std::vector<std::string> other, const char* explanation) {
+        return PlainRecipe{.sides = {{{std::move(one)}, {std::move(other)}}}, .explanation = explanation};
+    };
+    constexpr const char* noCache = "GLIBC_TUNABLES=glibc.malloc.tcache_count=0";
+    if (isMemoryCause(cause))
+        return recipe({noCache, "MALLOC_PERTURB_=255"}, {noCache, "MALLOC_PERTURB_=165"},
+                      "`MALLOC_PERTURB_` makes glibc fill new and freed memory with bytes of our choice, which a "
+                      "correct program cannot notice.");
+    if (cause == Cause::Threads)
+        return recipe(threadVariables(first.threads), threadVariables(second.threads),
+                      "Only the number of threads differs.");
+    if (cause == Cause::HashSeed)
+        return recipe({fmt::format("PYTHONHASHSEED={}", first.hashSeed)},
+                      {fmt::format("PYTHONHASHSEED={}", second.hashSeed)}, "Only Python's hash seed differs.");
+    if (cause == Cause::CpuFeatures)
+        return recipe(cpuVariables(first.cpuLevel), cpuVariables(second.cpuLevel),
+                      "Only the instruction sets that the kernels may use differ.");
+    return std::nullopt;
+}
+
+/// Whatever else moves the result would drown the fault.
+void pinOtherCauses(const Case& found, Cause cause, PlainRecipe& recipe) {
+    std::vector<std::string> pins;
+    if (cause != Cause::Threads && hasCause(found, Cause::Threads))
+        pins = threadVariables(1);
+    if (cause != Cause::HashSeed && hasCause(found, Cause::HashSeed))
+        pins.emplace_back("PYTHONHASHSEED=0");
+    for (PlainRecipe::Side& side : recipe.sides)
+        side.variables.insert(side.variables.begin(), pins.begin(), pins.end());
+}
+
+std::string pythonText(std::string_view text) {
+    std::string literal = "\"";
+    for (const char letter : text) {
+        const auto byte = static_cast<unsigned char>(letter);
+        literal +=
+            byte < 0x20 || letter == '"' || letter == '\\' ? fmt::format("\\x{:02x}", byte) : std::string(1, letter);
+    }
+    return literal + "\"";
+}
+
+/// Python that prints the fault's first element, given the value.
+std::string printElement(const FindingGroup::InCapture& fault, const std::string& value) {
+    const Capture& capture = fault.report->capture;
+    if (fault.finding->elements.empty() || capture.value.shape.empty() || capture.value.isSparse())
+        return fmt::format("print({}, {})", pythonText(capture.name + " ="), value);
+    const std::string index = indexText(capture.value.shape, fault.finding->elements.first());
+    return fmt::format("print({}, {}{}.item())", pythonText(capture.name + index + " ="), value, index);
+}
+
+/// For a capture that is named after a variable, or a path from one. Nothing else of a name may become code.
+std::string printVariable(const FindingGroup::InCapture& fault) {
+    static const std::regex path(R"(([A-Za-z_]\w*)((?:\.\w+|\[\d+\]|\['\w+'\])*))");
+    const std::string& name = fault.report->capture.name;
+    std::smatch parts;
+    if (name.size() > longestPath || !std::regex_match(name, parts, path))
+        return "";
+    const std::string steps = std::regex_replace(parts.str(2), std::regex(R"(\.(\d+))"), "[$1]");
+    return printElement(fault, fmt::format("variables[\"{}\"]{}", parts.str(1), steps)) + "\n";
+}
+
+struct Driver {
+    std::string before;
+    std::string after;
+
+    [[nodiscard]] KeptFile around(const KeptFile& script) const {
+        return {script.name == "show.py" ? "show_it.py" : "show.py",
+                fmt::format("import runpy\n{}variables = runpy.run_path({}, run_name=\"__main__\")\n{}", before,
+                            pythonText(script.name.string()), after)};
+    }
+};
+
+std::string seedLines(const Case& found) {
+    std::string lines = "import random\nrandom.seed(0)\n";
+    if (found.environment.libraries.contains("numpy"))
+        lines += "import numpy\nnumpy.random.seed(0)\n";
+    if (found.environment.libraries.contains("torch"))
+        lines += "import torch\ntorch.manual_seed(0)\n";
+    return lines;
+}
+
+std::string probeLines(const FindingGroup::InCapture* fault) {
+    std::string body;
+    if (fault && fault->report->capture.role == Role::Probed) {
+        const std::string& name = fault->report->capture.name;
+        body = fmt::format("    if name == {}:\n        {}\n", pythonText(name.substr(0, name.rfind('#'))),
+                           printElement(*fault, "value"));
+    }
+    return fmt::format("import sys, types\n\ndef probe(name, value, *answer, **tolerances):\n{}    return value\n\n"
+                       "sys.modules[\"tensorsleuth\"] = types.SimpleNamespace(probe=probe)\n",
+                       body);
+}
+
+constexpr const char* dirtyNumpyLines =
+    "import os, numpy\n"
+    "# NumPy hands out small freed blocks again without asking glibc, so leave it some dirty ones.\n"
+    "byte = 255 - int(os.environ[\"MALLOC_PERTURB_\"])\n"
+    "dirt = [numpy.full(size, byte, \"uint8\") for size in range(1, 1024) for _ in range(8)]\n"
+    "del dirt\n";
+
+} // namespace
+
+std::vector<PlainRecipe> recipesToTry(const Case& found, const FindingGroup& fault, const KeptFile* script) {
+    const FindingGroup::InCapture* leading = fault.captures.empty() ? nullptr : &fault.captures.front();
+    std::optional<PlainRecipe> setting =
+        settingFor(fault.cause, leading ? leading->finding->example : fault.ofRuns.front()->example);
+    if (!setting)
+        return {};
+    pinOtherCauses(found, fault.cause, *setting);
+    if (!script)
+        return {*setting};
+
+    Driver driver;
+    if (hasCause(found, Cause::Rng))
+        driver.before += seedLines(found);
+    if (std::ranges::any_of(keptFiles(found), [](const KeptFile& file) {
+            return file.text.find("import tensorsleuth") != std::string::npos ||
+                   file.text.find("from tensorsleuth") != std::string::npos;
+        }))
+        driver.before += probeLines(leading);
+    std::vector<PlainRecipe> recipes;
+    const auto add = [&] {
+        recipes.push_back(*setting);
+        if (!driver.before.empty() || !driver.after.empty())
+            recipes.back().driver = driver.around(*script);
+    };
+    if (leading && leading->report->capture.role != Role::Probed)
+        driver.after = printVariable(*leading);
+    if (const std::string printing = driver.after; !printing.empty() && !fault.ofRuns.empty()) {
+        driver.after.clear(); // The script may show it unaided.
+        add();
+        driver.after = printing;
+    }
+    add();
+    if (isMemoryCause(fault.cause) && found.environment.libraries.contains("numpy")) {
+        driver.before += dirtyNumpyLines;
+        add();
+    }
+    return recipes;
+}
+
+} // namespace sleuth

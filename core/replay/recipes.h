@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/analysis/groups.h"
+#include "core/replay/plain_recipe.h"
+
+namespace sleuth {
+
+/// What might show a fault, the simplest first, without `command` and not yet run. `script` is null for a C++ program.
+[[nodiscard]] std::vector<PlainRecipe> recipesToTry(const Case& found, const FindingGroup& fault,
+                                                    const KeptFile* script);
+
+} // namespace sleuth
