@@ -22,6 +22,20 @@ void declareRunOptions(CLI::App& run, RunOptions& options) {
     run.add_option("--repeat", request.naturalRuns, "Add N natural runs: nothing pinned, no allocator")
         ->check(CLI::Range(2, 10'000))
         ->option_text("N");
+    run.add_option("--seeds", request.seeds, "Look for NaN and inf under N seeds")
+        ->check(CLI::Range(1, 10'000))
+        ->option_text("N");
+    run.add_option_function<std::uint32_t>(
+           "--seed",
+           [&request](std::uint32_t seed) {
+               request.seed = seed;
+               request.seeds = std::max(request.seeds, 1U);
+           },
+           "Start from this seed (0), and look for NaN and inf under it")
+        ->check(CLI::Range(0, INT32_MAX))
+        ->option_text("S");
+    run.add_flag("--cpu-features", request.variesCpuFeatures,
+                 "Also hold torch, MKL and oneDNN to lower instruction sets");
     run.add_option("--timeout", request.timeoutSeconds, "Seconds that one run may take (120)")
         ->check(CLI::Range(0.001, 1e7))
         ->option_text("S");

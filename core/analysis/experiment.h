@@ -17,6 +17,9 @@ public:
     [[nodiscard]] const RunPtr& baseline() const { return evidence.comparer.baseline(); }
     [[nodiscard]] bool forks() const { return baseline()->conditions.process == Process::Forked; }
 
+    /// The nth seed after the baseline's.
+    [[nodiscard]] std::uint32_t otherSeed(std::uint32_t nth) const { return baseline()->conditions.seed + nth; }
+
     /// Where runs cost next to nothing, more of them are spent on rare effects and on ruling out chance.
     [[nodiscard]] bool runsAreCheap() const;
 

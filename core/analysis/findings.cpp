@@ -134,7 +134,7 @@ private:
         auto finding = std::ranges::lower_bound(report.findings, cause, {}, &Finding::cause);
         if (finding == report.findings.end() || finding->cause != cause)
             finding = report.findings.insert(
-                finding, {.cause = cause, .rounding = rounding && cause == Cause::Threads, .example = contrast});
+                finding, {.cause = cause, .rounding = rounding && cause != Cause::Unexplained, .example = contrast});
         // Element indices refer to the shape that the report shows.
         const bool sameShape = capture.value.shape == report.capture.value.shape;
         finding->reshaped |= change.reshaped || !sameShape;

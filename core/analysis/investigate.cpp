@@ -2,10 +2,12 @@
 
 #include "core/analysis/expected.h"
 #include "core/analysis/findings.h"
+#include "core/analysis/frugal_plan.h"
 #include "core/analysis/memory_factors.h"
 #include "core/analysis/origins/search.h"
 #include "core/analysis/other_factors.h"
 #include "core/analysis/provenance.h"
+#include "core/analysis/seeds.h"
 #include "core/analysis/verdict.h"
 #include "core/run/machine.h"
 #include "core/run/output.h"
@@ -83,44 +85,67 @@ private:
     /// Returns why it could not finish, or nothing.
     std::string experiment(Process process) {
         enter("Poisoning the heap");
-        experiment_ = std::make_unique<Experiment>(*lab_, request_.timeoutSeconds, Conditions{.process = process});
+        experiment_ = std::make_unique<Experiment>(*lab_, request_.timeoutSeconds,
+                                                   Conditions{.seed = request_.seed, .process = process});
         Experiment& experiment = *experiment_;
         if (neverEnds(*experiment.baseline()) && neverEnds(*experiment.evidence.canaryRun))
             return "no run came to an end";
 
-        // The fresh process imports for itself, which is the longest wait left, so it starts early. But the memory
-        // verdict gets every core first where runs are slow, and where someone waits for it between edits.
-        std::future<RunPtr> otherHashSeed;
-        const bool overlaps =
-            prepared_.isPython && experiment.runsAreCheap() && request_.jobs != 1 && usableCores() > 1;
-        if (overlaps && !request_.warmServers)
-            otherHashSeed = experiment.start(withHashSeed(1));
+        FrugalPlan frugal(experiment, {prepared_.isPython, prepared_.usesHashes, request_.findsOrigins});
+        const bool isFrugal =
+            !experiment.runsAreCheap() && experiment.baseline()->tests.empty() && testMemoryAndSeeds(frugal);
+        if (!isFrugal && !testMemoryAndHashSeed()) {
+            setting_.environment.preimported.clear();
+            setting_.notes.emplace_back("Forked runs behaved unlike fresh ones, so only fresh processes count.");
+            return this->experiment(Process::Fresh);
+        }
+        enter("Varying seeds and threads");
+        if (!isFrugal || !frugal.testThreads())
+            if (const std::optional<Conditions> suspicious = testSeedsAndThreads(experiment))
+                testMemoryUnder(*suspicious);
+        return addWhatWasAskedFor();
+    }
+
+    bool testMemoryAndSeeds(FrugalPlan& frugal) {
+        if (!frugal.testMemory([this] { reportEarly(); }))
+            return false;
+        reportEarly();
+        enter("Varying the seeds, in a fresh process");
+        return frugal.testSeeds();
+    }
+
+    /// False if forked runs cannot be trusted.
+    bool testMemoryAndHashSeed() {
+        Experiment& experiment = *experiment_;
+        enter("Poisoning the heap");
         testMemoryFactors(experiment);
         const Case early = reportEarly();
-        if (overlaps && !otherHashSeed.valid())
-            otherHashSeed = experiment.start(withHashSeed(1));
         if (request_.findsOrigins && hasMemoryFinding(early)) {
             enter("Looking for the origin");
             findOrigins(experiment, early);
             if (!experiment.evidence.origins.empty())
                 reportEarly();
         }
-
-        if (prepared_.isPython) {
-            enter("Varying the hash seed, in a fresh process");
-            if (!otherHashSeed.valid())
-                otherHashSeed = experiment.start(withHashSeed(1));
-            if (!testHashSeed(experiment, otherHashSeed.get(), prepared_.usesHashes)) {
-                setting_.environment.preimported.clear();
-                setting_.notes.emplace_back("Forked runs behaved unlike fresh ones, so only fresh processes count.");
-                return this->experiment(Process::Fresh);
-            }
-        } else {
+        if (!prepared_.isPython) {
             experiment.evidence.factors[Cause::HashSeed] = {}; // A native program has none.
+            return true;
         }
-        enter("Varying seeds and threads");
-        if (const std::optional<Conditions> suspicious = testSeedsAndThreads(experiment))
-            testMemoryUnder(*suspicious);
+        // Only now, since a fresh process imports for itself, and would take a core from the memory verdict.
+        enter("Varying the hash seed, in a fresh process");
+        return testHashSeed(experiment, experiment.start(withHashSeed(1)).get(), prepared_.usesHashes);
+    }
+
+    std::string addWhatWasAskedFor() {
+        Experiment& experiment = *experiment_;
+        std::string obstacle;
+        if (request_.variesCpuFeatures) {
+            enter("Holding the libraries to lower instruction sets");
+            obstacle = testCpuFeatures(experiment);
+        }
+        if (request_.seeds > 0 || request_.seed != 0) {
+            enter("Looking for NaN and inf under other seeds");
+            seeds_ = sweepSeeds(experiment, std::max(request_.seeds, 1U), request_.findsOrigins);
+        }
         if (request_.showsReuse)
             experiment.start({.selection = heap::Selection{}, .reusesBlocks = true}).get();
         if (request_.naturalRuns > 0)
@@ -128,7 +153,7 @@ private:
         // One at a time, as at home: they use every core.
         for (int index = 0; index < request_.naturalRuns; ++index)
             experiment.evidence.naturalRuns.push_back(experiment.start({.process = Process::Natural}).get());
-        return "";
+        return obstacle;
     }
 
     void testMemoryUnder(const Conditions& base) {
@@ -159,6 +184,8 @@ private:
             std::erase_if(found.runs, [&](const RunPtr& run) { return run->number < baseline->number; });
             found.environment.libraries = baseline->libraries;
             judge(experiment_->evidence, unfinished, found);
+            if (seeds_)
+                addSeedFindings(*seeds_, found);
             found.notes.insert(found.notes.end(), setting_.notes.begin(), setting_.notes.end());
             judgeProbedAnswers(found);
             keepMentionedSources(found);
@@ -191,6 +218,7 @@ private:
     PreparedScenario prepared_;
     std::unique_ptr<Lab> lab_;
     std::unique_ptr<Experiment> experiment_;
+    std::optional<SeedEvidence> seeds_;
 };
 
 } // namespace

@@ -124,28 +124,18 @@ void adoptMemoryEvidence(Evidence& evidence, const Evidence& other) {
 
 void testMemoryFactors(Experiment& experiment) {
     // Every fill has a blind spot: a finite one vanishes times zero, and a comparison swallows a NaN.
-    std::vector<Conditions> batch{wholeHeap(Fill::Large), wholeHeap(Fill::Random)};
-    // Where runs are slow, the last fill waits for a sign of garbage, or for the runs on other seeds and threads.
-    if (experiment.runsAreCheap())
-        batch.push_back(wholeHeap(Fill::LargeNegative));
     // The baseline's repeat comes last, so that whatever drifts with time has drifted in it too.
-    batch.emplace_back();
-    std::vector<RunPtr> poisoned = experiment.run(batch);
+    std::vector<RunPtr> poisoned =
+        experiment.run({wholeHeap(Fill::Large), wholeHeap(Fill::Random), wholeHeap(Fill::LargeNegative), {}});
     experiment.evidence.comparer.learnFrom(poisoned.back());
     poisoned.pop_back();
     poisoned.insert(poisoned.begin(), experiment.evidence.canaryRun);
 
-    if (std::ranges::any_of(poisoned, [](const RunPtr& run) { return !run->heap.strayWrites.empty(); })) {
-        std::vector<RunPtr> witnesses = poisoned;
-        witnesses.push_back(experiment.start(wholeHeap(Fill::LargeNegative)).get());
-        experiment.evidence.strayWrites = strayWritesIn(witnesses);
-    }
+    experiment.evidence.strayWrites = strayWritesIn(poisoned);
 
     std::map<Cause, FactorEvidence> factors;
-    if (std::vector<RunPtr> moved = experiment.moved(poisoned); !moved.empty()) {
-        if (!experiment.runsAreCheap())
-            for (RunPtr& run : experiment.moved(experiment.run({wholeHeap(Fill::LargeNegative)})))
-                moved.push_back(std::move(run));
+    if (const std::vector<RunPtr> moved = experiment.moved(poisoned); !moved.empty()) {
+
         for (const auto& [cause, contrasts] : Split(experiment, moved).contrasts) {
             factors[cause] = experiment.confirm(contrasts, 2);
             pairEqualFailures(factors[cause].contrasts, experiment.baseline());

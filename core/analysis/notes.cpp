@@ -53,9 +53,8 @@ void noteCaptures(const Case& found, Notes& notes) {
         notes.push_back(fmt::format("{} {} on {}, but that reaches no result.", someOf(names),
                                     names.size() == 1 ? "depends" : "depend", wordsFor(cause).dependsOn));
     if (!farOff.empty())
-        notes.push_back(fmt::format("Threads change {} by far more than rounding. Later steps can magnify it so, but a "
-                                    "second cause is not ruled out.",
-                                    someOf(farOff)));
+        notes.push_back(
+            fmt::format("What begins as rounding ends far off in {}. Later steps can magnify it so.", someOf(farOff)));
     if (!elsewhere.empty())
         notes.push_back(
             fmt::format("Memory on a device is not varied, so {} may hold garbage unseen.", someOf(elsewhere)));

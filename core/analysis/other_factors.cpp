@@ -1,6 +1,7 @@
 #include "core/analysis/other_factors.h"
 
 #include "core/analysis/rounding.h"
+#include "core/run/cpu_level.h"
 
 #include <algorithm>
 
@@ -46,9 +47,8 @@ Subjects subjectsOfMemory(const Experiment& experiment) {
 
 bool testHashSeed(Experiment& experiment, RunPtr first, bool scriptUsesHashes) {
     std::vector<RunPtr> moved = experiment.moved({std::move(first)});
-    // Under any one seed, a set of two keeps its order half of the time.
     if (moved.empty() && scriptUsesHashes)
-        moved = experiment.moved(experiment.run({withHashSeed(2), withHashSeed(3), withHashSeed(4)}));
+        moved = experiment.moved(experiment.run(moreHashSeeds()));
     if (moved.empty()) {
         experiment.evidence.factors[Cause::HashSeed] = {};
         return true;
@@ -81,7 +81,7 @@ std::optional<Conditions> testSeedsAndThreads(Experiment& experiment) {
          {std::pair{2U, Fill::LargeNegative}, {3U, Fill::Nan}, {2U, Fill::Nan}, {4U, Fill::Large}}) {
         if (together.size() < 2 || experiment.runsAreCheap())
             together.push_back({poisons ? Fills{fill, fill, fill} : Fills{},
-                                static_cast<std::uint32_t>(together.size() + 1), threads});
+                                experiment.otherSeed(static_cast<std::uint32_t>(together.size() + 1)), threads});
     }
     const std::vector<RunPtr> poisoned = experiment.run(together);
     const auto writesAstray = [&](const RunPtr& run) {
@@ -121,6 +121,25 @@ std::optional<Conditions> testSeedsAndThreads(Experiment& experiment) {
     experiment.evidence.factors[Cause::Rng] = std::move(rng);
     experiment.evidence.factors[Cause::Threads] = std::move(threads);
     return suspicious;
+}
+
+std::string testCpuFeatures(Experiment& experiment) {
+    std::vector<Conditions> held;
+    for (const CpuLevel level : lowerCpuLevels())
+        held.push_back({.process = Process::Fresh, .cpuLevel = level});
+    if (held.empty())
+        return "instruction sets were not varied: that needs an x86 CPU with AVX";
+    const std::vector<RunPtr> runs = experiment.run(held);
+    for (const RunPtr& run : runs)
+        if (const auto obeys = run->canaries.find("instruction set"); obeys != run->canaries.end() && !obeys->second)
+            return "instruction sets were not varied: this torch ignores ATEN_CPU_CAPABILITY";
+    std::vector<Contrast> contrasts;
+    for (const RunPtr& run : experiment.moved(runs))
+        contrasts.push_back({experiment.baseline(), run});
+    FactorEvidence factor = experiment.confirm(contrasts, 2);
+    factor.rounding = beginsWithinRounding(experiment, contrasts);
+    experiment.evidence.factors[Cause::CpuFeatures] = std::move(factor);
+    return "";
 }
 
 } // namespace sleuth

@@ -1,53 +1,20 @@
 #include "core/analysis/rounding.h"
 
+#include "core/analysis/audit.h"
+
 #include <algorithm>
-#include <charconv>
-#include <cmath>
 
 namespace sleuth {
 namespace {
-
-/// Half the digits may differ; in the 16- and 8-bit types, which have few, the last two bits.
-double relativeTolerance(const DType& dtype) {
-    return dtype.epsilon() > 1e-4 ? 4 * dtype.epsilon() : std::sqrt(dtype.epsilon());
-}
-
-/// `termsMagnitude` is the sum of the magnitudes of what was added up, which cancellation can leave far above the
-/// result.
-bool withinRounding(const TensorValue& reference, const TensorValue& varied, double termsMagnitude) {
-    const DType& dtype = reference.dtype();
-    const double termsTolerance = dtype.epsilon() > 1e-4 ? 1 : 8; // Narrow types are summed in float32.
-    return largestDistance(reference, varied) <=
-           relativeTolerance(dtype) * magnitudes(reference).largest + termsTolerance * dtype.epsilon() * termsMagnitude;
-}
-
-/// Text does not say its dtype, so float32's tolerance serves, plus one in the last printed place.
-bool numbersAreClose(const TextChange& change) {
-    const auto close = [](std::string_view left, std::string_view right) {
-        const auto parse = [](std::string_view word) {
-            double value = NAN;
-            return std::from_chars(word.begin(), word.end(), value).ptr == word.end() ? value : NAN;
-        };
-        const std::size_t point = left.find('.');
-        if (left == right || point == std::string_view::npos)
-            return left == right;
-        const std::size_t exponentAt = std::min(left.find_first_of("eE"), left.size());
-        const double lastPlace = std::pow(10.0, -static_cast<double>(exponentAt - point - 1)) *
-                                 parse("1" + std::string(left.substr(exponentAt)));
-        const double tolerance = relativeTolerance(DType("float32", 4)) * std::abs(parse(left)) + 1.5 * lastPlace;
-        return std::abs(parse(left) - parse(right)) <= tolerance;
-    };
-    return std::ranges::equal(wordsOf(change.reference), wordsOf(change.varied), close);
-}
 
 bool firstVisibleChangeIsSmall(const Contrast& contrast, const RunDifference& difference, double termsMagnitude) {
     for (const Capture& ours : contrast.reference->captures) {
         if (!difference.captures.contains(ours.name))
             continue;
         const Capture* theirs = contrast.varied->find(ours.name);
-        return theirs && withinRounding(ours.value, theirs->value, termsMagnitude);
+        return theirs && isWithinRounding(ours.value, theirs->value, termsMagnitude);
     }
-    return difference.text && numbersAreClose(*difference.text);
+    return difference.text && isWithinRounding(*difference.text);
 }
 
 std::vector<RunPtr> runWatched(Experiment& experiment, const Contrast& contrast, const StepWatch& watch) {
@@ -85,7 +52,7 @@ std::optional<bool> firstOperatorRounds(Experiment& experiment, const Contrast& 
         if (!reference || !varied)
             return sawDifference;
         const Capture* scale = measured[0]->find("operator scale " + std::to_string(index));
-        if (!withinRounding(reference->value, varied->value, scale ? magnitudes(scale->value).largest : 0))
+        if (!isWithinRounding(reference->value, varied->value, scale ? magnitudes(scale->value).largest : 0))
             return false;
         sawDifference |= reference->value != varied->value;
     }
@@ -105,7 +72,7 @@ bool firstValueRounds(Experiment& experiment, const Contrast& contrast, const Ru
     const auto traced = runWatched(experiment, contrast, {.of = StepWatch::Of::Assignments, .keepsValues = true});
     const auto [ours, theirs] = firstDifferingSteps(traced);
     if (ours && ours->values.size() == 1 && theirs->values.size() == 1 &&
-        withinRounding(ours->values[0], theirs->values[0], 0))
+        isWithinRounding(ours->values[0], theirs->values[0], 0))
         return true;
     return firstVisibleChangeIsSmall(contrast, difference, largestSumIn(*contrast.reference));
 }
@@ -113,11 +80,16 @@ bool firstValueRounds(Experiment& experiment, const Contrast& contrast, const Ru
 } // namespace
 
 bool beginsWithinRounding(Experiment& experiment, const std::vector<Contrast>& contrasts) {
-    std::set<unsigned> countsCleared;
+    std::set<std::pair<unsigned, CpuLevel>> cleared;
     for (const Contrast& contrast : contrasts) {
+        const Conditions& varied = contrast.varied->conditions;
+        if (!cleared.emplace(varied.threads, varied.cpuLevel).second || staysWithinRounding(experiment, contrast))
+            continue;
+        const std::optional<bool> audited = auditOperators(experiment, contrast.reference, varied);
+        if (audited == false)
+            return false;
         const RunDifference difference = experiment.compare(contrast);
-        if (!countsCleared.insert(contrast.varied->conditions.threads).second ||
-            firstVisibleChangeIsSmall(contrast, difference, 0))
+        if (audited || firstVisibleChangeIsSmall(contrast, difference, 0))
             continue;
         const std::optional<bool> byOperator = firstOperatorRounds(experiment, contrast);
         if (byOperator ? !*byOperator : !firstValueRounds(experiment, contrast, difference))

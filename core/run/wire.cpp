@@ -5,6 +5,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include <cmath>
 #include <fstream>
 
 using nlohmann::json;
@@ -77,6 +78,18 @@ Step stepOf(const json& event, const std::shared_ptr<const Workspace>& workspace
     return step;
 }
 
+Deviation deviationOf(const json& event) {
+    const json& distance = event.at("distance");
+    return {event.at("name"),
+            placeOf(event),
+            event.at("backward"),
+            DType(event.at("dtype"), event.at("width")),
+            distance.is_null() ? HUGE_VAL : distance.get<double>(),
+            event.at("largest"),
+            event.at("scale"),
+            event.at("unrepeatable")};
+}
+
 Outcome outcomeOf(const json& event) {
     static const std::map<std::string, Outcome::Kind> kinds{
         {"finished", Outcome::Kind::Finished}, {"raised", Outcome::Kind::Raised}, {"exited", Outcome::Kind::Exited}};
@@ -96,6 +109,10 @@ void apply(const json& event, const std::shared_ptr<const Workspace>& workspace,
         addAnswer(event, workspace, run);
     else if (kind == "step")
         run.steps.push_back(stepOf(event, workspace));
+    else if (kind == "deviation")
+        run.deviations.push_back(deviationOf(event));
+    else if (kind == "tag")
+        run.heap.tagsSeen.push_back(event.at("tag"));
     else if (kind == "source")
         run.heap.sourceFiles[event.at("number")] = event.at("file");
     else if (kind == "output")
@@ -138,11 +155,17 @@ std::string encodeConditions(const Conditions& conditions) {
                  {"canary", nullptr},
                  {"sites", conditions.selection.has_value()},
                  {"steps", nullptr},
-                 {"outputs", nullptr}};
+                 {"outputs", nullptr},
+                 {"cut", nullptr},
+                 {"is_held", conditions.cpuLevel != CpuLevel::Native}};
+    if (const auto& cut = conditions.cut)
+        encoded["cut"] = {
+            {"output_lines", cut->outputLines}, {"error_lines", cut->errorLines}, {"captures", cut->captures}};
+    constexpr std::array watchNames{"operators", "assignments", "non-finite", "recording", "audit"};
     if (fresh != Fill::Zero && fresh != Fill::Random && !conditions.selection)
         encoded["canary"] = static_cast<int>(fresh);
     if (const auto& watch = conditions.stepWatch)
-        encoded["steps"] = {{"of", watch->of == StepWatch::Of::Operators ? "operators" : "assignments"},
+        encoded["steps"] = {{"of", watchNames.at(static_cast<std::size_t>(watch->of))},
                             {"keeps_values", watch->keepsValues},
                             {"stop_at", watch->stopAt ? json(*watch->stopAt) : json()}};
     if (const auto& watch = conditions.outputWatch)

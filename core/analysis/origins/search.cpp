@@ -1,7 +1,7 @@
 #include "core/analysis/origins/search.h"
 
 #include "core/analysis/origins/culprit.h"
-#include "core/analysis/origins/trail.h"
+#include "core/analysis/origins/site.h"
 
 #include <fmt/core.h>
 
@@ -96,43 +96,6 @@ private:
     RunDifference explained_;
 };
 
-std::vector<std::uint64_t> keysIn(const Run& run) {
-    std::set<std::uint64_t> keys;
-    for (const heap::SeenBlock& block : run.heap.selectedBlocks)
-        keys.insert(block.key);
-    return {keys.begin(), keys.end()};
-}
-
-/// Narrows the suspect to one block. False if none is enough alone, as far as halving can tell.
-bool isolateBlock(Suspect& suspect, const RunPtr& wholeSite) {
-    heap::Interval& range = suspect.selection.keys;
-    std::vector<std::uint64_t> keys = keysIn(*wholeSite);
-    // The keys listed may be only the first ones, so a range that was inferred is run before it is believed.
-    for (bool listIsOfRange = true; !keys.empty();) {
-        if (keys.size() == 1 && listIsOfRange) {
-            range = {keys[0], keys[0]};
-            return true;
-        }
-        const heap::Interval whole = range;
-        if (keys.size() > 1) {
-            const bool mixed = keys.front() < heap::firstPlainKey && keys.back() >= heap::firstPlainKey;
-            range.last = (mixed ? heap::firstPlainKey : keys[keys.size() / 2]) - 1;
-        }
-        const RunPtr poisoned = suspect.run();
-        listIsOfRange = suspect.changesIn(poisoned).any();
-        if (listIsOfRange) {
-            keys = keysIn(*poisoned);
-        } else if (range == whole) {
-            break;
-        } else {
-            range = {range.last + 1, whole.last};
-            std::erase_if(keys, [&](std::uint64_t key) { return !range.contains(key); });
-        }
-    }
-    range = {};
-    return false;
-}
-
 Subjects subjectsOf(const Case& found, Cause cause) {
     Subjects subjects;
     for (const CaptureReport& report : found.captures)
@@ -142,29 +105,6 @@ Subjects subjectsOf(const Case& found, Cause cause) {
         if (finding.cause == cause && finding.in != RunFinding::In::Heap)
             subjects.insert(subjectOf(finding));
     return subjects;
-}
-
-/// A line's scratch block must not be taken for the block that reaches a result.
-Subjects resultsFirst(const Subjects& subjects, const Run& run) {
-    Subjects results = subjects;
-    std::erase_if(results, [&](const Subject& subject) {
-        const Capture* capture = run.find(subject.captureName);
-        return subject.kind == Subject::Kind::Capture && capture && capture->role == Role::Leftover;
-    });
-    return results.empty() ? subjects : results;
-}
-
-/// In a native program, one line is a site for each chain of calls that leads to it.
-void addOrigin(Evidence& evidence, Origin origin, const std::vector<Contrast>& contrasts) {
-    const auto culpritLine = [](const Origin& any) { return any.culprit ? any.culprit->at : SourceLine{}; };
-    for (OriginEvidence& known : evidence.origins) {
-        if (origin.allocated.at.known() && known.origin->cause == origin.cause &&
-            known.origin->allocated.at == origin.allocated.at && culpritLine(*known.origin) == culpritLine(origin)) {
-            known.contrasts.insert(known.contrasts.end(), contrasts.begin(), contrasts.end());
-            return;
-        }
-    }
-    evidence.origins.push_back({std::make_shared<const Origin>(std::move(origin)), contrasts});
 }
 
 } // namespace
@@ -192,17 +132,8 @@ void findOrigins(Experiment& experiment, const Case& found) {
             line.fill = guilty.fill;
             line.selection.sites = {guilty.site, guilty.site};
             line.subjects = resultsFirst(everything.changesIn(wholeSite).subjects(), *reference);
-            Suspect block = line;
-            std::optional<Origin> origin =
-                isolateBlock(block, wholeSite) ? examineBlock(block, symbolizer) : std::nullopt;
-            if (!origin)
-                origin = examineLine(line);
-            if (!origin)
-                continue;
-            origin->trail = trails.follow(line, wholeSite);
-            if (cause == Cause::OutOfBounds && origin->bytes)
-                confirmReader(block, *wholeSite, *origin);
-            addOrigin(evidence, std::move(*origin), guilty.contrasts);
+            if (std::optional<Origin> origin = examineSite(line, wholeSite, symbolizer, trails))
+                addOrigin(evidence, std::move(*origin), guilty.contrasts);
         }
         if (sites.stoppedAtLimit)
             evidence.originNotes.push_back(

@@ -16,9 +16,11 @@ struct Suspect {
     Fill fill;
     Subjects subjects;
     heap::Selection selection;
+    /// Where its runs end. The reference must have ended there too.
+    std::optional<Cut> cut;
 
     [[nodiscard]] Conditions conditions() const {
-        Conditions poisoned{.selection = selection};
+        Conditions poisoned{.selection = selection, .cut = cut};
         fillOf(poisoned.fills, cause) = fill;
         return poisoned;
     }

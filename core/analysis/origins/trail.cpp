@@ -51,8 +51,9 @@ Trail TrailFinder::follow(const Suspect& line, const RunPtr& poisoned) {
     if (poisoned->heap.sourceFiles.empty())
         return {};
     const RunDifference changes = line.changesIn(poisoned);
-    const auto reached = std::ranges::find_if(
-        poisoned->captures, [&](const Capture& capture) { return changes.captures.contains(capture.name); });
+    const auto reached = std::ranges::find_if(poisoned->captures, [&](const Capture& capture) {
+        return changes.captures.contains(capture.name) && (!line.cut || line.reference->find(capture.name));
+    });
     const bool hasCapture = reached != poisoned->captures.end();
     const std::string to = hasCapture ? reached->name : "";
     if (poisoned->libraries.contains("torch") && (!hasCapture || reached->storage != 0))
@@ -67,7 +68,8 @@ Trail TrailFinder::follow(const Suspect& line, const std::string& to, StepWatch:
     auto started = experiment_.start(conditions);
     RunPtr& clean = baselines_[kind];
     if (!clean)
-        clean = experiment_.start({.selection = heap::Selection{}, .stepWatch = conditions.stepWatch}).get();
+        clean = experiment_.start({.selection = heap::Selection{}, .stepWatch = conditions.stepWatch, .cut = line.cut})
+                    .get();
     const RunPtr poisoned = started.get();
 
     Trail trail{kind == StepWatch::Of::Operators, to};

@@ -2,6 +2,7 @@
 
 #include "core/guest/heap/plan.h"
 #include "core/guest/probe/variables.h"
+#include "core/run/cpu_level.h"
 #include "core/run/native/elf_file.h"
 
 #include <fcntl.h>
@@ -87,6 +88,7 @@ Command ProgramRunner::commandFor(const RunFolder& folder, const Conditions& con
     variables["LD_PRELOAD"] = workspace_->preloadList({"probe", "heap", "files", "capture"});
     if (!launcher_.isPlain())
         variables[heap::offVariable] = "1";
+    holdTo(conditions.cpuLevel, variables);
     variables[probe::pinsVariable] = pinsOf(conditions);
     variables["MKL_DISABLE_FAST_MM"] = "1"; // Else MKL keeps its buffers, out of the allocator's sight.
     for (const char* name : {"OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"})

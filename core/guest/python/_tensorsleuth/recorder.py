@@ -32,6 +32,8 @@ class _Sighting(NamedTuple):
 
 class Recorder:
     def __init__(self, blob_folder: str) -> None:
+        # Each is called with the name and the value of every capture.
+        self.listeners: list[Callable[[str, object], None]] = []
         self._storing = Reader(blob_folder)
         self._hashing = Reader(None)
         self._lock = threading.RLock()
@@ -124,12 +126,15 @@ class Recorder:
             _, digest = self._overflow.setdefault(f"{site.name} (the rest)", (site, hashlib.blake2b(digest_size=16)))
             digest.update(repr(description).encode())
         else:
-            self._emit(self._next_name(found.path), site, {**description, "storage": storage_of(found.value)}, repeats)
+            self._emit(self._next_name(found.path), site, {**description, "storage": storage_of(found.value)}, repeats,
+                       found.value)
 
-    def _emit(self, name: str, site: Site, description: Description, repeats: bool) -> None:
+    def _emit(self, name: str, site: Site, description: Description, repeats: bool, value: object = None) -> None:
         self._count += 1
         events.emit("capture", name=name, role=site.role, file=site.file, line=site.first_line, repeats=repeats,
                     **description)
+        for listener in self.listeners:
+            listener(name, value)
 
     def _next_name(self, path: str) -> str:
         self._uses[path] += 1

@@ -10,19 +10,22 @@ from typing import Any, NoReturn
 
 import tensorsleuth
 
-from . import allocators, clock, entropy, events, library_output, native, operators, script, sites, threads
-from . import extensions, programs, suite, workers
+from . import allocators, clock, cut, entropy, events, library_output, native, script, sites, threads
+from . import extensions, programs, suite, watches, workers
 from .answers import Answers
-from .assignments import AssignmentWatch
 from .import_hooks import when_imported
 from .instrument import Extension
-from .outputs import OutputWatch
 from .recorder import Recorder
-from .steps import StepLog
 
 
 def _report_version(library: Any) -> None:
     events.emit("library", name=library.__name__, version=str(library.__version__))
+
+
+def _report_instruction_set(torch: Any) -> None:
+    allowed = ("AVX2",) if os.environ.get("ATEN_CPU_CAPABILITY") == "avx2" else ()
+    used = torch.__config__.show().partition("CPU capability usage: ")[2].partition("\n")[0]
+    events.emit("canary", allocator="instruction set", shows_fill=used in ("NO AVX", "DEFAULT", *allowed))
 
 
 def _prepare(workspace: str, run_folder: str, program: programs.Program) -> tuple[Recorder, Extension | None]:
@@ -44,19 +47,14 @@ def _prepare(workspace: str, run_folder: str, program: programs.Program) -> tupl
         allocators.watch(conditions["canary"])
         workers.invite()
     when_imported("torch.utils.cpp_extension", lambda module: extensions.share_builds(module, workspace))
+    if conditions["is_held"]:
+        when_imported("torch", _report_instruction_set)
     if conditions["jumping_clock"]:
         clock.jump_at_every_reading(conditions["jumping_clock"])
-    extension: Extension | None = None
-    if conditions["steps"] is not None:
-        log = StepLog(blob_folder, conditions["steps"]["keeps_values"])
-        if conditions["steps"]["of"] == "operators":
-            operators.watch(log, blob_folder, conditions["steps"]["stop_at"])
-        else:
-            extension = AssignmentWatch(log)
-    elif conditions["outputs"] is not None:
-        extension = OutputWatch(conditions["outputs"]["clear_at"])
-
     recorder = (suite.ProbeRecorder if program.is_suite else Recorder)(blob_folder)
+    extension = watches.install(conditions, workspace, recorder)
+    if conditions["cut"] is not None:
+        cut.arm(conditions["cut"], recorder)
     library_output.install(recorder)
     tensorsleuth._record = recorder.record_probe
     tensorsleuth._record_with_answer = Answers(recorder, blob_folder).record_probe

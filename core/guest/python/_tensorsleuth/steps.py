@@ -2,26 +2,16 @@
 from __future__ import annotations
 
 import math
-import sys
-from types import FrameType
 from typing import Any, Iterable
 
 from . import events, native, user_code
+from .dispatch import in_backward_pass
 from .values import Description, Reader, Unreadable, is_tensor, storage_of
 
 # Past these, a step is still seen to differ, but its elements are not counted.
 _LARGEST_KEPT_ELEMENTS = 1 << 22
 _MOST_KEPT_ELEMENTS = 1 << 26
 _MOST_STEPS = 200_000
-
-
-def _in_backward_pass() -> bool:
-    frame: FrameType | None = sys._getframe(1)
-    while frame is not None:
-        if frame.f_code.co_name in ("backward", "grad") and frame.f_globals.get("__name__") == "torch.autograd":
-            return True
-        frame = frame.f_back
-    return False
 
 
 class StepLog:
@@ -41,7 +31,7 @@ class StepLog:
             self._room -= elements if keeps else 0
             described = list(filter(None, (self._describe(output, keeps) for output in outputs)))
             file, line = user_code.current_line()
-            events.emit("step", name=name, file=file, line=line, backward=_in_backward_pass(),
+            events.emit("step", name=name, file=file, line=line, backward=in_backward_pass(),
                         digest=" ".join(each["values"]["digest"] for each in described),
                         values=described if keeps else [],
                         reads=[storage_of(value) for value in inputs], writes=[storage_of(value) for value in outputs])

@@ -4,6 +4,7 @@ from __future__ import annotations
 import ctypes
 import functools
 import os
+import sys
 from typing import Any
 
 from .import_hooks import series_of, when_imported
@@ -17,9 +18,10 @@ _SETTERS = (
 )
 
 
-def _set_in_loaded_libraries(count: int) -> None:
+def _loaded_setters() -> list[Any]:
     with open("/proc/self/maps", errors="surrogateescape") as maps:
         paths = {line[line.index("/"):].rstrip("\n") for line in maps if "/" in line and ".so" in line}
+    setters = []
     for path in sorted(paths):
         if not any(name in os.path.basename(path) for name in _LIBRARY_NAMES):
             continue
@@ -27,9 +29,24 @@ def _set_in_loaded_libraries(count: int) -> None:
             library = ctypes.CDLL(path, mode=os.RTLD_NOLOAD | os.RTLD_LAZY)
         except OSError:
             continue
-        for setter in _SETTERS:
-            if hasattr(library, setter):
-                getattr(library, setter)(count)
+        setters += [getattr(library, name) for name in _SETTERS if hasattr(library, name)]
+    return setters
+
+
+class Switch:
+    """Changes the count between one operator and the next."""
+
+    def __init__(self) -> None:
+        self._setters = _loaded_setters()
+
+    def quickly(self, count: int) -> None:
+        """Leaves out torch's own pools, which take long to rebuild."""
+        for setter in self._setters:
+            setter(count)
+
+    def wholly(self, count: int) -> None:
+        sys.modules["torch"]._C.set_num_threads(count)
+        self.quickly(count)
 
 
 def pin(count: int) -> None:
@@ -45,7 +62,7 @@ def pin(count: int) -> None:
     def pin_numpy(_: Any) -> None:
         threads, script_asked = wanted()
         if threads > 1 or script_asked:
-            _set_in_loaded_libraries(threads)
+            Switch().quickly(threads)
 
     def pin_torch(torch: Any) -> None:
         set_threads = torch.set_num_threads
