@@ -89,7 +89,7 @@ class _Log:
                 if not distance or self.count >= _MOST_DEVIATIONS:
                     continue
                 scales = _try(before.changed(magnitudes_of)) if scales is None else scales
-                sizes = {"largest": _largest(reference), "scale": max(map(_largest, scales[index:index + 1]), default=0)}
+                sizes = {"largest": _largest(reference), "scale": _largest(scales[index]) if scales[index:] else 0}
                 unrepeatable = len(outputs) > 1 and _distance(*outputs[-2:]) > 0
             except (RuntimeError, NotImplementedError):  # A dtype without arithmetic.
                 continue

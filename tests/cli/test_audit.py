@@ -1,0 +1,55 @@
+"""Rounding against wrong results, under threads and under lower instruction sets."""
+import os
+from pathlib import Path
+
+import pytest
+
+two_cores = pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="needs two cores")
+has_avx2 = pytest.mark.skipif(" avx2 " not in Path("/proc/cpuinfo").read_text(), reason="needs AVX2")
+
+# Rounding first and then an operator of the script's own, which may be wrong.
+ROUNDS_THEN = """
+    import os
+    import torch
+    library = torch.library.Library("own", "DEF")
+    library.define("scale(Tensor values) -> Tensor")
+    library.impl("scale", lambda values: values * (%s), "CPU")
+    values = torch.randn(500_000, generator=torch.Generator().manual_seed(1)) + 3
+    magnified = torch.sin(torch.stack([values[start:].sum() for start in range(8)]) * 1e3)
+    print("out", torch.ops.own.scale(magnified))
+"""
+
+
+def marks(result):
+    return {(finding["cause"], finding["rounding"]) for finding in result.capture("out")["findings"]}
+
+
+@two_cores
+def test_a_thread_bug_does_not_hide_behind_earlier_rounding(any_sleuth):
+    any_sleuth.needs_torch((1, 13))
+    result = any_sleuth.script(ROUNDS_THEN % "torch.get_num_threads()")
+    assert (result.status, marks(result)) == (1, {("threads", False)}), result
+    assert "own::scale at repro.py:8" in result.notes
+
+
+@has_avx2
+def test_another_instruction_set_rounds(any_sleuth):
+    any_sleuth.needs_torch((1, 13))
+    result = any_sleuth.script(ROUNDS_THEN % "2", "--cpu-features")
+    assert result.status == 0 and ("cpu-features", True) in marks(result), result
+
+
+@has_avx2
+def test_a_kernel_that_is_wrong_on_one_instruction_set_is_no_rounding(sleuth):
+    sleuth.needs_torch((1, 13))
+    result = sleuth.script(ROUNDS_THEN % "2 if 'usage: AVX' in torch.__config__.show() else 3", "--cpu-features")
+    assert result.status == 1 and ("cpu-features", False) in marks(result), result
+    assert "own::scale at repro.py:8" in result.notes
+
+
+@has_avx2
+def test_instruction_sets_are_varied_only_on_request(sleuth):
+    source = "import numpy as np\nprint('out', np.arange(3))\n"
+    assert "cpu-features" not in sleuth.script(source).json["tested"]
+    result = sleuth.script(source, "--cpu-features")
+    assert result.verdict == "stable" and "cpu-features" in result.json["tested"]
