@@ -1,5 +1,6 @@
 #include "app/interrupt.h"
 
+#include <chrono>
 #include <csignal>
 #include <cstdlib>
 #include <thread>
@@ -21,7 +22,11 @@ std::stop_token stopOnInterrupt() {
         int received = 0;
         sigwait(&signals, &received);
         source.request_stop();
-        sigwait(&signals, &received);
+        // `timeout` and job runners signal both a process and its group, which is still one request.
+        const auto patientUntil = std::chrono::steady_clock::now() + std::chrono::milliseconds(300);
+        do
+            sigwait(&signals, &received);
+        while (std::chrono::steady_clock::now() < patientUntil);
         std::_Exit(128 + received); // The keepers clean up.
     }).detach();
     return source.get_token();

@@ -1,6 +1,6 @@
 #include "core/analysis/provenance.h"
 
-#include "core/run/workspace.h"
+#include "core/run/source_text.h"
 
 #include <fmt/core.h>
 #include <gnu/libc-version.h>
@@ -45,10 +45,10 @@ std::vector<std::string> optionsOf(const Request& request) {
 }
 
 void keepSource(Case& found, const std::string& path) {
-    std::error_code unreadable;
-    if (found.sources.contains(path) || std::filesystem::file_size(path, unreadable) > largestSourceBytes)
+    std::error_code noFile; // Such as a notebook's cell.
+    if (found.sources.contains(path) || (std::filesystem::file_size(path, noFile) > largestSourceBytes && !noFile))
         return;
-    if (std::string text = readFile(path); text.find('\0') == std::string::npos)
+    if (std::string text = readSource(path); (!noFile || !text.empty()) && text.find('\0') == std::string::npos)
         found.sources[path] = std::move(text);
 }
 

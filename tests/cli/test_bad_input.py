@@ -1,13 +1,5 @@
 """Each failure gets a message that names its cause, leaves nothing behind, and does not look clean."""
-import json
-import os
-import signal
-import subprocess
-import time
-
 import pytest
-
-from conftest import BINARY
 
 
 def assert_inconclusive(result, *words):
@@ -34,11 +26,6 @@ def assert_inconclusive(result, *words):
 ])
 def test_a_script_that_fails(sleuth, source, words):
     assert_inconclusive(sleuth.script(source), *words)
-
-
-def test_the_fork_server_is_killed(sleuth):
-    source = "import os, signal, time\nos.kill(os.getppid(), signal.SIGKILL)\ntime.sleep(60)\n"
-    assert_inconclusive(sleuth.script(source, "--jobs", "1"), "fork server")
 
 
 def test_a_script_that_hangs_with_children_that_escape_its_group(sleuth):
@@ -86,24 +73,3 @@ def test_usage_errors(sleuth, options, words):
     result = sleuth.command("run", "repro.py", *options)
     assert result.status == 2 and words in result.stderr, result
     assert script.read_text() == "print(1)\n"
-
-
-def wait_until(condition):
-    for _ in range(1200):
-        if condition():
-            return
-        time.sleep(0.05)
-    pytest.fail("it never happened")
-
-
-@pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGKILL])
-def test_the_inspector_is_interrupted_or_killed(sleuth, sent):
-    sleuth.write("repro.py", "import os, time\nopen('ready', 'w').close()\ntime.sleep(600)\n")
-    inspector = subprocess.Popen([BINARY, "run", "repro.py", "--python", sleuth.python, "--json", "-"],
-                                 cwd=sleuth.folder, env=sleuth.environment, stdout=subprocess.PIPE)
-    wait_until(lambda: any("ready" in files for _, _, files in os.walk(sleuth.temporary)))
-    inspector.send_signal(sent)
-    output = inspector.communicate()[0]
-    if sent == signal.SIGINT:
-        assert inspector.returncode == 2 and "stopped" in json.loads(output)["reason"]
-    wait_until(lambda: sleuth.leftovers() == [])

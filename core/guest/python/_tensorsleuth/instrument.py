@@ -10,6 +10,7 @@ import ast
 import builtins
 import itertools
 import sys
+import zlib
 from importlib.machinery import SourceFileLoader
 from importlib.util import decode_source
 from types import CodeType
@@ -21,6 +22,7 @@ from .walk import PLAIN_TYPES
 
 HOOK_NAME = "__tensorsleuth__"
 
+_PRINT = print
 _PRINTERS = {"print", "pprint", "pp", "display"}
 _FORMATTERS = {"str", "repr", "ascii", "format"}
 # The lower levels are mostly switched off. Where they do print a tensor, library_output sees it.
@@ -154,6 +156,10 @@ class _Rewriter(_Transformer):
             node.func = self._visited(node.func)
         labels = [None, *(_label(argument) if name == "print" else None for argument in node.args)]
         node.args = [self._watched(argument, node, role, label) for argument, label in zip(node.args, labels)]
+        if name == "print" and not is_method and all(keyword.arg not in ("file", None) for keyword in node.keywords):
+            for argument in node.args:
+                if isinstance(argument, ast.Call) and callee_name(argument.func) == HOOK_NAME:
+                    argument.args.append(ast.Name("print", ast.Load()))
         for keyword in node.keywords:
             if keyword.arg in _OPTIONS:
                 keyword.value = self._visited(keyword.value)
@@ -172,14 +178,19 @@ class Instrumenter:
         self.extension = extension and extension.called
         self._sites: list[Site] = []
 
-    def __call__(self, value: Any, site: int) -> Any:
-        if type(value) not in PLAIN_TYPES:
-            self._recorder.record(self._sites[site], value)
+    def __call__(self, value: Any, site: int, printer: object = None) -> Any:
+        """`printer` is given if the value goes straight to a function that is called `print`."""
+        if type(value) in PLAIN_TYPES:
+            return value
+        bits = self._recorder.record(self._sites[site], value)
+        # Past the limits the bits are compared all the same, and formatting them would take most of the run's time.
+        if bits and printer is _PRINT and sys.stdout is sys.__stdout__ and hasattr(value, "__len__"):
+            return f"<value x{zlib.crc32(bits):08x}>"
         return value
 
     def __reduce__(self) -> tuple[Any, ...]:
         """cloudpickle sends a function's globals to workers that have no agent."""
-        return eval, ("lambda value, site: value",)
+        return eval, ("lambda value, *site: value",)
 
     def compile(self, path: str) -> CodeType:
         with open(path, "rb") as file:

@@ -10,8 +10,8 @@ import threading
 import weakref
 from typing import Any, Callable, Iterable, NamedTuple
 
-from . import events, native, user_code
-from .values import Description, Reader, Unreadable, storage_of
+from . import events, native, raw_bytes, user_code
+from .values import Description, Reader, Unreadable, is_instance, storage_of
 from .walk import PLAIN_TYPES, Found, Walk
 
 
@@ -43,8 +43,14 @@ class Recorder:
         self._sightings: dict[int, _Sighting] = {}
         self._overflow: dict[str, tuple[Site, Any]] = {}
 
-    def record(self, site: Site, value: object) -> None:
-        self._record_all(site, Walk(into_objects=site.role != "printed").find(site.name, value))
+    def record(self, site: Site, value: object) -> bytes | None:
+        """Returns the value's bits if they went straight into the digest of those past the limits."""
+        bits = self._fold_quickly(site, value)
+        if bits is None:
+            self._record_all(site, Walk(into_objects=site.role != "printed").find(site.name, value))
+        elif not is_instance(value, "numpy", "generic"):
+            self._remember(value, site, {})
+        return bits
 
     def record_unannounced(self, role: str, value: object) -> None:
         """For what a library prints or saves on the script's behalf, where no source text names it."""
@@ -52,15 +58,18 @@ class Recorder:
         if frame is None or not events.in_run_process():
             return
         file, line = frame.f_code.co_filename, frame.f_lineno
-        variables = (*frame.f_locals.items(), *frame.f_globals.items())
-        name = next((name for name, held in variables if held is value), f"{role} at line {line}")
 
         def is_new(found: Found) -> bool:
             last = self._last_sighting(found.value)
             return last is None or last.site.file != file or not last.site.first_line <= line <= last.site.last_line
 
-        found = Walk(into_objects=role != "printed").find(name, value)
-        self._record_all(Site(name, role, file, line, -1), filter(is_new, found))
+        if not is_new(Found("", value, False)):
+            return
+        variables = (*frame.f_locals.items(), *frame.f_globals.items())
+        name = next((name for name, held in variables if held is value), f"{role} at line {line}")
+        site = Site(name, role, file, line, -1)
+        if self._fold_quickly(site, value) is None:
+            self._record_all(site, filter(is_new, Walk(into_objects=role != "printed").find(name, value)))
 
     def record_probe(self, name: str, value: object) -> None:
         name = self._qualified(name)
@@ -85,7 +94,7 @@ class Recorder:
                     for path, each in full.items()}
 
     def record_leftovers(self, scopes: Iterable[dict[str, Any]]) -> None:
-        walk = Walk(into_objects=True)
+        walk = Walk(into_objects=True, role="leftover")
         for scope in scopes:
             variables = [item for item in scope.items() if not item[0].startswith("__")]
             for name, value in variables:
@@ -102,14 +111,27 @@ class Recorder:
             return
         with self._lock, native.heap_paused():
             try:
+                room = self._limits.captures_of_a_name
                 for found in all_found:
-                    at_end_of_module = site.role == "leftover" and found.is_module_state
-                    self._record_one(site._replace(role="module") if at_end_of_module else site, found)
+                    if site.role != "leftover":
+                        self._record_one(site, found)
+                    elif found.is_module_state:
+                        self._record_one(site._replace(role="module"), found)
+                    elif self._fold_quickly(site, found.value) is None:
+                        room -= 1
+                        self._record_one(site, found, overflows=room < 0)
             except Exception as error:  # From the user's own container; it must not become the script's error.
                 events.emit("omission", name=site.name, role=site.role, reason=f"{type(error).__name__}: {error}")
 
-    def _record_one(self, site: Site, found: Found) -> None:
-        overflows = self._count >= self._limits.captures or self._uses[found.path] >= self._limits.captures_of_a_name
+    def _fold_quickly(self, site: Site, value: object) -> bytes | None:
+        rest = self._overflow.get(f"{site.name} (the rest)")
+        bits = raw_bytes.read(value) if rest and rest[0].role == site.role else None
+        if rest and bits:
+            rest[1].update(bits)
+        return bits or None
+
+    def _record_one(self, site: Site, found: Found, overflows: bool = False) -> None:
+        overflows |= self._count >= self._limits.captures or self._uses[found.path] >= self._limits.captures_of_a_name
         try:
             description = (self._hashing if overflows else self._storing).describe(found.value)
         except Unreadable as error:

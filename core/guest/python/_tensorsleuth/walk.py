@@ -2,15 +2,22 @@
 from __future__ import annotations
 
 import collections
+import gc
+import itertools
 import sys
 import types
 from typing import Any, Iterator, NamedTuple
 
+from . import events
 from .user_code import is_user_file
 from .values import is_array, is_instance, is_placeholder, is_tensor
 
 PLAIN_TYPES = frozenset((str, int, float, bool, complex, bytes, type(None)))
 DEEPEST_PATH = 32
+_CONTAINERS = (dict, list, tuple, collections.deque)
+# Items are looked into this many at a time, and so are passed over together if they hold no values.
+_BATCH = 512
+_LEAST_BATCH = 16
 
 
 class Found(NamedTuple):
@@ -53,9 +60,11 @@ def _key_text(key: object, position: int) -> str:
 
 
 class Walk:
-    def __init__(self, into_objects: bool) -> None:
+    def __init__(self, into_objects: bool, role: str = "probed") -> None:
         """With `into_objects`, also enters what shows no values when printed: modules, gradients, attributes."""
         self._into_objects = into_objects
+        self._role = role
+        self._barren: set[int] = set()
         self._entered: dict[int, object] = {}
 
     def find(self, path: str, value: Any, is_state: bool = False, depth: int = 0) -> Iterator[Found]:
@@ -68,11 +77,38 @@ class Walk:
                     yield Found(path + ".grad", value.grad, is_state)
         elif is_array(value) and not value.dtype.names and value.dtype.kind != "O":
             yield Found(path, value, is_state)
-        elif id(value) not in self._entered and depth < DEEPEST_PATH:
+        elif depth >= DEEPEST_PATH:
+            if self._may_hold_values([value]):
+                events.emit("omission", name=path, role=self._role, reason=f"it is nested over {DEEPEST_PATH} deep")
+        elif id(value) not in self._entered:
             self._entered[id(value)] = value
             for step, child, child_is_state in self._children(value):
                 if type(child) not in PLAIN_TYPES:
                     yield from self.find(path + step, child, child_is_state, depth + 1)
+
+    def _may_hold_values(self, items: list[Any]) -> bool:
+        """Takes no step in Python for each object, since a dataset's millions of labels would cost seconds."""
+        seen: set[int] = set()
+        while items:
+            kinds = list(map(type, items))
+            samples = dict(zip(kinds, items)).values()
+            if any(is_tensor(each) or is_array(each) or is_instance(each, "torch.nn", "Module") for each in samples):
+                return True
+            open_kinds = {type(each) for each in samples if issubclass(type(each), _CONTAINERS) or (
+                self._into_objects and not issubclass(type(each), type) and _is_users_object(each))}
+            holders = list(itertools.compress(items, map(open_kinds.__contains__, kinds)))
+            by_id = dict(zip(map(id, holders), holders))
+            new = list(itertools.filterfalse(self._entered.__contains__, set(by_id) - seen - self._barren))
+            seen.update(new)
+            items = gc.get_referents(*map(by_id.__getitem__, new))
+        self._barren |= seen  # The next batch may share them.
+        return False
+
+    def _indices_with_values(self, items: list[Any]) -> Iterator[int]:
+        for start in range(0, len(items), _BATCH):
+            batch = items[start:start + _BATCH]
+            if len(batch) < _LEAST_BATCH or self._may_hold_values(batch):
+                yield from (index for index, item in enumerate(batch, start) if type(item) not in PLAIN_TYPES)
 
     def _children(self, value: Any) -> Iterator[tuple[str, Any, bool]]:
         kind = type(value)
@@ -82,16 +118,16 @@ class Walk:
             # By field, so that the padding between fields is left out.
             yield from ((f"[{name!r}]", value[name], False) for name in value.dtype.names)
         elif is_array(value):
-            yield from ((f".flat[{index}]", item, False) for index, item in enumerate(value.flat))
+            items = list(value.flat)
+            yield from ((f".flat[{index}]", items[index], False) for index in self._indices_with_values(items))
         elif issubclass(kind, dict):
-            for position, (key, item) in enumerate(list(dict.items(value))):
-                if type(item) not in PLAIN_TYPES:
-                    yield f"[{_key_text(key, position)}]", item, False
-        elif issubclass(kind, (list, tuple, collections.deque)):
-            names = _field_names(value) if issubclass(kind, tuple) else []
-            for index, item in enumerate(list(value)):
-                if type(item) not in PLAIN_TYPES:
-                    yield f".{names[index]}" if index < len(names) else f"[{index}]", item, False
+            keys, items = list(dict.keys(value)), list(dict.values(value))
+            for index in self._indices_with_values(items):
+                yield f"[{_key_text(keys[index], index)}]", items[index], False
+        elif issubclass(kind, _CONTAINERS):
+            names, items = _field_names(value) if issubclass(kind, tuple) else [], list(value)
+            for index in self._indices_with_values(items):
+                yield f".{names[index]}" if index < len(names) else f"[{index}]", items[index], False
         elif not self._into_objects:
             return
         elif is_instance(value, "torch.nn", "Module"):
