@@ -6,6 +6,7 @@
 #include <gnu/libc-version.h>
 #include <sys/utsname.h>
 
+#include <filesystem>
 #include <fstream>
 #include <set>
 

@@ -69,6 +69,9 @@ class _Server:
 
     def serve(self) -> NoReturn:
         signal.signal(signal.SIGCHLD, lambda *_: None)
+        # If the keeper is killed, it falls to us to end what the runs have started.
+        signal.signal(signal.SIGTERM, lambda *_: self._end_all())
+        native.process.prctl(_SET_PARENT_DEATH_SIGNAL, int(signal.SIGTERM))
         signal.set_wakeup_fd(self._waker)
         pending = b""
         while True:
@@ -79,10 +82,16 @@ class _Server:
             if self._requests in readable:
                 received = os.read(self._requests, 4096)
                 if not received:
-                    os._exit(0)
+                    self._end_all()
                 *lines, pending = (pending + received).split(b"\n")
                 for line in lines:
                     self._obey(*line.decode().split())
+
+    def _end_all(self) -> NoReturn:
+        for child in self._runs:
+            with contextlib.suppress(OSError):
+                os.killpg(child, signal.SIGKILL)
+        os._exit(0)
 
     def _obey(self, verb: str, number: str) -> None:
         folder = os.path.join(self._workspace, "runs", number)
@@ -98,7 +107,8 @@ class _Server:
 
     def _become_run(self, folder: str) -> NoReturn:
         os.setpgid(0, 0)
-        native.process.prctl(_SET_PARENT_DEATH_SIGNAL, int(signal.SIGKILL))  # In case the keeper is killed too.
+        native.process.prctl(_SET_PARENT_DEATH_SIGNAL, int(signal.SIGKILL))
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
         signal.set_wakeup_fd(-1)
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)
         for descriptor in (self._requests, self._wakeup, self._waker):
@@ -123,9 +133,10 @@ class _Server:
             with contextlib.suppress(OSError):
                 os.killpg(child, signal.SIGKILL)
             native.remove_openmp_entry(child)
+            folder = self._runs.pop(child)
             status = os.waitpid(child, 0)[1]
             with contextlib.suppress(OSError):
-                fifo = os.open(os.path.join(self._runs.pop(child), "status"), os.O_WRONLY | os.O_NONBLOCK)
+                fifo = os.open(os.path.join(folder, "status"), os.O_WRONLY | os.O_NONBLOCK)
                 os.write(fifo, status.to_bytes(4, sys.byteorder))
                 os.close(fifo)
 
