@@ -64,6 +64,7 @@ def test_a_process_is_interrupted_or_killed(sleuth, victim, sent, words):
     wait_until(lambda: sleuth.leftovers() == [])
 
 
+@pytest.mark.sanitized
 def test_a_signal_that_comes_twice_at_once_loses_no_finding(sleuth):
     """That is how `timeout` sends it."""
     sleuth.write("repro.py", FAULTY + WAITS + "if os.environ['OMP_NUM_THREADS'] != '1':\n    wait()\n")
@@ -76,6 +77,7 @@ def test_a_signal_that_comes_twice_at_once_loses_no_finding(sleuth):
     assert report["captures"][0]["findings"][0]["origin"]["line"] == 2
 
 
+@pytest.mark.sanitized
 def test_a_run_that_is_killed_once_is_not_blamed_on_its_conditions(sleuth):
     sleuth.write("repro.py", """
         import os, signal

@@ -16,6 +16,7 @@ def run(sleuth, text, *options):
     return sleuth.run("my work/étude.ipynb", *options)
 
 
+@pytest.mark.sanitized
 def test_the_culprit_and_the_last_expression_are_named_by_cell_and_line(sleuth):
     result = run(sleuth, notebook("# A title", "%matplotlib inline\nimport numpy as np",
                                   "%%time\ndef make():\n    return np.empty(2)", "np.empty(3);", "x = make()\nx + 1"))

@@ -56,7 +56,7 @@ def test_a_module_that_cannot_run(sleuth, words, expected):
     assert result.status == 2 and expected in result.stdout + result.stderr, result
 
 
-@pytest.mark.parametrize("method", ["fork", "spawn", "forkserver"])
+@pytest.mark.parametrize("method", ["fork", "spawn", pytest.param("forkserver", marks=pytest.mark.slow)])
 def test_the_origin_in_a_worker(sleuth, method):
     sleuth.write("late.py", "import numpy as np\ndef make():\n    return np.empty(2)\n")
     result = sleuth.script(f"""
@@ -89,6 +89,7 @@ def test_another_python_as_a_subprocess_keeps_its_own_sitecustomize(sleuth):
     assert (os.path.basename(finding["culprit"]["file"]), finding["culprit"]["line"]) == ("child.py", 3)
 
 
+@pytest.mark.slow
 def test_the_origin_in_a_data_loaders_worker_and_in_torchscript(any_sleuth):
     any_sleuth.write("data.py", """
         import torch
@@ -112,6 +113,7 @@ def test_the_origin_in_a_data_loaders_worker_and_in_torchscript(any_sleuth):
     assert culprit_of(result, "rows") == ("data.py", 6)
 
 
+@pytest.mark.slow
 def test_a_cpp_extension_is_built_once_and_its_fault_is_found(sleuth):
     if not shutil.which("ninja") or not os.path.exists(sysconfig.get_path("include") + "/Python.h"):
         pytest.skip("needs ninja and Python's headers")

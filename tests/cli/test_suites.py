@@ -57,6 +57,7 @@ def mixed(tmp_path_factory):
     """, "-x", "-s")
 
 
+@pytest.mark.sanitized
 def test_each_faulty_test_has_its_own_line_also_after_a_crash(mixed):
     assert (mixed.verdict, mixed.status) == ("diverges", 1), mixed
     assert findings_by_test(mixed) == {

@@ -63,6 +63,5 @@ def watch(fresh_byte: int | None) -> None:
     if hasattr(native.process, "_Znwm"):  # A preloaded allocator may bring an operator new of its own.
         address = ctypes.CFUNCTYPE(ctypes.c_void_p, ctypes.c_size_t)(("_Znwm", native.process))(_CANARY_BYTES)
         report("operator new", address)
-        native.process._ZdlPv(ctypes.c_void_p(address))
     when_imported("numpy", watch_numpy)
     when_imported("torch", watch_torch)
