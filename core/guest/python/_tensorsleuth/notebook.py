@@ -50,7 +50,7 @@ def _as_python(magic: str, rest: str) -> str | None:
 
 def _without_magics(file: str, lines: list[str]) -> Cell:
     """Only the parser can tell `%time` from a remainder in a long sum, or from a line of a string."""
-    skipped = []
+    skipped: list[tuple[int, str]] = []
     while True:
         try:
             ast.parse("\n".join(lines), file)

@@ -6,7 +6,7 @@ import os
 import sys
 from typing import Any
 
-from .values import loaded
+from .values import is_array, loaded
 
 _LARGEST_BYTES = 1 << 16
 # Valgrind would report our own reading of undefined bytes.
@@ -35,7 +35,7 @@ def read(value: Any) -> bytes | None:
             return bits and f"{value.dtype}{value.shape}".encode() + bits
         except RuntimeError:
             return None
-    is_numpys = kind.__module__ == "numpy" and issubclass(kind, (loaded("numpy", "generic"), loaded("numpy", "ndarray")))
+    is_numpys = kind.__module__ == "numpy" and is_array(value)
     if is_numpys and value.dtype.char in _PLAIN_NUMPY_TYPES and value.nbytes <= _LARGEST_BYTES:
         return f"{value.dtype.str}{value.shape}".encode() + bytes(value.tobytes())
     return None

@@ -21,7 +21,7 @@ def declare_script(path: str) -> None:
 
 def declare_package(paths: Iterable[str]) -> None:
     """So is the package that `-m` names, even where it is installed, unless it is part of Python."""
-    for path in map(os.path.realpath, paths):
+    for path in (os.path.realpath(each) for each in paths):
         if "-packages/" in path or not path.startswith(_STANDARD_LIBRARY):
             _packages.append(path + os.sep)
 
