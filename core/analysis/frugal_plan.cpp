@@ -74,7 +74,7 @@ bool FrugalPlan::chaseOrigins(RunPtr run, const std::function<void()>& onOrigin)
 bool FrugalPlan::baselineVaries() const {
     return std::ranges::any_of(experiment_.evidence.comparer.repeats(), [this](const RunPtr& repeat) {
         const RunDifference noise = experiment_.evidence.comparer.compareWithNoise({experiment_.baseline(), repeat});
-        return !noise.captures.empty() || noise.outcome;
+        return !noise.captures.empty() || noise.outcome || !noise.tests.empty();
     });
 }
 

@@ -1,5 +1,6 @@
 #include "core/report/junit.h"
 
+#include "core/analysis/suite.h"
 #include "core/report/escape.h"
 #include "core/report/group_text.h"
 #include "core/report/origin_text.h"
@@ -58,20 +59,26 @@ void addFinding(TestCase& test, const RunFinding& finding, const FailOn& failOn)
 
 std::vector<TestCase> testsOf(const Case& found, const FailOn& failOn) {
     std::map<std::string, TestCase> tests;
-    const bool isJudged = found.complete && failOn.exitStatus(found) != inconclusiveStatus;
-    for (const RunPtr& baseline : std::span(found.runs).first(found.runs.empty() ? 0 : 1)) {
-        for (const auto& [name, result] : baseline->tests) {
-            TestCase& test = tests[name] = {.message = result.message, .at = result.at};
-            if (result.outcome == "passed" && !isJudged)
-                test = {.ending = "skipped",
-                        .message = "It passed in the baseline, and was not fully tested.",
-                        .at = result.at};
-            else if (result.outcome != "passed")
-                test.ending = result.outcome == "skipped"  ? "skipped"
-                              : result.outcome == "failed" ? "failure"
-                                                           : "error";
-            test.type = "baseline";
+    for (const TestReport& report : testReports(found)) {
+        const auto& inBaseline = found.runs.front()->tests;
+        const TestResult result = inBaseline.contains(report.name) ? inBaseline.at(report.name) : TestResult{};
+        TestCase& test = tests[report.name] = {.type = "baseline", .message = result.message, .at = result.at};
+        if (fails(result) || result.outcome == "skipped") {
+            test.ending = result.outcome == "failed" ? "failure" : result.outcome;
+        } else if (report.standing == TestReport::Standing::Untested) {
+            test.ending = "skipped";
+            test.message = "It " + report.reason + ".";
         }
+    }
+    for (const CaptureReport& report : found.captures) {
+        // What a test probes is captured as TEST::NAME.
+        const auto test = tests.find(report.capture.name.substr(0, report.capture.name.rfind("::")));
+        for (const Finding& finding : report.findings)
+            if (test != tests.end() && failOn.fails(finding))
+                test->second = {.ending = "failure",
+                                .type = std::string(wordsFor(finding.cause).name),
+                                .message =
+                                    fmt::format("In `{}`, {}", report.capture.name, describe(finding, report.capture))};
     }
     for (const RunFinding& finding : found.findings)
         if (finding.in == RunFinding::In::Test)

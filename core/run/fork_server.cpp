@@ -63,9 +63,9 @@ Command ForkServer::agentCommand(const char* mode, const std::string& detail, co
     command.environment["PYTHONHASHSEED"] = std::to_string(conditions.hashSeed);
     command.environment["MKL_DISABLE_FAST_MM"] = "1"; // Else MKL keeps its buffers, out of the allocator's sight.
     // On a busy machine, threads that spin for long at each barrier make a run ten times slower.
-command.environment["GOMP_SPINCOUNT"] = "5000";
-command.environment["KMP_BLOCKTIME"] = "0";
-// Each run raises these as its conditions say. No thread pool may exist before the fork.
+    command.environment["GOMP_SPINCOUNT"] = "5000";
+    command.environment["KMP_BLOCKTIME"] = "0";
+    // Each run raises these as its conditions say. No thread pool may exist before the fork.
     for (const char* name : {"OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"})
         command.environment[name] = "1";
     return command;

@@ -55,26 +55,31 @@ def wait():
     ("server", signal.SIGKILL, "fork server"), ("keeper", signal.SIGKILL, "fork server")])
 def test_a_process_is_interrupted_or_killed(sleuth, victim, sent, words):
     sleuth.write("repro.py", WAITS + "wait()\n")
-    inspector = start(sleuth)
+    earlier = sleuth.write("case.sleuth", "an earlier case")
+    inspector = start(sleuth, "--save", "case.sleuth")
     server = parent_of(wait_until(lambda: waiting_runs(sleuth))[0])
     os.kill({"inspector": inspector.pid, "server": server, "keeper": parent_of(server)}[victim], sent)
     output = inspector.communicate(timeout=300)[0]
     if words:
         assert inspector.returncode == 2 and words in json.loads(output)["reason"]
     wait_until(lambda: sleuth.leftovers() == [])
+    assert sorted(os.listdir(sleuth.folder)) == ["case.sleuth", "repro.py"]
+    assert words or earlier.read_text() == "an earlier case"
 
 
 @pytest.mark.sanitized
 def test_a_signal_that_comes_twice_at_once_loses_no_finding(sleuth):
     """That is how `timeout` sends it."""
     sleuth.write("repro.py", FAULTY + WAITS + "if os.environ['OMP_NUM_THREADS'] != '1':\n    wait()\n")
-    inspector = start(sleuth)
+    inspector = start(sleuth, "--save", "case.sleuth")
     wait_until(lambda: waiting_runs(sleuth))
     inspector.send_signal(signal.SIGINT)
     inspector.send_signal(signal.SIGTERM)
     report = report_of(inspector)
     assert (inspector.returncode, report["verdict"], report["complete"]) == (1, "diverges", False)
     assert report["captures"][0]["findings"][0]["origin"]["line"] == 2
+    assert sleuth.command("report", "case.sleuth", "-o", "saved.json").status != 2
+    assert json.loads((sleuth.folder / "saved.json").read_text())["captures"] == report["captures"]
 
 
 @pytest.mark.sanitized

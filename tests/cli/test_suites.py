@@ -1,5 +1,6 @@
 """`run -m pytest`: each test's outcome is judged by itself."""
 import os
+from xml.etree import ElementTree
 
 import pytest
 
@@ -20,6 +21,12 @@ def findings_by_test(result):
         place = culprit and f"{os.path.basename(culprit['file'])}:{culprit['line']}"
         found.setdefault(finding["test"].partition("::")[2], []).append((finding["cause"], place))
     return found
+
+
+def endings_in(junit):
+    cases = ElementTree.parse(junit).iter("testcase")
+    return {case.get("name").partition("::")[2]: "".join(child.tag for child in case if child.tag != "system-out")
+            for case in cases if case.get("name") != "verdict"}
 
 
 @pytest.fixture(scope="module")
@@ -109,16 +116,61 @@ def test_a_test_that_fails_early_does_not_shift_the_numbers_of_later_ones(sleuth
     assert result.elements("test_it.py::test_unseeded::drawn") == {"rng": [0, 1]}
 
 
+@pytest.mark.slow
+def test_a_slow_suite_with_torch_has_an_origin_for_each_fault(sleuth):
+    sleuth.needs_torch()
+    result = run_suite(sleuth, """
+        import time
+        import torch
+        def test_first():
+            time.sleep(0.6)
+            torch.testing.assert_close(torch.empty(2) * 0, torch.zeros(2))
+        def test_second():
+            assert torch.empty(3).nan_to_num().abs().max() < 1
+        def test_clean():
+            assert torch.ones(2).sum() == 2
+    """, options=["-o", "out.xml"])
+    assert findings_by_test(result) == {"test_first": [("uninitialized", "test_it.py:5")],
+                                        "test_second": [("uninitialized", "test_it.py:7")]}
+    assert endings_in(sleuth.folder / "out.xml") == {"test_first": "failure", "test_second": "failure", "test_clean": ""}
+
+
+def test_a_test_that_varies_by_itself_is_unexplained(sleuth):
+    result = run_suite(sleuth, """
+        import pytest
+        @pytest.mark.parametrize("bit", range(24))
+        def test_coin(bit):
+            with open("/dev/urandom", "rb") as entropy:
+                assert entropy.read(1)[0] < 128
+    """, "--tb=no", options=["--no-origin"])
+    causes = [cause for found in findings_by_test(result).values() for cause, _ in found]
+    assert result.status == 1 and causes.count("unexplained") >= 20, result
+
+
 def test_a_test_that_depends_on_threads(sleuth):
     result = run_suite(sleuth, "import os\ndef test_alone():\n    assert os.environ['OMP_NUM_THREADS'] == '1'\n")
     assert (findings_by_test(result), result.status) == ({"test_alone": [("threads", None)]}, 1)
 
 
-def test_tests_after_a_hang_are_not_cleared(sleuth):
+def test_a_suite_that_always_hangs(sleuth):
     result = run_suite(sleuth, "import time\ndef test_hangs():\n    time.sleep(600)\ndef test_later():\n    pass\n",
                        options=["--timeout", "3"])
     assert (result.verdict, result.status) == ("inconclusive", 2), result
     assert "still running" in result.reason
+
+
+@pytest.mark.slow
+def test_a_hang_under_poison_leaves_the_later_tests_uncleared(sleuth):
+    result = run_suite(sleuth, """
+        import time
+        import numpy as np
+        def test_hangs():
+            time.sleep(600 if np.empty(1, np.uint8)[0] == 255 else 0)
+        def test_later():
+            pass
+    """, options=["--timeout", "8", "--no-origin", "-o", "out.xml"])
+    assert findings_by_test(result) == {"test_hangs": [("uninitialized", None)]}
+    assert endings_in(sleuth.folder / "out.xml") == {"test_hangs": "failure", "test_later": "skipped"}
 
 
 @pytest.mark.parametrize("source, arguments, words", [

@@ -14,6 +14,7 @@ TENSOR_LIBRARIES = ("numpy", "torch")
 # allocated in the fork server would never be poisoned.
 _HEAVY_LIBRARIES = {"scipy", "pandas", "sklearn", "matplotlib", "PIL", "sympy", "networkx", "einops", "torchvision",
                     "torchaudio", "transformers", "pytest"}
+_HEAVY_PARTS = ("torch.utils.cpp_extension",)
 _HARMLESS_CALLS = ("pytest.", "logging.getLogger.", "dataclass.", "dataclasses.dataclass.")
 
 
@@ -139,7 +140,8 @@ class Survey:
                 self.missing.append(top)
                 continue
             is_tensor_library = top in TENSOR_LIBRARIES and bool(spec.submodule_search_locations)
-            for module, file in _modules_on_the_way(spec, top if is_tensor_library else name):
+            is_whole = is_tensor_library and not name.startswith(_HEAVY_PARTS)
+            for module, file in _modules_on_the_way(spec, top if is_whole else name):
                 if module in self._visited:
                     continue
                 self._visited.add(module)
