@@ -1,10 +1,12 @@
 #include "ui/window/results_page.h"
 
+#include "core/prints/overview.h"
 #include "ui/element/element_panel.h"
 #include "ui/heatmap/heatmap_panel.h"
 #include "ui/panels/captures_panel.h"
 #include "ui/panels/findings_panel.h"
 #include "ui/panels/verdict_banner.h"
+#include "ui/prints/prints_panel.h"
 #include "ui/source/detail_tabs.h"
 #include "ui/state/inquiry.h"
 #include "ui/support/plain_text.h"
@@ -12,6 +14,7 @@
 #include <QLabel>
 #include <QSettings>
 #include <QSplitter>
+#include <QTabWidget>
 #include <QVBoxLayout>
 
 namespace sleuth {
@@ -36,7 +39,7 @@ ResultsPage::ResultsPage(Inquiry& inquiry)
     auto* tabs = new DetailTabs(inquiry);
     left_ = split("left", Qt::Vertical, {findings, new CapturesPanel(selection)});
     right_ = split("right", Qt::Vertical, {tabs, new ElementPanel(selection)});
-    columns_ = split("columns", Qt::Horizontal, {left_, heatmap_, right_});
+    columns_ = split("columns", Qt::Horizontal, {left_, makeViews(), right_});
     resetLayout();
     setFocusProxy(heatmap_);
 
@@ -48,6 +51,36 @@ ResultsPage::ResultsPage(Inquiry& inquiry)
 
     connect(&inquiry, &Inquiry::changed, this, &ResultsPage::showStage);
     connect(findings, &FindingsPanel::findingChosen, tabs, &DetailTabs::showFinding);
+}
+
+QWidget* ResultsPage::makeViews() {
+    views_ = new QTabWidget;
+    views_->setObjectName("views");
+    views_->setDocumentMode(true);
+    views_->addTab(heatmap_, "Heatmap");
+    views_->addTab(new PrintsPanel(inquiry_.selection), "Prints");
+    views_->setTabToolTip(1, "The capture as each printer shows it, and what each print hides");
+    // Prints take the third column's room too, and leave the first as it is.
+    connect(views_, &QTabWidget::currentChanged, this, [this, lent = 0](int view) mutable {
+        const QList<int> sizes = columns_->sizes();
+        lent = view == 0 ? lent : sizes[2];
+        right_->setHidden(view != 0);
+        columns_->setSizes({sizes[0], sizes[1] + (view == 0 ? -1 : 1) * (lent + columns_->handleWidth()), lent});
+    });
+    connect(&inquiry_.selection, &Selection::changed, this, [this](Selection::Scope scope) {
+        const CasePtr& found = inquiry_.selection.found();
+        if (scope == Selection::Scope::Case && found && found->complete && isAboutPrints(found->scenario))
+            showPrints(true);
+    });
+    connect(&inquiry_, &Inquiry::changed, this, [this] {
+        if (inquiry_.stage() == Inquiry::Stage::NotRun)
+            showPrints(false);
+    });
+    return views_;
+}
+
+void ResultsPage::showPrints(bool prints) {
+    views_->setCurrentIndex(prints ? 1 : 0);
 }
 
 void ResultsPage::showStage() {
@@ -80,6 +113,7 @@ void ResultsPage::restoreLayout() {
 }
 
 void ResultsPage::rememberLayout() const {
+    views_->setCurrentIndex(0); // So that all three columns have their sizes.
     for (const QSplitter* splitter : {columns_, left_, right_})
         QSettings().setValue("layout/" + splitter->objectName(), splitter->saveState());
 }

@@ -5,6 +5,7 @@
 class QLabel;
 class QMenu;
 class QSplitter;
+class QTabWidget;
 
 namespace sleuth {
 
@@ -18,18 +19,22 @@ public:
     explicit ResultsPage(Inquiry& inquiry);
 
     [[nodiscard]] QMenu* heatmapMenu() const;
+    /// Or else the heatmap.
+    void showPrints(bool prints);
 
     void resetLayout();
     void restoreLayout();
     void rememberLayout() const;
 
 private:
+    [[nodiscard]] QWidget* makeViews();
     void showStage();
 
     Inquiry& inquiry_;
     QLabel* title_;
     VerdictBanner* banner_;
     HeatmapPanel* heatmap_;
+    QTabWidget* views_ = nullptr;
     QSplitter* columns_;
     QSplitter* left_;
     QSplitter* right_;
