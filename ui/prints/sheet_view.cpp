@@ -21,6 +21,7 @@ namespace {
 
 constexpr int fewestLinesInPane = 3;
 constexpr int paneMargins = 36;
+constexpr int narrowestPane = 300;
 
 QString captionOf(const PrintSheet& sheet) {
     const TensorValue& value = sheet.value;
@@ -51,6 +52,7 @@ SheetView::SheetView()
     auto* panes = new QWidget;
     panes->setLayout(grid_);
     grid_->setContentsMargins(0, 0, 0, 0);
+    grid_->setHorizontalSpacing(14);
     auto* scroller = new QScrollArea;
     scroller->setFrameShape(QFrame::NoFrame);
     scroller->setWidgetResizable(true);
@@ -96,7 +98,7 @@ void SheetView::addPane(const JudgedPrint& column) {
     summary->setText(fromUtf8(words));
 
     QLabel* title = heading(fromUtf8(headingOf(column.print)));
-    title->setTextFormat(Qt::PlainText);
+    title->setWordWrap(false);
     auto* layout = new QGridLayout(pane.frame);
     layout->setContentsMargins(0, 0, 0, 0);
     layout->setVerticalSpacing(2);
@@ -135,7 +137,7 @@ void SheetView::arrangePanes() {
     const int wanted =
         static_cast<int>(longest) * panes_.front().text->fontMetrics().horizontalAdvance('0') + paneMargins;
     const int count = static_cast<int>(panes_.size());
-    const int across = std::min(std::max(width() / std::max(wanted, 280), 2), count);
+    const int across = std::min(std::max(width() / std::max(wanted, narrowestPane), count > 2 ? 2 : 1), count);
     for (int place = 0; place < std::max({count, grid_->rowCount(), grid_->columnCount()}); ++place) {
         if (place < grid_->columnCount() || place < across)
             grid_->setColumnStretch(place, place < across ? 1 : 0);
@@ -145,7 +147,7 @@ void SheetView::arrangePanes() {
     for (int place = 0; place < count; ++place) {
         QWidget* frame = panes_[static_cast<std::size_t>(place)].frame;
         grid_->removeWidget(frame);
-        grid_->addWidget(frame, place / across, place % across);
+        grid_->addWidget(frame, place / across, place % across, 1, place + 1 == count ? across - place % across : 1);
         frame->show();
     }
     grid_->parentWidget()->layout()->activate();
