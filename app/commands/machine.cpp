@@ -2,6 +2,7 @@
 #include "app/interrupt.h"
 #include "core/report/doctor.h"
 #include "core/report/exit_status.h"
+#include "core/run/prerequisites.h"
 
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>
@@ -17,8 +18,11 @@ int listScenarios() {
     std::size_t width = 0;
     for (const Scenario& scenario : scenarios)
         width = std::max(width, scenario.name.size());
-    for (const Scenario& scenario : scenarios)
-        fmt::print("{:<{}}  {}\n", scenario.name, width, scenario.title);
+    const std::vector<Prerequisite> checked = checkPrerequisites(stopOnInterrupt());
+    for (const Scenario& scenario : scenarios) {
+        const std::string lack = describeLack(checked, scenario.name);
+        fmt::print("{:<{}}  {}{}\n", scenario.name, width, scenario.title, lack.empty() ? "" : " [" + lack + "]");
+    }
     return 0;
 }
 

@@ -6,6 +6,7 @@
 #include "core/run/fork_server.h"
 #include "core/run/installation.h"
 #include "core/run/machine.h"
+#include "core/run/prerequisites.h"
 
 #include <fmt/format.h>
 #include <linux/landlock.h>
@@ -74,6 +75,17 @@ public:
         }
     }
 
+    void scenarios() {
+        heading("Built-in scenarios");
+        for (const Prerequisite& needed : checkPrerequisites(stop_)) {
+            if (needed.present)
+                item("ok", fmt::format("{}, for {} of them", needed.name, needed.scenarios.size()));
+            else
+                item("missing", fmt::format("{}: {}. Without it these cannot run: {}", needed.name, needed.remedy,
+                                            fmt::join(needed.scenarios, ", ")));
+        }
+    }
+
     void machine() {
         heading("Machine");
         const int cores = usableCores();
@@ -109,6 +121,7 @@ Diagnosis diagnoseMachine(const std::vector<std::string>& pythons, const Style& 
     Doctor doctor(style, stop);
     doctor.interpreters(pythons);
     doctor.tools();
+    doctor.scenarios();
     doctor.machine();
     return doctor.diagnosis;
 }
