@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.22)
-project(tensorsleuth VERSION 0.1.0 LANGUAGES CXX)
+project(tensorsleuth VERSION 0.1.0 LANGUAGES CXX
+  DESCRIPTION "Finds which elements of a tensor sometimes come out wrong, and why")
 
 option(TENSORSLEUTH_WINDOW "Build the window (needs Qt 6 and QCustomPlot)" ON)
 option(TENSORSLEUTH_TESTS "Build the tests" ON)
@@ -33,6 +34,7 @@ if(TENSORSLEUTH_WINDOW)
   add_subdirectory(ui)
 endif()
 add_subdirectory(app)
+add_subdirectory(packaging)
 if(TENSORSLEUTH_TESTS)
   enable_testing()
   add_subdirectory(tests)

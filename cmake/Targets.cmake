@@ -10,13 +10,19 @@ function(add_guest_library name)
     -Wl,--exclude-libs,ALL -Wl,--as-needed -Wl,-z,now -Wl,-z,defs)
 endfunction()
 
-# Copies files, given relative to the current folder, to the same relative paths under `destination`.
+# Copies files, given relative to the current folder, to the same relative paths under `destination`,
+# and installs them at the same place in the installed tree.
 function(add_staged_files name destination)
   foreach(file IN LISTS ARGN)
     add_custom_command(OUTPUT ${destination}/${file}
       COMMAND ${CMAKE_COMMAND} -E copy ${CMAKE_CURRENT_SOURCE_DIR}/${file} ${destination}/${file}
       DEPENDS ${file} COMMENT "Staging ${file}")
     list(APPEND staged ${destination}/${file})
+    cmake_path(RELATIVE_PATH destination BASE_DIRECTORY ${PROJECT_BINARY_DIR} OUTPUT_VARIABLE folder)
+    cmake_path(APPEND folder ${file})
+    cmake_path(GET folder PARENT_PATH folder)
+    cmake_path(NORMAL_PATH folder)
+    install(FILES ${destination}/${file} DESTINATION ${folder})
   endforeach()
   add_custom_target(${name} ALL DEPENDS ${staged})
 endfunction()
