@@ -7,9 +7,18 @@ import tempfile
 import time
 from pathlib import Path
 
+OPTIMIZER = """import torch
+weight = torch.nn.Parameter(torch.%s(4, 4))
+optimizer = torch.optim.Adam([weight])
+(weight @ torch.ones(4, 2)).sum().backward()
+optimizer.step()
+print('weight:', weight)
+"""
 SCRIPTS = {
     "faulty": "import torch\nout = torch.empty(4, 4)\nout[:3] = 1\nprint('out:', out @ torch.ones(4, 2))\n",
     "clean": "import torch\nout = torch.zeros(4, 4)\nout[:3] = 1\nprint('out:', out @ torch.ones(4, 2))\n",
+    "faulty, optimizer": OPTIMIZER % "empty",
+    "clean, optimizer": OPTIMIZER % "zeros",
 }
 
 
@@ -20,15 +29,14 @@ def seconds_for(command):
 
 
 def seconds_to_verdicts(command, expected):
-    """Until the memory verdict is written, and until the program has ended."""
+    """Until the memory verdict is written, until it is with its origin, and until the program has ended."""
     start = time.perf_counter()
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
-        next(line for line in process.stderr if line.startswith("so far:"))
-        early = time.perf_counter() - start
+        early = [(time.perf_counter() - start, line) for line in process.stderr if line.startswith("so far")]
         report = process.communicate()[0]
     whole = time.perf_counter() - start
-    assert report.startswith(expected), report
-    return early, whole
+    assert report.startswith(expected) and ("look at" in early[-1][1]) == (expected == "diverges"), report
+    return early[0][0], early[-1][0], whole
 
 
 def main():
@@ -37,22 +45,22 @@ def main():
     parser.add_argument("--python", default="/usr/bin/python3")
     parser.add_argument("--rounds", type=int, default=7)
     parser.add_argument("--no-valgrind", action="store_true", help="leave out the baseline that takes minutes")
-    options = parser.parse_args()
+    options = parser.parse_known_args()[0]
 
     print(f"Medians of {options.rounds} interleaved rounds on {options.python}, as multiples of one plain run.")
-    print(f"{'script':8}{'plain':>8}{'memory verdict':>16}{'whole':>8}{'whole, no origin':>18}")
+    print(f"{'script':18}{'plain':>8}{'memory verdict':>16}{'with origin':>13}{'everything':>12}")
     with tempfile.TemporaryDirectory() as folder:
         wholes = {}
         for name, source in SCRIPTS.items():
             script = Path(folder, name + ".py")
             script.write_text(source)
             command = [options.binary, "run", script, "--python", options.python]
-            expected = "diverges" if name == "faulty" else "stable"
+            expected = "diverges" if name.startswith("faulty") else "stable"
             seconds_for([options.python, script])  # Warms the page cache.
-            rounds = [(seconds_for([options.python, script]), *seconds_to_verdicts(command, expected),
-                       seconds_to_verdicts([*command, "--no-origin"], expected)[1]) for _ in range(options.rounds)]
-            plain, early, wholes[name], bare = map(statistics.median, zip(*rounds))
-            print(f"{name:8}{plain:7.2f}s{early / plain:16.2f}{wholes[name] / plain:8.2f}{bare / plain:18.2f}")
+            rounds = [(seconds_for([options.python, script]), *seconds_to_verdicts(command, expected))
+                      for _ in range(options.rounds)]
+            plain, early, traced, wholes[name] = map(statistics.median, zip(*rounds))
+            print(f"{name:18}{plain:7.2f}s{early / plain:16.2f}{traced / plain:13.2f}{wholes[name] / plain:12.2f}")
 
         if not options.no_valgrind and shutil.which("valgrind"):
             slow = seconds_for(["valgrind", "--track-origins=yes", options.python, Path(folder, "faulty.py")])
