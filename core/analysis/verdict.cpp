@@ -177,11 +177,11 @@ void judge(const Evidence& evidence, const std::string& unfinished, Case& found)
     } else if (!obstacle.empty()) {
         found.verdict = Verdict::Inconclusive;
         const bool memoryCleared = obstacle == unfinished && evidence.factors.contains(Cause::Uninitialized);
-        found.reason = asSentence(memoryCleared ? "no memory fault was found, but " + obstacle + caveat : obstacle);
+        found.reason = asSentence(memoryCleared ? std::string(memoryClearedBefore) + obstacle + caveat : obstacle);
     } else if (hasFinding) {
         found.verdict = Verdict::Diverges;
         found.reason =
-            asSentence(describeLeading(found) + otherDivergingTests(found) + "; no memory fault was found" + caveat);
+            asSentence(describeLeading(found) + otherDivergingTests(found) + std::string(memoryClearedAfter) + caveat);
     } else {
         found.verdict = Verdict::Stable;
         found.reason =

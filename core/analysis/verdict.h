@@ -4,6 +4,10 @@
 
 namespace sleuth {
 
+/// What a reason may claim, and memcheck may have to take back.
+inline constexpr std::string_view memoryClearedBefore = "no memory fault was found, but ";
+inline constexpr std::string_view memoryClearedAfter = "; no memory fault was found";
+
 /// Fills in all that follows from the evidence: captures, findings, notes, verdict and reason.
 /// `unfinished` says why experiments are missing, as a clause; it is empty when none is.
 void judge(const Evidence& evidence, const std::string& unfinished, Case& found);

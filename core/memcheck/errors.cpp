@@ -1,5 +1,7 @@
 #include "core/memcheck/errors.h"
 
+#include "core/run/source_text.h"
+
 #include <algorithm>
 #include <filesystem>
 
@@ -33,16 +35,6 @@ bool isInterpreters(const StackFrame& frame) {
 
 bool isLoaders(const StackFrame& frame) {
     return moduleName(frame).starts_with("ld-linux") || moduleName(frame).starts_with("ld-2.");
-}
-
-/// Installed libraries name sources that are not on this machine, or that lie among its headers and packages.
-bool isUsersSource(const std::string& file) {
-    std::error_code ignored;
-    return file.starts_with('/') && !file.starts_with("/usr/include/") && !file.starts_with("/usr/lib/") &&
-           std::ranges::none_of(std::array{"/site-packages/", "/dist-packages/", "/include/ATen/", "/include/c10/",
-                                           "/include/torch/", "/include/c++/"},
-                                [&](const char* folder) { return contains(file, folder); }) &&
-           std::filesystem::exists(file, ignored);
 }
 
 Stack cleaned(Stack stack) {

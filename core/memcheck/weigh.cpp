@@ -153,7 +153,7 @@ private:
 /// The factors' reason, without its claim that memory is in order.
 std::string withoutAllClear(const std::string& reason) {
     std::string clause = asClause(reason);
-    for (const std::string_view claim : {"; no memory fault was found", "no memory fault was found, but "})
+    for (const std::string_view claim : {memoryClearedAfter, memoryClearedBefore})
         if (const std::size_t at = clause.find(claim); at != std::string::npos)
             clause.erase(at, claim.size());
     return clause;

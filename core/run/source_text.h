@@ -8,4 +8,8 @@ namespace sleuth {
 /// "train.ipynb#cell3". Empty if it cannot be read.
 [[nodiscard]] std::string readSource(const std::string& file);
 
+/// Whether a native frame's file is the user's own. Installed libraries name sources that are not on this machine, or
+/// that lie among its headers and packages.
+[[nodiscard]] bool isUsersSource(const std::string& file);
+
 } // namespace sleuth

@@ -51,17 +51,6 @@ std::string demangled(const char* symbol) {
     return name ? name.get() : symbol;
 }
 
-bool isUsersSource(const std::string& file) {
-    for (const char* library :
-         {"/include/c++/", "/include/ATen/", "/include/c10/", "/include/torch/", "/aten/src/ATen/", "/include/oneapi/",
-          "/include/tensorsleuth/", "/site-packages/", "/dist-packages/"})
-        if (file.find(library) != std::string::npos)
-            return false;
-    std::error_code ignored;
-    const bool installed = file.starts_with("/usr/") && !file.starts_with(dataFolder().string());
-    return file.starts_with('/') && !installed && fs::exists(file, ignored);
-}
-
 Dwarf_Word numberOf(Dwarf_Die& entry, unsigned name) {
     Dwarf_Attribute attribute;
     Dwarf_Word value = 0;
