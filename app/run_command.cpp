@@ -5,6 +5,7 @@
 #include "core/expected/answer_files.h"
 #include "core/formats/case_file.h"
 #include "core/memcheck/memchecker.h"
+#include "core/prints/keep.h"
 #include "core/replay/rerun.h"
 #include "core/report/escape.h"
 #include "core/report/terminal.h"
@@ -145,12 +146,21 @@ Exports exportsFor(const RunOptions& options) {
 
 /// What takes further runs, and only some exports show.
 void gatherForExports(Case& found, Exports& exports, bool quiet, const std::stop_token& stop) {
-    if (!exports.has(ExportFormat::Markdown))
-        return;
-    std::optional<ProgressLine> line;
-    if (!quiet)
-        line.emplace().update({"Trying it without tensorsleuth", static_cast<int>(found.runs.size())});
-    exports.options.recipe = findPlainRecipe(found, stop);
+    const auto inStage = [&](const char* stage, const auto& work) {
+        std::optional<ProgressLine> line;
+        if (!quiet)
+            line.emplace().update({stage, static_cast<int>(found.runs.size())});
+        work();
+    };
+    const bool showsPrints = exports.has(ExportFormat::Case) || exports.has(ExportFormat::Html);
+    try {
+        if (showsPrints && !found.environment.python.empty())
+            inStage("Printing", [&] { keepPrints(found, found.environment.python, stop); });
+    } catch (const std::exception& failure) { // The case is worth saving without them.
+        found.notes.push_back(fmt::format("No prints were kept: {}.", failure.what()));
+    }
+    if (exports.has(ExportFormat::Markdown))
+        inStage("Trying it without tensorsleuth", [&] { exports.options.recipe = findPlainRecipe(found, stop); });
 }
 
 } // namespace

@@ -10,6 +10,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
 #include <sstream>
 
 namespace fs = std::filesystem;
@@ -35,18 +36,35 @@ std::string lineOf(const Observation& lines, std::size_t number) {
     return number < lines.size() ? lines[number] : "(no such line)";
 }
 
-/// A line that one side always shows and the other never does. Timings and noise fail this.
+/// Each number of a line, to a few digits.
+std::string gistOf(const std::string& line) {
+    std::string gist;
+    for (const char* at = line.data(); at < line.data() + line.size();) {
+        double number = 0;
+        const char* end = std::from_chars(at, line.data() + line.size(), number).ptr;
+        gist += end == at ? "" : fmt::format("{:.3g} ", number);
+        at = std::max(end, at + 1);
+    }
+    return gist;
+}
+
+/// A line that one side always shows and the other never does, which timings and noise fail. One huge value changes
+/// how all its neighbours are printed, so a line with other numbers goes before one with another spelling.
 std::optional<std::size_t> tellingLine(const std::array<std::vector<Observation>, 2>& sides) {
+    std::optional<std::size_t> first;
     const std::size_t count = std::max(sides[0].front().size(), sides[1].front().size());
     for (std::size_t number = 0; number < count; ++number) {
         for (const std::size_t steady : {0, 1}) {
             const std::string line = lineOf(sides.at(steady).front(), number);
             const auto showsIt = [&](const Observation& run) { return lineOf(run, number) == line; };
-            if (std::ranges::all_of(sides.at(steady), showsIt) && std::ranges::none_of(sides.at(1 - steady), showsIt))
+            if (!std::ranges::all_of(sides.at(steady), showsIt) || std::ranges::any_of(sides.at(1 - steady), showsIt))
+                continue;
+            if (gistOf(line) != gistOf(lineOf(sides.at(1 - steady).front(), number)))
                 return number;
+            first = first.value_or(number);
         }
     }
-    return std::nullopt;
+    return first;
 }
 
 /// The driver guesses that a capture is named after a variable. A wrong guess says nothing about the script.

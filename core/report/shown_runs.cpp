@@ -23,11 +23,13 @@ std::vector<RunPtr> tellingRuns(const Case& found, const CaptureReport& report) 
                     runs.push_back(run);
 
     // Then whatever shows a value that none so far does.
+    // Garbage that happens to look like the baseline at home is worth seeing too.
+    const bool hasGarbage = !report.findings.empty() && isMemoryCause(report.findings.front().cause);
     const auto addNovel = [&](bool natural, std::size_t most) {
-        std::vector<RunPtr> alike = natural ? std::vector<RunPtr>() : runs;
+        std::vector<RunPtr> alike = natural && hasGarbage ? std::vector<RunPtr>() : runs;
         for (const RunPtr& run : comparableRuns(found)) {
             const Capture* capture = run->find(name);
-            if (!capture || (run->conditions.process == Process::Natural) != natural || alike.size() >= most ||
+            if (!capture || (run->conditions.process == Process::Natural) != natural || runs.size() >= most ||
                 std::ranges::count(runs, run) > 0)
                 continue;
             if (std::ranges::all_of(alike, [&](const RunPtr& shown) {
@@ -39,7 +41,7 @@ std::vector<RunPtr> tellingRuns(const Case& found, const CaptureReport& report) 
         }
     };
     addNovel(false, mostPinnedRuns - 1);
-    addNovel(true, mostNaturalRuns);
+    addNovel(true, runs.size() + mostNaturalRuns);
     return runs;
 }
 

@@ -20,6 +20,7 @@ constexpr std::size_t mostMapColumns = 64;
 constexpr std::size_t mostLargeCells = 20;
 constexpr std::size_t mostValueRows = 12;
 constexpr std::size_t mostValueColumns = 9;
+constexpr std::size_t excerptSide = 7;
 constexpr std::size_t longestValue = 70;
 /// Past both, a picture takes too long to say which element gives each block its shade.
 constexpr std::uint64_t manyMarks = 1 << 14;
@@ -51,7 +52,7 @@ Blocks wholeOf(const Lane& lane, std::size_t most) {
 
 Blocks around(std::uint64_t position, const Lane& lane, std::size_t most) {
     const std::size_t count = std::min<std::uint64_t>(most, lane.length());
-    return {std::min(position - std::min<std::uint64_t>(position, count / 3), lane.length() - count), count, 0};
+    return {std::min(position - std::min<std::uint64_t>(position, count / 2), lane.length() - count), count, 0};
 }
 
 /// `cell` gives the td at a row and column, counted from the table's corner.
@@ -106,14 +107,15 @@ public:
 
     std::string write() {
         std::string figures;
-        if (!suspects_.empty() || grid_.rows().length() > mostValueRows || grid_.columns().length() > mostValueColumns)
+        const bool fits = grid_.rows().length() <= mostValueRows && grid_.columns().length() <= mostValueColumns;
+        if (!suspects_.empty() || !fits)
             figures += overview("Causes", causeLayer(report_));
         if (const Definedness* checked = definednessOf(found_, report_))
             figures += overview("Memcheck", markLayer({{checked->undefined, Shade::Undefined}}, Shade::Defined));
         const CellPosition centre = grid_.cellOf(suspects_.next(0).value_or(0)).value_or(CellPosition{});
-        const Blocks rows = around(centre.row, grid_.rows(), mostValueRows);
-        const Blocks columns = around(centre.column, grid_.columns(), mostValueColumns);
-        if (rows.count < grid_.rows().length() || columns.count < grid_.columns().length())
+        const Blocks rows = around(centre.row, grid_.rows(), fits ? mostValueRows : excerptSide);
+        const Blocks columns = around(centre.column, grid_.columns(), fits ? mostValueColumns : excerptSide);
+        if (!fits)
             figures +=
                 fmt::format("</div><p class=\"faint\">Values {}:</p><div class=\"figures\">",
                             suspects_.empty() ? "at the start" : "around " + indexText(shape_, suspects_.first()));
@@ -215,7 +217,7 @@ private:
                 html += fmt::format("<span>{} {}</span> ", swatchHtml(shade, scale_), lookOf(shade, scale_).name);
         }
         if (used_.contains(Shade::BelowRange) || used_.contains(Shade::AboveRange))
-            html += "<span>Values past the bar have its end's colour.</span> ";
+            html += "<span>Values past the bar take its end's colour.</span> ";
         return html + (suspects_.empty() ? "" : "<span>Suspect values are framed.</span>") + "</p>\n";
     }
 

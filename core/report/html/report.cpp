@@ -7,6 +7,7 @@
 #include "core/report/group_text.h"
 #include "core/report/html/findings.h"
 #include "core/report/html/page.h"
+#include "core/report/html/prints.h"
 #include "core/report/html/sources.h"
 #include "core/report/memcheck_terminal.h"
 #include "core/view/heatmap.h"
@@ -154,6 +155,7 @@ std::string htmlReport(const Case& found, const std::optional<PlainRecipe>& reci
     body += section("Notes", notes(found));
     body += section("Source", sourcesHtml(found));
     body += section("Memcheck", memcheckEvidence(found));
+    body += section("Prints", printsHtml(found));
     body += section("Captures", captures(found));
     body += section("Runs", runs(found));
     body += section("Environment", environment(found));

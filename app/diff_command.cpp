@@ -1,0 +1,29 @@
+#include "app/diff_command.h"
+
+#include "app/report_command.h"
+#include "core/expected/answer_files.h"
+#include "core/formats/case_file.h"
+#include "core/report/diff_report.h"
+#include "core/report/output_file.h"
+
+#include <unistd.h>
+
+namespace sleuth {
+
+int diffCases(const DiffOptions& options) {
+    const bool jsonToFile = !options.jsonPath.empty() && options.jsonPath != "-";
+    if (jsonToFile)
+        for (const std::string& input : {options.beforePath, options.afterPath})
+            checkWritable(options.jsonPath, input);
+    const Case before = loadCase(options.beforePath);
+    Case after = loadCase(options.afterPath);
+    AnswerFiles(options.answerFiles, options.tolerance).judge(after);
+
+    const DiffReport report(before, after);
+    printNow(options.jsonPath == "-" ? report.json() : report.text(Style::forDescriptor(STDOUT_FILENO)));
+    if (jsonToFile)
+        replaceFile(options.jsonPath, report.json());
+    return report.exitStatus();
+}
+
+} // namespace sleuth
