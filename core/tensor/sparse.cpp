@@ -77,7 +77,7 @@ std::vector<std::uint64_t> locateCoordinates(const TensorValue& tensor) {
     require(elementCount({entries, denseCount}) == elementCount(tensor.values.shape),
             "values has the shape {}, but indices has {} entries", shapeText(tensor.values.shape), entries);
     std::vector<std::uint64_t> positions;
-    for (std::uint64_t entry = 0; entry < entries; ++entry) {
+    for (std::uint64_t entry = 0; entry < entries && sparseAxes + denseCount > 0; ++entry) {
         std::uint64_t position = 0;
         for (std::uint64_t axis = 0; axis < sparseAxes; ++axis)
             position = position * tensor.shape[axis] + indices.within(tensor.shape[axis], axis * entries + entry);
@@ -139,7 +139,7 @@ std::vector<std::uint64_t> locateCompressed(const TensorValue& tensor) {
                 const std::uint64_t along = plain.within(lineLength, batch * entries + entry);
                 const std::uint64_t top = batch * rows + (byRows ? line : along) * blockRows;
                 const std::uint64_t left = (byRows ? along : line) * blockColumns;
-                for (std::uint64_t cell = 0; cell < blockRows * blockColumns; ++cell)
+                for (std::uint64_t cell = 0; cell < blockRows * blockColumns && denseCount > 0; ++cell)
                     appendEntry(positions, (top + cell / blockColumns) * columns + left + cell % blockColumns,
                                 denseCount);
             }

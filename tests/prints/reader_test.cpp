@@ -33,9 +33,9 @@ TEST(PrintReader, ReadsTorchWithItsKeywords) {
     EXPECT_THAT(read("out: tensor([[ 0.2500, nan],\n[-inf, 1e-03]], device='cuda:0',\n"
                      "dtype=torch.float16, grad_fn=<AddBackward0>)\n"
                      "tensor(7) tensor([], size=(0, 3)) mask=tensor([ True, False])\n"
-                     "w Parameter containing:\ntensor([1.+2.j, nan-infj], requires_grad=True)"),
+                     "w Parameter containing:\ntensor([1.+2.j, nan-infj, 3.+-0.j], requires_grad=True)"),
                 ElementsAre("out@1 float16 2x2: 0.25 nan -inf 0.0010004", "@4 int64 scalar: 7",
-                            "@4 float32 0x3:", "mask@4 bool 2: True False", "w@6 complex64 2: 1+2j nan-infj"));
+                            "@4 float32 0x3:", "mask@4 bool 2: True False", "w@6 complex64 3: 1+2j nan-infj 3-0j"));
 }
 
 TEST(PrintReader, WidensADTypeThatIsNotStatedIfTheDigitsNeedIt) {
@@ -125,6 +125,7 @@ TEST(PrintReader, NamesTheLineOfWhatItCannotRead) {
         {"tensor([[1, 2],\n[3]])", "line 2: this row has 1 entries"},
         {"tensor([1.,\nepoch 4\n2.])", "line 2: `epoch` stands where a number"},
         {"\n[1. 2. oops]", "line 2: `oops]` stands"},
+        {"tensor(0.5oops)", "`0.5oops)` stands"},
         {"tensor([1, [2]])", "side by side"},
         {"tensor([300], dtype=torch.uint8)", "`300` is no uint8 value"},
         {"tensor([1.5], dtype=torch.int32)", "`1.5` is no int32 value"},

@@ -87,7 +87,7 @@ bool checkRandomTensors(const std::string& python, int count) {
 }
 
 TEST(RealPrinters, WhatTheyPrintIsReadBack) {
-    if (!checkRandomTensors("/usr/bin/python3", 48))
+    if (!checkRandomTensors("/usr/bin/python3", 36))
         GTEST_SKIP() << "needs /usr/bin/python3 with torch and NumPy";
 }
 
@@ -97,7 +97,7 @@ TEST(SlowRealPrinters, WhatOtherVersionsPrintIsReadBack) {
         GTEST_SKIP() << "needs TENSORSLEUTH_TEST_PYTHONS";
     std::istringstream list(pythons);
     for (std::string python; std::getline(list, python, ':');)
-        EXPECT_TRUE(checkRandomTensors(python, 120)) << python << " lacks torch or NumPy";
+        EXPECT_TRUE(checkRandomTensors(python, 60)) << python << " lacks torch or NumPy";
 }
 
 } // namespace

@@ -99,6 +99,7 @@ void SheetView::addPane(const JudgedPrint& column) {
 
     QLabel* title = heading(fromUtf8(headingOf(column.print)));
     title->setWordWrap(false);
+    title->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Preferred);
     auto* layout = new QGridLayout(pane.frame);
     layout->setContentsMargins(0, 0, 0, 0);
     layout->setVerticalSpacing(2);

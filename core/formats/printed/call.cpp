@@ -30,6 +30,14 @@ constexpr std::array<SparsePart, 5> sparseParts{{
     {"row_indices", "plain_indices", "sparse_csc"},
 }};
 
+/// `tensor(2x3)` is prose, but `tensor(0.5oops)` is a damaged print.
+bool beginsLikeNumber(Cursor ahead) {
+    if (takeNumber(ahead))
+        return true;
+    ahead.take("-");
+    return ahead.takeCount() && ahead.sees(".");
+}
+
 std::optional<PrintForm> takeOpening(Cursor& cursor) {
     Cursor ahead = cursor;
     const std::string_view name = ahead.takeWord();
@@ -37,7 +45,7 @@ std::optional<PrintForm> takeOpening(Cursor& cursor) {
         return std::nullopt;
     ahead.skipSpace();
     Cursor first = ahead;
-    if (!first.sees("[") && !first.sees("...,") && !takeNumber(first) && !first.atEnd()) {
+    if (!first.sees("[") && !first.sees("...,") && !beginsLikeNumber(first) && !first.atEnd()) {
         const std::string_view keyword = first.takeWord();
         if ((!keyword.ends_with("indices") && keyword != "values") || !first.sees("="))
             return std::nullopt;
@@ -75,7 +83,10 @@ struct Call {
     PrintedTensor print;
     bool hasArray = false;
     std::optional<Shape> size;
-    std::vector<std::pair<std::string, Call>> inner;
+    /// Those that are the values of its keywords.
+    std::vector<Call> inner;
+    /// The keyword whose value it is.
+    std::string givenAs;
 
     [[nodiscard]] std::string_view keyword(const std::string& name) const {
         const auto found = print.keywords.find(name);
@@ -101,7 +112,7 @@ Call takeArguments(Cursor& cursor, const Cursor& source, PrintForm form, bool ne
             ahead.failExpecting("a keyword such as `dtype=`");
         ahead = cursor;
         if (const auto innerForm = nested ? std::nullopt : takeOpening(cursor)) {
-            call.inner.emplace_back(name, takeArguments(cursor, ahead, *innerForm, true));
+            call.inner.emplace_back(takeArguments(cursor, ahead, *innerForm, true)).givenAs = name;
             continue;
         }
         call.print.keywords[name] = takeKeywordValue(cursor);
@@ -163,7 +174,8 @@ PrintedTensor assembleFromParts(Call call) {
     PrintedTensor& print = call.print;
     const bool exact = print.form == PrintForm::Exact;
     bool hasValues = false;
-    for (auto& [name, inner] : call.inner) {
+    for (Call& inner : call.inner) {
+        const std::string name = inner.givenAs;
         const auto* sparse = std::ranges::find(sparseParts, name, &SparsePart::keyword);
         std::optional<DType> dtype = statedDType(inner);
         if (name == "values") {

@@ -96,7 +96,7 @@ std::optional<Decimal> takeUnsigned(Cursor& cursor, int scale, Kind& kind) {
 std::optional<Decimal> takeImaginary(Cursor& cursor) {
     Cursor ahead = cursor;
     ahead.skipBlanks();
-    const bool negative = ahead.take("-");
+    const bool negative = ahead.take("-") || ahead.take("+-"); // torch 1.8 joins -0 so.
     if (!negative && !ahead.take("+"))
         return std::nullopt;
     ahead.skipBlanks();
