@@ -1,3 +1,4 @@
+#include "ui/state/file_kinds.h"
 #include "ui/window/main_window.h"
 
 #include <QApplication>
@@ -56,13 +57,17 @@ int main(int count, char** arguments) {
 
     QCommandLineParser parser;
     parser.setApplicationDescription("Shows which elements of a tensor sometimes come out wrong, and why.");
-    parser.addPositionalArgument("scenario", "A script, or a name from `tensorsleuth list`.", "[SCENARIO] [-- ARGS]");
+    parser.addPositionalArgument("scenario",
+                                 "A script, a name from `tensorsleuth list`, a saved case, or tensor files to compare.",
+                                 "[SCENARIO | CASE | FILE...] [-- ARGS]");
     const QCommandLineOption help = parser.addHelpOption();
     const QCommandLineOption version = parser.addVersionOption();
     const QCommandLineOption python("python", "The interpreter, or its environment's folder.", "EXE");
+    const QCommandLineOption module({"m", "module"}, "The scenario is a Python module, such as pytest.");
     const QCommandLineOption run("run", "Run the scenario at once.");
-    const QCommandLineOption screenshot("screenshot", "Run, wait, save the window as a PNG, and exit.", "FILE");
-    parser.addOptions({python, run, screenshot});
+    const QCommandLineOption screenshot(
+        "screenshot", "Run (but not a saved case), wait, save the window as a PNG, and exit.", "FILE");
+    parser.addOptions({python, module, run, screenshot});
     if (!parser.parse(QApplication::arguments()))
         return refuse(parser.errorText());
     if (parser.isSet(help) || parser.isSet("help-all"))
@@ -70,19 +75,22 @@ int main(int count, char** arguments) {
     if (parser.isSet(version))
         parser.showVersion();
     const QStringList scenarios = parser.positionalArguments();
-    if (scenarios.size() > 1)
-        return refuse("name one scenario; its own arguments go after --");
+    if (scenarios.size() > 1 && (parser.isSet(module) || !std::ranges::all_of(scenarios, holdsTensors)))
+        return refuse("name one scenario, or several tensor files; a scenario's own arguments go after --");
     if (scenarios.isEmpty() && parser.isSet(run))
         return refuse("--run needs a scenario");
     if (headless && !parser.isSet(screenshot))
         return refuse("there is no display; `tensorsleuth run` gives the same verdict in the terminal");
     request.scenario = scenarios.value(0).toStdString();
     request.python = parser.value(python).toStdString();
+    request.isModule = parser.isSet(module) && !scenarios.isEmpty();
 
     MainWindow window;
-    window.open(request);
+    scenarios.size() > 1 ? window.compare(scenarios) : window.open(request);
+    if (parser.isSet(run) && window.inquiry().subject() == Inquiry::Subject::SavedCase)
+        return refuse("--run needs a scenario; open the case, read its source, and press Run again");
     window.show();
-    if (!scenarios.isEmpty() && (parser.isSet(run) || parser.isSet(screenshot)))
+    if (window.inquiry().subject() == Inquiry::Subject::Scenario && (parser.isSet(run) || parser.isSet(screenshot)))
         window.run();
     if (parser.isSet(screenshot))
         saveWhenIdle(window, parser.value(screenshot));

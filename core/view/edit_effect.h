@@ -1,21 +1,15 @@
 #pragma once
 
-#include "core/analysis/case.h"
+#include "core/view/fates.h"
+
+#include <span>
 
 namespace sleuth {
 
-/// What became of one case's findings in the next. Each is named as in "`out` (uninitialized)".
-struct EditEffect {
-    std::vector<std::string> cured;
-    std::vector<std::string> left;
-    std::vector<std::string> added;
-    /// Gone, but not shown to be cured: the capture is gone too, its factor was not tested, or the script failed.
-    std::vector<std::string> unjudged;
-};
+/// "The edit cured `a` (uninitialized). The edit left ...". Empty if neither case has a finding.
+[[nodiscard]] std::string describeEdit(std::span<const FindingFate> fates);
 
-[[nodiscard]] EditEffect compareFindings(const Case& before, const Case& after);
-
-/// "The edit cured ...; it left ...". Empty if neither case has a finding.
-[[nodiscard]] std::string describe(const EditEffect& effect);
+/// "1 remaining, 2 cured", the worst first.
+[[nodiscard]] std::string countFates(std::span<const FindingFate> fates);
 
 } // namespace sleuth

@@ -1,5 +1,7 @@
 #include "core/view/finding_list.h"
 
+#include "core/analysis/expected.h"
+#include "core/analysis/groups.h"
 #include "core/analysis/verdict.h"
 
 #include <fmt/core.h>
@@ -9,7 +11,8 @@
 namespace sleuth {
 namespace {
 
-constexpr std::array subjects{"Printed text", "Outcome", "Stray write"};
+/// Without an origin, findings of one cause may be unrelated, so a few of them are listed each for itself.
+constexpr std::size_t mostListedApart = 5;
 
 template <typename AnyFinding>
 std::string titleOf(const std::string& subject, const AnyFinding& finding) {
@@ -20,35 +23,72 @@ std::string pointerTo(const OriginPtr& origin) {
     return origin && origin->culprit ? " Look at " + describe(origin->culprit->at) + "." : "";
 }
 
-/// In the order of `leadingCapture`, so that the first entry is the one that the verdict names.
-std::tuple<bool, Cause, int, bool> rankOf(const FindingEntry& entry) {
-    if (entry.runFinding)
-        return {!isFault(*entry.runFinding), entry.runFinding->cause, 1, false};
-    return {!isFault(*entry.finding), entry.finding->cause, entry.finding->elements.empty() ? 2 : 0,
-            entry.report->capture.role == Role::Leftover};
+std::string headingOf(const RunFinding& finding) {
+    constexpr std::array subjects{"Printed text", "Outcome", "Stray write"};
+    if (finding.in == RunFinding::In::Test)
+        return finding.test;
+    return finding.inWrittenFile ? "Written file" : subjects.at(static_cast<std::size_t>(finding.in));
+}
+
+FindingEntry entryOf(const FindingGroup& group, std::size_t member) {
+    if (member >= group.captures.size()) {
+        const RunFinding& finding = *group.ofRuns.at(member - group.captures.size());
+        return {shadeOf(finding.cause),
+                titleOf(headingOf(finding), finding),
+                asSentence(describe(finding)) + pointerTo(finding.origin),
+                nullptr,
+                nullptr,
+                &finding};
+    }
+    const auto& [report, finding] = group.captures[member];
+    const std::string wrongValue = describeWrongValue(*finding, report->capture);
+    return {shadeOf(finding->cause), titleOf(report->capture.name, *finding),
+            asSentence(describe(*finding, report->capture) + (wrongValue.empty() ? "" : ": " + wrongValue)) +
+                pointerTo(finding->origin),
+            report, finding};
+}
+
+FindingEntry entryForRest(std::size_t count) {
+    return {.title = fmt::format("{} more", count), .sentence = "The list of captures has every finding."};
+}
+
+std::vector<FindingEntry> entriesOf(const FindingGroup& group, std::size_t most, bool unfolded) {
+    using Kind = FindingEntry::Kind;
+    std::vector<FindingEntry> entries{entryOf(group, 0)};
+    const bool folds = group.size() > 1 && (group.origin || group.size() > mostListedApart);
+    if (folds)
+        entries.push_back({.sentence = fmt::format("{} {} {}", unfolded ? "▾" : "▸",
+                                                   group.origin ? "It also reaches" : "The same cause affects",
+                                                   describeSpread(group)),
+                           .kind = Kind::Fold});
+    if (folds && !unfolded)
+        return entries;
+    // Those of the run as a whole are never left out, since the list of captures lacks them.
+    const std::size_t leftOut = folds && group.captures.size() > most ? group.captures.size() - most : 0;
+    for (std::size_t member = 1; member < group.size(); ++member) {
+        if (member < most || member >= most + leftOut) {
+            entries.push_back(entryOf(group, member));
+            entries.back().kind = folds ? Kind::Member : Kind::Plain;
+        }
+    }
+    if (leftOut > 0)
+        entries.push_back(entryForRest(leftOut));
+    return entries;
 }
 
 } // namespace
 
-std::vector<FindingEntry> listFindings(const Case& found, std::size_t most) {
+std::vector<FindingEntry> listFindings(const Case& found, std::size_t most, const std::set<std::size_t>& unfolded) {
+    const std::vector<FindingGroup> groups = groupFindings(found);
     std::vector<FindingEntry> entries;
-    for (const CaptureReport& report : found.captures)
-        for (const Finding& finding : report.findings)
-            entries.push_back({shadeOf(finding.cause), titleOf(report.capture.name, finding),
-                               asSentence(describe(finding, report.capture)) + pointerTo(finding.origin), &report,
-                               &finding});
-    for (const RunFinding& finding : found.findings)
-        entries.push_back(
-            {shadeOf(finding.cause),
-             titleOf(finding.inWrittenFile ? "Written file" : subjects.at(static_cast<std::size_t>(finding.in)),
-                     finding),
-             asSentence(describe(finding)) + pointerTo(finding.origin), nullptr, nullptr, &finding});
-    std::ranges::stable_sort(entries, {}, rankOf);
-    if (const std::size_t count = entries.size(); count > most) {
-        entries.resize(most);
-        entries.push_back(
-            {.title = fmt::format("{} more", count - most), .sentence = "The list of captures has every finding."});
+    for (std::size_t group = 0; group < std::min(groups.size(), most); ++group) {
+        for (FindingEntry& entry : entriesOf(groups[group], most, unfolded.contains(group))) {
+            entry.group = group;
+            entries.push_back(std::move(entry));
+        }
     }
+    if (groups.size() > most)
+        entries.push_back(entryForRest(groups.size() - most));
     for (const std::string& note : found.notes)
         entries.push_back({.title = "Note", .sentence = note});
     return entries;

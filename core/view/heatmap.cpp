@@ -1,6 +1,8 @@
 #include "core/view/heatmap.h"
 
+#include "core/analysis/expected.h"
 #include "core/tensor/sparse.h"
+#include "core/view/expected_layer.h"
 
 #include <fmt/format.h>
 
@@ -58,7 +60,9 @@ std::string unpairedFindings(const CaptureReport& report) {
 Layer causesWithValues(const HeatmapRequest& request, std::string& caption) {
     const Capture& capture = request.report->capture;
     Layer layer = causeLayer(*request.report);
-    caption = request.found->complete ? "Why elements differ." : "Why elements differ, of the factors tested so far.";
+    caption = request.found->comparesFiles() ? "Which elements differ between the files."
+              : request.found->complete      ? "Why elements differ."
+                                             : "Why elements differ, of the factors tested so far.";
     const Capture* shown = request.run->find(capture.name);
     if (shown && shown->value.shape == capture.value.shape && !shown->value.isSparse()) {
         layer.text = valueLayer(shown->value, request.part, {}).text;
@@ -98,6 +102,11 @@ Layer difference(const HeatmapRequest& request, std::string& caption) {
     const TensorValue& value = valueIn(*request.run, name);
     caption = fmt::format("{} {} and {}.{}", metricNames.at(static_cast<std::size_t>(request.metric)),
                           runLabel(*request.run), runLabel(*request.reference), caveat(value));
+    if (const auto& expected = request.report->capture.expected; expected && isExpectedRun(*request.reference)) {
+        if (const Tolerance allowed = toleranceFor(value, *expected); allowed != Tolerance{})
+            caption += fmt::format(" Allowed: rtol {:g}, atol {:g}.", allowed.relative, allowed.absolute);
+        return expectedLayer(*expected, value, request.metric);
+    }
     return differenceLayer(valueIn(*request.reference, name), value, request.metric);
 }
 
@@ -174,6 +183,8 @@ std::optional<std::uint64_t> nextSuspect(const ElementSet& suspects, std::option
 }
 
 std::string runLabel(const Run& run) {
+    if (isExpectedRun(run))
+        return "the expected answer";
     return fmt::format("run {} ({})", run.number, describe(run.conditions));
 }
 

@@ -2,6 +2,8 @@
 
 #include "core/tensor/compare.h"
 #include "core/tensor/sparse.h"
+#include "core/view/distance_layer.h"
+#include "core/view/numbers.h"
 
 #include <fmt/core.h>
 
@@ -24,23 +26,6 @@ void forEachWithin(const ElementSet& set, std::uint64_t first, std::size_t count
         for (std::uint64_t index = range.begin; index < std::min(first + count, range.end); ++index)
             visit(index - first);
     }
-}
-
-double partOf(std::complex<double> value, ComplexPart part) {
-    // A NaN in the part that is not shown must not pass unseen.
-    if (std::isnan(value.real()) || std::isnan(value.imag()))
-        return std::numeric_limits<double>::quiet_NaN();
-    switch (part) {
-    case ComplexPart::Imaginary:
-        return value.imag();
-    case ComplexPart::Magnitude:
-        return std::abs(value);
-    case ComplexPart::Phase:
-        return std::arg(value);
-    case ComplexPart::Real:
-        break;
-    }
-    return value.real();
 }
 
 std::shared_ptr<const ElementSet> storedElements(const TensorValue& sparse) {
@@ -105,17 +90,14 @@ Layer spreadLayer(const TensorValue& reference, const std::vector<const TensorVa
 }
 
 Scale fitScale(const TensorValue& value, ComplexPart part) {
-    const Bytes bytes = value.values.bytes.read();
-    const DType& dtype = value.dtype();
     double low = infinity;
     double high = -infinity;
-    for (std::size_t offset = 0; offset < bytes.view.size(); offset += dtype.bytes()) {
-        const double number = partOf(dtype.decode(bytes.view.subspan(offset, dtype.bytes())).value_or(0), part);
+    forEachNumber(value, part, [&](double number) {
         if (std::isfinite(number)) {
             low = std::min(low, number);
             high = std::max(high, number);
         }
-    }
+    });
     return low <= high ? Scale::spanning(low, high) : Scale{};
 }
 
@@ -138,7 +120,6 @@ Layer differenceLayer(const TensorValue& reference, const TensorValue& other, Me
     ValueDifference difference = compareBits(reference, other);
     if (difference.reshaped)
         throw std::invalid_argument("the shape, dtype or sparse structure differs, so elements cannot be paired");
-    const auto differing = std::make_shared<const ElementSet>(std::move(difference.elements));
     // Zero where there is no distance to give: a zero's sign, a mask or a scale differs, or only one run stores it.
     const auto measure = [left = std::make_shared<const ElementReader>(reference),
                           right = std::make_shared<const ElementReader>(other), dtype = reference.dtype(),
@@ -148,11 +129,16 @@ Layer differenceLayer(const TensorValue& reference, const TensorValue& other, Me
         const bool measurable = metric == Metric::Bits || dtype.kind() != DType::Kind::Opaque;
         return ours.empty() || theirs.empty() || !measurable ? 0 : distance(metric, dtype, ours, theirs);
     };
+    return distanceLayer(std::move(difference.elements), measure, metric, reference.dtype());
+}
 
-    Scale scale{Scale::Kind::Linear, 1, 8.0 * static_cast<double>(reference.dtype().bytes())};
+Layer distanceLayer(ElementSet elements, const std::function<double(std::uint64_t)>& measure, Metric metric,
+                    const DType& dtype) {
+    const auto differing = std::make_shared<const ElementSet>(std::move(elements));
+    Scale scale{Scale::Kind::Linear, 1, 8.0 * static_cast<double>(dtype.bytes())};
     if (metric != Metric::Bits) {
         scale = {Scale::Kind::Logarithmic, infinity, 0};
-        forEachWithin(*differing, 0, elementCount(reference.shape), [&](std::uint64_t index) {
+        forEachWithin(*differing, 0, SIZE_MAX, [&](std::uint64_t index) {
             if (const double size = measure(index); size > 0 && size < infinity) {
                 scale.low = std::min(scale.low, size);
                 scale.high = std::max(scale.high, size);

@@ -1,10 +1,17 @@
 #include "tests/ui/driver.h"
 
+#include "ui/heatmap/shade_style.h"
+
 #include <QAbstractButton>
 #include <QAbstractItemView>
 #include <QAction>
+#include <QApplication>
 #include <QComboBox>
+#include <QDialog>
 #include <QLabel>
+#include <QLineEdit>
+#include <QMessageBox>
+#include <QMimeData>
 #include <QProcess>
 #include <QTest>
 #include <QTimer>
@@ -14,12 +21,30 @@ namespace {
 
 /// Only there to end a test that hangs.
 constexpr int patienceMilliseconds = 240'000;
+constexpr int lookAgainMilliseconds = 10;
 
 } // namespace
 
 bool pythonHas(const QString& module) {
     const QString probe = "import importlib.util as u, sys; sys.exit(u.find_spec(sys.argv[1]) is None)";
     return QProcess::execute(systemPython, {"-c", probe, module}) == 0;
+}
+
+void runPython(const QString& code, const QString& folder) {
+    QProcess python;
+    python.setWorkingDirectory(folder);
+    python.start(systemPython, {"-c", "import numpy as np\n" + code});
+    if (!python.waitForFinished(patienceMilliseconds) || python.exitCode() != 0)
+        throw std::runtime_error(python.readAllStandardError().toStdString());
+}
+
+int countPixels(const QImage& image, Shade shade) {
+    const QRgb colour = styleOf(shade, {}, {}).fill.rgb();
+    int count = 0;
+    for (int y = 0; y < image.height(); ++y)
+        for (int x = 0; x < image.width(); ++x)
+            count += image.pixel(x, y) == colour ? 1 : 0;
+    return count;
 }
 
 QString readFile(const QString& path) {
@@ -34,6 +59,14 @@ void writeFile(const QString& path, const QString& text) {
 }
 
 Driver::Driver() {
+    auto* watchman = new QTimer(&window);
+    QObject::connect(watchman, &QTimer::timeout, &window, [this] {
+        if (auto* box = qobject_cast<QMessageBox*>(QApplication::activeModalWidget()); box && awaitedDialogs_ == 0) {
+            notices << box->text();
+            box->reject();
+        }
+    });
+    watchman->start(10 * lookAgainMilliseconds);
     window.show();
     window.activateWindow();
     waitUntil([this] { return window.isActiveWindow(); });
@@ -79,12 +112,63 @@ void Driver::choose(const QString& comboBox, const QString& item) {
     settle();
 }
 
-void Driver::willAnswer(const QString& button) {
-    QTimer::singleShot(0, &window, [this, button] {
-        for (QAbstractButton* each : window.findChildren<QAbstractButton*>())
-            if (each->window()->isModal() && each->text().remove('&') == button)
-                each->click();
+void Driver::whenModal(const std::function<bool(QWidget&)>& tryToHandle) {
+    ++awaitedDialogs_;
+    QTimer::singleShot(lookAgainMilliseconds, &window, [this, tryToHandle] {
+        --awaitedDialogs_;
+        if (QWidget* modal = QApplication::activeModalWidget(); !modal || !tryToHandle(*modal))
+            whenModal(tryToHandle);
     });
+}
+
+void Driver::willAnswer(const QString& button) {
+    whenModal([button](QWidget& box) {
+        for (QAbstractButton* each : box.findChildren<QAbstractButton*>()) {
+            if (each->text().remove('&') == button) {
+                each->click();
+                return true;
+            }
+        }
+        return false;
+    });
+}
+
+void Driver::willMeet(const char* dialogClass, const std::function<void(QDialog&)>& work) {
+    whenModal([dialogClass, work](QWidget& modal) {
+        const bool isIt = modal.metaObject()->className() == std::string_view(dialogClass);
+        if (isIt)
+            work(static_cast<QDialog&>(modal));
+        return isIt;
+    });
+}
+
+void Driver::willChoose(const QStringList& paths) {
+    willMeet("QFileDialog", [paths](QDialog& dialog) {
+        dialog.findChild<QLineEdit*>("fileNameEdit")
+            ->setText(paths.size() == 1 ? paths.first() : '"' + paths.join(R"(" ")") + '"');
+        dialog.accept();
+    });
+}
+
+void Driver::drop(const QStringList& paths) {
+    QList<QUrl> urls;
+    for (const QString& path : paths)
+        urls << QUrl::fromLocalFile(path);
+    QMimeData data;
+    data.setUrls(urls);
+    QDragEnterEvent enter({9, 9}, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QDropEvent letGo({9, 9}, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QCoreApplication::sendEvent(&window, &enter);
+    QCoreApplication::sendEvent(&window, &letGo);
+    settle();
+}
+
+void Driver::click(const QString& button) {
+    auto& found = find<QAbstractButton>(button);
+    if (!found.isVisible() || !found.isEnabled())
+        throw std::runtime_error(button.toStdString() + " cannot be clicked");
+    found.click();
+    settle();
 }
 
 QString Driver::description(const QString& widget) const {

@@ -5,11 +5,16 @@
 
 #include <QTemporaryDir>
 
+class QDialog;
+
 namespace sleuth {
 
 inline constexpr auto systemPython = "/usr/bin/python3";
 
 [[nodiscard]] bool pythonHas(const QString& module);
+
+/// Runs Python that has NumPy as `np`, in a folder. Throws if it fails.
+void runPython(const QString& code, const QString& folder);
 
 /// Works a real window as a user would. What cannot be found or waited for throws, which fails the test.
 class Driver {
@@ -28,6 +33,12 @@ public:
     void choose(const QString& comboBox, const QString& item);
     /// Answers the next message box, once it has opened.
     void willAnswer(const QString& button);
+    /// Has `work` done on the next dialog of that type, once it has opened.
+    void willMeet(const char* dialogClass, const std::function<void(QDialog&)>& work);
+    /// Types paths into the next file dialog, and accepts it.
+    void willChoose(const QStringList& paths);
+    void drop(const QStringList& paths);
+    void click(const QString& button);
     [[nodiscard]] QString description(const QString& widget) const;
     /// Requires that the action is enabled.
     void trigger(const QString& action);
@@ -49,8 +60,16 @@ public:
     QTemporaryDir folder;
     QString scriptPath = folder.filePath("repro.py");
     MainWindow window;
+    /// The texts of message boxes that no test was waiting for. They are dismissed, so that nothing hangs.
+    QStringList notices;
+
+private:
+    void whenModal(const std::function<bool(QWidget&)>& tryToHandle);
+
+    int awaitedDialogs_ = 0;
 };
 
+[[nodiscard]] int countPixels(const QImage& image, Shade shade);
 [[nodiscard]] QString readFile(const QString& path);
 void writeFile(const QString& path, const QString& text);
 

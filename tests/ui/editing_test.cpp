@@ -5,12 +5,17 @@
 #include <QAction>
 #include <QClipboard>
 #include <QComboBox>
+#include <QDialog>
+#include <QDir>
 #include <QGuiApplication>
 #include <QLineEdit>
-#include <QMimeData>
 #include <QPlainTextEdit>
+#include <QScopeGuard>
+#include <QSpinBox>
 #include <QSplitter>
 #include <QTest>
+#include <QTextBlock>
+#include <QToolButton>
 
 namespace sleuth {
 namespace {
@@ -99,12 +104,7 @@ void EditingTest::startsFromASnippetADropOrARecentFile() {
     QCOMPARE(user.text("verdictWord"), "Not run yet");
 
     writeFile(user.scriptPath, "print(6)\n");
-    QMimeData data;
-    data.setUrls({QUrl::fromLocalFile(user.scriptPath)});
-    QDragEnterEvent enter({9, 9}, Qt::CopyAction, &data, Qt::LeftButton, {});
-    QDropEvent drop({9, 9}, Qt::CopyAction, &data, Qt::LeftButton, {});
-    QCoreApplication::sendEvent(&user.window, &enter);
-    QCoreApplication::sendEvent(&user.window, &drop);
+    user.drop({user.scriptPath});
     QCOMPARE(editor.toPlainText(), "print(6)\n");
 
     replace(user, "6", "7");
@@ -129,6 +129,81 @@ void EditingTest::usesTheChosenInterpreterAndArguments() {
     user.runAndWait();
     QVERIFY(user.text("verdictSentence").contains("['one', 'two words']"));
     QVERIFY(user.text("status").contains(systemPython));
+}
+
+void EditingTest::opensAndSavesThroughDialogs() {
+    Driver user;
+    writeFile(user.scriptPath, "print(1)\n");
+    user.willChoose({user.scriptPath});
+    user.trigger("open");
+    replace(user, "1", "2");
+    const QString copy = user.folder.filePath("a copy.py");
+    user.willChoose({copy});
+    user.trigger("saveAs");
+    QCOMPARE(readFile(copy), "print(2)\n");
+    QCOMPARE(readFile(user.scriptPath), "print(1)\n");
+    QVERIFY(user.window.windowTitle().startsWith("a copy.py"));
+
+    user.willAnswer("Cancel");
+    user.trigger("open");
+    QCOMPARE(user.find<QPlainTextEdit>("source").toPlainText(), "print(2)\n");
+}
+
+void EditingTest::searchesSeedsAndReplaysOne() {
+    Driver user;
+    user.openScript("print('loss', np.log(np.random.rand(1) - 0.3))\n");
+    user.find<QSpinBox>("seeds").setValue(12);
+    QVERIFY(user.find<QToolButton>("options").text().contains("12 seeds"));
+    user.runAndWait();
+    QVERIFY2(user.rows("findings").first().contains("non-finite"), qPrintable(user.text("verdictSentence")));
+    QVERIFY(!user.text("verdictAdvice").contains("--"));
+    const std::uint32_t failing = user.window.inquiry().concluded()->seedSweep.value_or(SeedSweep()).failing.at(0);
+
+    user.find<QSpinBox>("seeds").setValue(0);
+    QTest::keyClicks(&user.find<QLineEdit>("seed"), "x" + QString::number(failing));
+    user.runAndWait();
+    user.clickRow("runs", "1\n");
+    QVERIFY(user.rows("captures").first().contains("1 NaN"));
+}
+
+void EditingTest::runsAModuleAndNamesItsFlakyTest() {
+    if (!pythonHas("pytest"))
+        QSKIP("needs pytest");
+    Driver user;
+    const auto goBack = qScopeGuard([folder = QDir::currentPath()] { QDir::setCurrent(folder); });
+    writeFile(user.folder.filePath("test_it.py"), "import numpy as np\n"
+                                                  "def test_steady(): assert not np.zeros(3).any()\n"
+                                                  "def test_flaky(): assert not np.empty(3).any()\n");
+    user.window.open({.python = systemPython});
+    user.willMeet("QDialog", [&](QDialog& dialog) {
+        dialog.findChild<QLineEdit*>("module")->setText("pytest test_it.py");
+        dialog.findChild<QLineEdit*>("moduleFolder")->setText(user.folder.path());
+        dialog.accept();
+    });
+    user.trigger("openModule");
+    QCOMPARE(user.find<QLineEdit>("arguments").text(), "test_it.py");
+    user.runAndWait();
+    QCOMPARE(user.find<QPlainTextEdit>("otherSource").textCursor().blockNumber() + 1, 3);
+    user.clickRow("findings", "test_flaky: uninitialized");
+    const QString output = user.find<QPlainTextEdit>("output").toPlainText();
+    QVERIFY2(output.contains("(baseline): passed") && output.contains("): failed"), qPrintable(output));
+    QVERIFY(user.rows("findings").filter("test_steady").isEmpty());
+}
+
+void EditingTest::showsTheCellsOfANotebook() {
+    Driver user;
+    const QString path = user.folder.filePath("train.ipynb");
+    writeFile(path, R"json({"nbformat": 4, "cells": [{"cell_type": "markdown", "source": "Prose"},
+        {"cell_type": "code", "source": "import numpy as np"},
+        {"cell_type": "code", "source": ["size = 2\n", "out = np.empty(size)\n", "print(out)"]}]})json");
+    user.window.open({.scenario = path.toStdString(), .python = systemPython});
+    const auto& editor = user.find<QPlainTextEdit>("source");
+    QVERIFY(editor.toPlainText().startsWith("# Cell 2\nimport numpy as np\n\n# Cell 3\nsize"));
+    QVERIFY(editor.isReadOnly());
+    user.runAndWait();
+    user.clickRow("findings", "out: uninitialized");
+    QVERIFY(user.text("sourceName").startsWith("train.ipynb#cell3"));
+    QCOMPARE(user.find<QPlainTextEdit>("otherSource").textCursor().block().text(), "out = np.empty(size)");
 }
 
 void EditingTest::remembersThemeAndLayout() {

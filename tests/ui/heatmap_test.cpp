@@ -1,9 +1,13 @@
 #include "tests/ui/driver.h"
 #include "tests/ui/suites.h"
+#include "ui/heatmap/histogram_view.h"
 #include "ui/heatmap/shade_style.h"
 
+#include <QAbstractButton>
 #include <QClipboard>
+#include <QComboBox>
 #include <QGuiApplication>
+#include <QInputDialog>
 #include <QLineEdit>
 #include <QMenu>
 #include <QSpinBox>
@@ -61,6 +65,82 @@ void HeatmapTest::showsEachLayer() {
 
     user.trigger("copyImage");
     QVERIFY(QGuiApplication::clipboard()->image().width() > 2 * user.plot().width());
+}
+
+void HeatmapTest::narrowsTheRangeAndPeeksAtTheReference() {
+    Driver user;
+    user.runScript(halfWritten);
+    user.clickRow("runs", "whole heap 0xFF");
+    user.choose("layer", "Values");
+    QCOMPARE(user.description("histogram"), "Finite from 1 to 4; 3 NaN");
+    auto& histogram = user.find<HistogramView>("histogram");
+    const QRect bars = histogram.bars();
+    QTest::mousePress(&histogram, Qt::LeftButton, {}, bars.topLeft());
+    QTest::mouseRelease(&histogram, Qt::LeftButton, {}, bars.topLeft() + QPoint(bars.width() * 3 / 4, 0));
+    user.settle();
+    QCOMPARE(user.description("histogram"), "Finite from 1 to 4; 3 NaN, 1 above the range");
+    QCOMPARE(user.colourOf(2), fillOf(Shade::AboveRange));
+
+    user.plot().setFocus();
+    QTest::keyPress(&user.plot(), Qt::Key_Shift);
+    user.settle();
+    QVERIFY(user.text("heatmapCaption").contains("baseline"));
+    QCOMPARE(user.colourOf(4), barColour({}, 0));
+    QTest::keyRelease(&user.plot(), Qt::Key_Shift);
+    user.settle();
+    QCOMPARE(user.colourOf(4), fillOf(Shade::NotANumber));
+}
+
+void HeatmapTest::goesToAnIndexAndSavesThePicture() {
+    Driver user;
+    user.runScript(halfWritten);
+    QString secondPrompt;
+    user.willMeet("QInputDialog", [&](QDialog& first) {
+        static_cast<QInputDialog&>(first).setTextValue("2, 0");
+        user.willMeet("QInputDialog", [&](QDialog& second) {
+            secondPrompt = static_cast<QInputDialog&>(second).labelText();
+            static_cast<QInputDialog&>(second).setTextValue("[0, -1]");
+            second.accept();
+        });
+        first.accept();
+    });
+    user.trigger("goToIndex");
+    user.settle();
+    QCOMPARE(secondPrompt, "That is no element of 2x3:");
+    QVERIFY(user.text("elementTitle").startsWith("out[0, 2]"));
+
+    user.willChoose({user.folder.filePath("map.png")});
+    user.trigger("saveImage");
+    user.settle();
+    QVERIFY(QImage(user.folder.filePath("map.png")).height() > user.plot().height());
+}
+
+void HeatmapTest::showsTheDistanceFromTheExpectedAnswer() {
+    Driver user;
+    runPython("np.savez('right.npz', out=[1 + 1e-9, 2, 5])", user.folder.path());
+    user.openScript("print('out', np.array([1, 2, 4], np.float32))\nprint('other', np.ones(2))\n");
+    user.willChoose({user.folder.filePath("right.npz")});
+    user.find<QAbstractButton>("chooseExpected").click();
+    user.runAndWait();
+    QVERIFY(user.rows("findings").first().startsWith("out: wrong"));
+    QCOMPARE(user.text("elementTitle"), "out[2] in every run: wrong; expected 5");
+    user.choose("layer", "From expected");
+    QCOMPARE(user.description("heatmapLegend"), "1 to 1 (log); as expected; holds a suspect");
+    QCOMPARE(user.colourOf(0), fillOf(Shade::Same));
+    QVERIFY(user.colourOf(2) != fillOf(Shade::Same));
+    user.choose("metric", "Relative");
+    QCOMPARE(user.plot().heatmap().picture->layer().text(2), "0.2");
+    user.choose("metric", "ULP");
+    QVERIFY(user.description("heatmap").contains("the expected answer is float64"));
+    user.choose("layer", "Beside expected");
+    QCOMPARE(user.plot("referenceHeatmap").heatmap().picture->layer().text(2), "5");
+    user.clickRow("captures", "other");
+    QCOMPARE(user.find<QComboBox>("layer").findText("From expected"), -1);
+
+    writeFile(user.folder.filePath("right.npz"), "PK\3\4 cut off");
+    user.runAndWait();
+    QCOMPARE(user.text("verdictWord"), "Inconclusive");
+    QVERIFY(user.text("verdictSentence").contains("right.npz"));
 }
 
 void HeatmapTest::followsOneElementAcrossRuns() {

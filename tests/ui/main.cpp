@@ -13,6 +13,7 @@ int main(int count, char** arguments) {
     qputenv("XDG_CONFIG_HOME", settings.filePath("config").toUtf8());
     qputenv("XDG_DATA_HOME", settings.filePath("data").toUtf8());
     qputenv("XDG_CACHE_HOME", settings.filePath("cache").toUtf8());
+    QApplication::setAttribute(Qt::AA_DontUseNativeDialogs); // The tests type into Qt's own.
     const QApplication application(count, arguments);
     QApplication::setOrganizationName("tensorsleuth");
     if (!pythonHas("numpy")) {
@@ -23,10 +24,11 @@ int main(int count, char** arguments) {
     VerdictTest verdict;
     HeatmapTest heatmap;
     EditingTest editing;
+    CaseTest cases;
     const QStringList chosen = QApplication::arguments().mid(1);
     int failures = 0;
     bool ranAny = false;
-    for (QObject* suite : std::initializer_list<QObject*>{&verdict, &heatmap, &editing}) {
+    for (QObject* suite : std::initializer_list<QObject*>{&verdict, &heatmap, &editing, &cases}) {
         if (chosen.isEmpty() || "sleuth::" + chosen.first() == suite->metaObject()->className()) {
             failures += QTest::qExec(suite, chosen.isEmpty() ? QApplication::arguments() : chosen);
             ranAny = true;

@@ -13,6 +13,7 @@ private Q_SLOTS:
     void showsFailuresInPlace();
     void savesAScreenshot();
     void leadsFromAFindingToItsCellsAndLine();
+    void tellsASpreadAsOneFinding();
     void showsWhatEachRunPrinted();
     void addsMemcheckToACppScenario();
     void keepsNamesPlainAmongThousandsOfCaptures();
@@ -22,6 +23,9 @@ class HeatmapTest : public QObject {
     Q_OBJECT
 private Q_SLOTS:
     void showsEachLayer();
+    void narrowsTheRangeAndPeeksAtTheReference();
+    void goesToAnIndexAndSavesThePicture();
+    void showsTheDistanceFromTheExpectedAnswer();
     void followsOneElementAcrossRuns();
     void findsALoneCellInALargeTensor();
     void slicesHighRanksAndCopesWithOddShapes();
@@ -37,7 +41,22 @@ private Q_SLOTS:
     void neverOverwritesABuiltInScenario();
     void startsFromASnippetADropOrARecentFile();
     void usesTheChosenInterpreterAndArguments();
+    void opensAndSavesThroughDialogs();
+    void searchesSeedsAndReplaysOne();
+    void runsAModuleAndNamesItsFlakyTest();
+    void showsTheCellsOfANotebook();
     void remembersThemeAndLayout();
+};
+
+class CaseTest : public QObject {
+    Q_OBJECT
+private Q_SLOTS:
+    void savesACaseAndOpensItWithoutRunning();
+    void runsASavedCaseAgainAndJudgesAFix();
+    void refusesBadCasesAndLosesNothing();
+    void comparesFilesFoldersAndPrints();
+    void exportsEachFormat();
+    void comparesInterpreters();
 };
 
 } // namespace sleuth

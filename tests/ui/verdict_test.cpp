@@ -6,11 +6,13 @@
 #include <QAction>
 #include <QLabel>
 #include <QLineEdit>
+#include <QListView>
 #include <QPlainTextEdit>
 #include <QProcess>
+#include <QScrollBar>
+#include <QSpinBox>
 #include <QStandardPaths>
 #include <QTest>
-#include <QTreeView>
 
 namespace sleuth {
 
@@ -62,6 +64,11 @@ void VerdictTest::showsFailuresInPlace() {
     QVERIFY(user.text("verdictSentence").contains("<b>lost</b>"));
     QVERIFY(user.text("place").contains("repro.py:2"));
 
+    user.openScript("import time\ntime.sleep(1000)\n");
+    user.find<QSpinBox>("timeout").setValue(1);
+    user.runAndWait();
+    QVERIFY(user.text("verdictSentence").contains("raise the timeout under Options"));
+
     user.window.open({.scenario = user.folder.filePath("absent.py").toStdString()});
     QVERIFY(user.text("startError").contains("absent.py"));
     QVERIFY(!user.find<QAction>("run").isEnabled());
@@ -73,13 +80,8 @@ void VerdictTest::savesAScreenshot() {
     QCOMPARE(QProcess::execute(GUI_PROGRAM, {folder.filePath("repro.py"), "--python", systemPython, "--screenshot",
                                              folder.filePath("out.png"), "--", "4"}),
              0);
-    const QImage image(folder.filePath("out.png"));
-    const QRgb bad = styleOf(shadeOf(Cause::Uninitialized), {}, {}).fill.rgb();
-    int badPixels = 0;
-    for (int y = 0; y < image.height(); ++y)
-        for (int x = 0; x < image.width(); ++x)
-            badPixels += image.pixel(x, y) == bad ? 1 : 0;
-    QVERIFY2(badPixels > 4 * 50 * 50, "four large cells should be marked uninitialized");
+    QVERIFY2(countPixels(QImage(folder.filePath("out.png")), shadeOf(Cause::Uninitialized)) > 4 * 50 * 50,
+             "four large cells should be marked uninitialized");
 }
 
 void VerdictTest::leadsFromAFindingToItsCellsAndLine() {
@@ -107,6 +109,21 @@ void VerdictTest::leadsFromAFindingToItsCellsAndLine() {
     QCOMPARE(user.description("heatmapLegend"), "rng");
     QVERIFY(user.rows("origin").isEmpty());
     QVERIFY(!user.text("place").contains("culprit"));
+}
+
+void VerdictTest::tellsASpreadAsOneFinding() {
+    Driver user;
+    user.runScript("scale = np.empty(1)\nfor i in range(400): print(f'w{i}', np.ones(2) * scale)\n");
+    const QStringList folded = user.rows("findings");
+    QCOMPARE(folded.filter(": uninitialized").size(), 1);
+    QVERIFY(folded.first().contains("repro.py:2"));
+    QVERIFY2(folded.value(1).contains(QRegularExpression("also reaches (399|400) more captures")),
+             qPrintable(folded.join('\n')));
+    user.clickRow("findings", "also reaches");
+    user.clickRow("findings", "Printed text");
+    QVERIFY(user.find<QPlainTextEdit>("output").isVisible());
+    user.clickRow("findings", "also reaches");
+    QCOMPARE(user.rows("findings"), folded);
 }
 
 void VerdictTest::showsWhatEachRunPrinted() {
@@ -147,13 +164,14 @@ void VerdictTest::addsMemcheckToACppScenario() {
 
 void VerdictTest::keepsNamesPlainAmongThousandsOfCaptures() {
     Driver user;
-    auto& captures = user.find<QTreeView>("captures");
+    auto& captures = user.find<QListView>("captures");
     user.runScript("many = {f'part{i}': np.full(1, i) for i in range(1500)}\n"
                    "print('<i>x</i>y', np.array([np.nan, np.inf, np.inf]))\n");
     QVERIFY(user.rows("captures").size() > 1000);
+    QCOMPARE(captures.horizontalScrollBar()->maximum(), 0);
     QTest::keyClicks(&user.find<QLineEdit>("captureFilter"), "<I>");
     const QAbstractItemModelTester tester(captures.model());
-    QCOMPARE(user.rows("captures"), QStringList{"<i>x</i>y | float64 3 | 1/2 | "});
+    QCOMPARE(user.rows("captures"), QStringList{"<i>x</i>y | float64 3 | 1 NaN, 2 inf | "});
     QVERIFY(captures.model()->index(0, 0).data(Qt::ToolTipRole).toString().contains("&lt;i&gt;x"));
     int labelsWithTheName = 0;
     for (const QLabel* label : user.window.findChildren<QLabel*>()) {

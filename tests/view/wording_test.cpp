@@ -1,9 +1,11 @@
 #include "core/view/bits.h"
 #include "core/view/edit_effect.h"
 #include "core/view/finding_list.h"
+#include "core/view/histogram.h"
 #include "core/view/places.h"
 #include "core/view/summary.h"
 #include "core/view/typed_text.h"
+#include "core/view/window_words.h"
 #include "tests/view/values.h"
 
 #include <gtest/gtest.h>
@@ -49,10 +51,27 @@ TEST(Summary, CountsWhatIsNotFinite) {
     EXPECT_EQ(takeCensus(floats({1, 0, inf, -inf, std::numeric_limits<float>::quiet_NaN()})), (Census{1, 2}));
 }
 
+TEST(Histogram, KeepsGarbageOutOfTheBins) {
+    const TensorValue value = floats({0, 1, 1, 4, -7, 3e38F, std::numeric_limits<float>::quiet_NaN()});
+    const Histogram histogram = takeHistogram(value, ComplexPart::Real, {Scale::Kind::Linear, 0, 4}, 4);
+    EXPECT_EQ(histogram.bins, (std::vector<std::uint64_t>{1, 2, 0, 1}));
+    EXPECT_EQ(describe(histogram), "Finite from -7 to 3e+38; 1 NaN, 1 zero, 1 below the range, 1 above the range");
+    const Histogram widest = takeHistogram(value, ComplexPart::Real, Scale::spanning(-1.7e308, 1.7e308), 3);
+    EXPECT_EQ(widest.bins, (std::vector<std::uint64_t>{0, 6, 0}));
+}
+
+TEST(WindowWords, NameControlsAndLeaveTheScenariosOwnFlags) {
+    EXPECT_EQ(inWindowWords("Every run raised ValueError: pass --timeout or --python"),
+              "Every run raised ValueError: pass --timeout or --python");
+    for (const Cause cause : allCauses)
+        for (const char* ofCommandLine : {"--", "tensorsleuth run"})
+            EXPECT_EQ(inWindowWords(std::string(wordsFor(cause).advice)).find(ofCommandLine), std::string::npos);
+}
+
 TEST(EditEffect, SaysWhatWasCuredLeftAndAdded) {
     const Case before = caseWith({{"a", Cause::Uninitialized}, {"b", Cause::Uninitialized}});
     const Case after = caseWith({{"a", {}}, {"b", Cause::Uninitialized}, {"c", Cause::Rng}});
-    EXPECT_EQ(describe(compareFindings(before, after)),
+    EXPECT_EQ(describeEdit(traceFates(before, after)),
               "The edit cured `a` (uninitialized). The edit left `b` (uninitialized). New since the edit: `c` (rng).");
 }
 
@@ -64,10 +83,9 @@ TEST(EditEffect, NeverCallsCuredWhatWasNotTested) {
     doubtful[2].tested = {Cause::Rng};
     doubtful[3].captures[0].noted.push_back({.cause = Cause::Uninitialized});
     doubtful[4].captures[0].findings.push_back({.cause = Cause::Unexplained});
-    for (const Case& after : doubtful) {
-        EXPECT_TRUE(compareFindings(before, after).cured.empty()) << &after - doubtful.data();
-        EXPECT_EQ(compareFindings(before, after).unjudged.size(), 1U);
-    }
+    for (const Case& after : doubtful)
+        EXPECT_TRUE(countFates(traceFates(before, after)).ends_with("1 not shown to be cured"))
+            << &after - doubtful.data();
 }
 
 TEST(FindingList, PutsFaultsFirstAndCountsTheRest) {
@@ -78,6 +96,18 @@ TEST(FindingList, PutsFaultsFirstAndCountsTheRest) {
         titles.push_back(entry.title);
     EXPECT_EQ(titles, (std::vector<std::string>{"read: out-of-bounds", "raced: threads", "1 more", "Note"}));
     EXPECT_EQ(adviceFor(found), wordsFor(Cause::OutOfBounds).advice);
+}
+
+TEST(FindingList, FoldsOnlyWhatSharesAnOriginOrIsTooMuch) {
+    Case found = caseWith({{"a", Cause::Uninitialized}, {"b", Cause::Uninitialized}, {"c", Cause::Uninitialized}});
+    EXPECT_EQ(listFindings(found, 9).back().title, "c: uninitialized");
+    const auto origin = std::make_shared<Origin>();
+    for (CaptureReport& report : found.captures)
+        report.findings[0].origin = origin;
+    ASSERT_EQ(listFindings(found, 9).size(), 2U);
+    EXPECT_EQ(listFindings(found, 9).back().sentence, "▸ It also reaches 2 more captures");
+    EXPECT_EQ(listFindings(found, 9, {0}).back().report, &found.captures[2]);
+    EXPECT_EQ(listFindings(found, 2, {0}).back().title, "1 more");
 }
 
 TEST(Places, BlameOnlyTheCulprit) {

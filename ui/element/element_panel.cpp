@@ -1,5 +1,6 @@
 #include "ui/element/element_panel.h"
 
+#include "core/view/expected_layer.h"
 #include "ui/element/bits_view.h"
 #include "ui/support/command.h"
 #include "ui/support/plain_text.h"
@@ -96,8 +97,9 @@ void ElementPanel::read() {
     if (!element)
         return;
     const Definedness* checked = definednessOf(*selection_.found(), *selection_.report());
+    const RunPtr expected = expectedAsRun(*selection_.report());
     // On a worker, because finding an element in a sparse tensor takes a pass over its indices.
-    const auto readAll = [this, runs = selection_.runs(), capture = selection_.report()->capture,
+    const auto readAll = [this, expected, runs = selection_.runs(), capture = selection_.report()->capture,
                           bits = checked ? std::optional(checked->bits) : std::nullopt,
                           index = *element](const std::stop_token& stop) -> LatestJob::Delivery {
         std::vector<Sighting> sightings;
@@ -109,9 +111,10 @@ void ElementPanel::read() {
             const ElementReader reader(*bits);
             std::ranges::copy(reader.bytesAt(index), std::back_inserter(undefined));
         }
-        return [this, sightings, undefined, index] {
+        const QString answer = expected ? "; expected " + sight(expected, capture, index).value : QString();
+        return [this, sightings, undefined, index, answer] {
             fill(sightings, undefined);
-            title_->setText(titleOf(*selection_.report(), index));
+            title_->setText(titleOf(*selection_.report(), index) + answer);
         };
     };
     job_.start(readAll, [this](const QString& why) {

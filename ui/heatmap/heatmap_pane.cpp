@@ -1,5 +1,6 @@
 #include "ui/heatmap/heatmap_pane.h"
 
+#include "core/view/expected_layer.h"
 #include "ui/heatmap/heatmap_plot.h"
 #include "ui/heatmap/legend.h"
 #include "ui/support/plain_text.h"
@@ -42,8 +43,8 @@ void HeatmapPane::request(const HeatmapRequest& request) {
     });
     job_.start(
         [this, request](const std::stop_token& stop) -> LatestJob::Delivery {
-            return [this, heatmap = makeHeatmap(request, stop)] {
-                display(heatmap, {});
+            return [this, heatmap = makeHeatmap(request, stop), expected = isExpectedRun(*request.reference)] {
+                display(heatmap, {}, expected);
                 emit ready();
             };
         },
@@ -56,10 +57,10 @@ void HeatmapPane::showNothing(const QString& why) {
     display({}, why);
 }
 
-void HeatmapPane::display(const Heatmap& heatmap, const QString& whyEmpty) {
+void HeatmapPane::display(const Heatmap& heatmap, const QString& whyEmpty, bool againstExpected) {
     caption_->setText(fromUtf8(heatmap.caption));
     plot_->setHeatmap(heatmap, whyEmpty);
-    legend_->explain(heatmap);
+    legend_->explain(heatmap, againstExpected);
 }
 
 } // namespace sleuth

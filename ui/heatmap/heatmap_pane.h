@@ -28,7 +28,7 @@ Q_SIGNALS:
     void ready();
 
 private:
-    void display(const Heatmap& heatmap, const QString& whyEmpty);
+    void display(const Heatmap& heatmap, const QString& whyEmpty, bool againstExpected = false);
 
     QLabel* caption_;
     HeatmapPlot* plot_;

@@ -1,14 +1,17 @@
 #include "ui/heatmap/heatmap_panel.h"
 
+#include "core/view/expected_layer.h"
 #include "core/view/summary.h"
 #include "ui/heatmap/heatmap_pane.h"
 #include "ui/heatmap/heatmap_plot.h"
+#include "ui/heatmap/histogram_view.h"
 #include "ui/heatmap/layer_bar.h"
 #include "ui/heatmap/run_strip.h"
 #include "ui/heatmap/slice_bar.h"
 #include "ui/support/plain_text.h"
 
 #include <QBoxLayout>
+#include <QKeyEvent>
 #include <QLabel>
 #include <QMenu>
 #include <QToolButton>
@@ -23,7 +26,7 @@ constexpr double closeUpCell = 44;
 
 HeatmapPanel::HeatmapPanel(Selection& selection)
     : selection_(selection), title_(heading({})), stripTitle_(plainLabel("stripTitle")), layers_(new LayerBar),
-      slices_(new SliceBar), sheet_(new QWidget), main_(new HeatmapPane("heatmap")),
+      histogram_(new HistogramView), slices_(new SliceBar), sheet_(new QWidget), main_(new HeatmapPane("heatmap")),
       reference_(new HeatmapPane("referenceHeatmap")), strip_(new RunStrip(selection)),
       menu_(new QMenu("Heat&map", this)) {
     title_->setObjectName("heatmapTitle");
@@ -36,17 +39,22 @@ HeatmapPanel::HeatmapPanel(Selection& selection)
         connect(plot, &HeatmapPlot::elementClicked, &selection, &Selection::pick);
         connect(plot, &HeatmapPlot::cameraMoved, this,
                 [plot, other = &twin->plot()] { other->follow(plot->camera()); });
+        plot->installEventFilter(this);
         plot->setContextMenuPolicy(Qt::CustomContextMenu);
         connect(plot, &QWidget::customContextMenuRequested, this,
                 [this, plot](QPoint point) { menu_->popup(plot->mapToGlobal(point)); });
     }
     connect(main_, &HeatmapPane::ready, this, [this] {
-        if (const auto& scale = main_->plot().heatmap().picture->layer().scale)
+        const auto& scale = main_->plot().heatmap().picture->layer().scale;
+        if (scale && layers_->showsValues()) {
             layers_->showScale(*scale);
+            histogram_->count(request(), *scale);
+        }
         revealElement();
     });
     connect(reference_, &HeatmapPane::ready, this, [this] { reference_->plot().follow(main_->plot().camera()); });
     connect(layers_, &LayerBar::chosen, this, &HeatmapPanel::draw);
+    connect(histogram_, &HistogramView::rangeChosen, layers_, &LayerBar::setScale);
     connect(slices_, &SliceBar::arranged, this, &HeatmapPanel::draw);
     connect(&selection, &Selection::changed, this, &HeatmapPanel::follow);
     connect(&selection, &Selection::closeUpWanted, this, [this] {
@@ -87,6 +95,7 @@ void HeatmapPanel::layOut() {
     layout->setSpacing(4);
     layout->addLayout(navigation);
     layout->addLayout(controls);
+    layout->addWidget(histogram_);
     layout->addWidget(slices_);
     layout->addWidget(sheet_, 1);
     layout->addWidget(stripTitle_);
@@ -128,11 +137,33 @@ HeatmapRequest HeatmapPanel::request() const {
                            .run = selection_.run(),
                            .reference = selection_.reference()};
     layers_->describe(request);
+    if (request.report && layers_->isAgainstExpected())
+        request.reference = expectedAsRun(*request.report);
+    if (peeking_ && !layers_->isSideBySide()) {
+        request.run = request.reference;
+        if (request.kind != LayerKind::Cause)
+            request.kind = LayerKind::Values;
+    }
     return request;
+}
+
+bool HeatmapPanel::eventFilter(QObject* watched, QEvent* event) {
+    const QEvent::Type type = event->type();
+    const bool isKey = type == QEvent::KeyPress || type == QEvent::KeyRelease || type == QEvent::ShortcutOverride;
+    if (isKey || type == QEvent::FocusOut) {
+        // Any other key ends it: then Shift was part of a shortcut.
+        const auto* key = isKey && type != QEvent::KeyRelease ? static_cast<QKeyEvent*>(event) : nullptr;
+        const bool peeking = key && key->key() == Qt::Key_Shift && !key->modifiers().testFlag(Qt::ControlModifier);
+        if (std::exchange(peeking_, peeking) != peeking)
+            draw();
+    }
+    return QWidget::eventFilter(watched, event);
 }
 
 void HeatmapPanel::draw() {
     const bool twoPanes = selection_.report() && layers_->isSideBySide();
+    histogram_->clear();
+    histogram_->setVisible(selection_.report() && layers_->showsValues());
     HeatmapRequest wanted = request();
     if (wanted.report)
         main_->request(wanted);
@@ -146,10 +177,9 @@ void HeatmapPanel::draw() {
     reference_->setVisible(twoPanes);
 
     strip_->refresh(slices_->arrangement());
-    stripTitle_->setText(
-        wanted.report
-            ? QString("Runs, coloured where they differ from the reference, run %1").arg(wanted.reference->number)
-            : "Runs");
+    stripTitle_->setText(wanted.report ? QString("Runs, coloured where their bits differ from the reference, run %1")
+                                             .arg(selection_.reference()->number)
+                                       : "Runs");
 }
 
 void HeatmapPanel::revealElement() {

@@ -11,6 +11,7 @@ class QMenu;
 namespace sleuth {
 
 class HeatmapPane;
+class HistogramView;
 class LayerBar;
 class RunStrip;
 class SliceBar;
@@ -23,6 +24,9 @@ public:
     [[nodiscard]] QMenu* menu() const { return menu_; }
     /// With captions and legends.
     [[nodiscard]] QImage image() const;
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
     void layOut();
@@ -44,6 +48,7 @@ private:
     QLabel* title_;
     QLabel* stripTitle_;
     LayerBar* layers_;
+    HistogramView* histogram_;
     SliceBar* slices_;
     /// Holds the panes.
     QWidget* sheet_;
@@ -54,6 +59,8 @@ private:
     /// The least cell size at which the picked element is to be brought into sight, once its slice is drawn.
     std::optional<double> pendingReveal_;
     LatestJob fitting_;
+    /// Shift is held, to see the reference in the place of the run.
+    bool peeking_ = false;
 };
 
 } // namespace sleuth

@@ -14,12 +14,34 @@ struct LayerChoice {
     const char* text;
     LayerKind kind;
     bool sideBySide = false;
+    bool againstExpected = false;
 };
 
-constexpr std::array layerChoices{
-    LayerChoice{"Cause", LayerKind::Cause},           LayerChoice{"Runs that differ", LayerKind::Spread},
-    LayerChoice{"Values", LayerKind::Values},         LayerChoice{"Side by side", LayerKind::Values, true},
-    LayerChoice{"Difference", LayerKind::Difference}, LayerChoice{"Memcheck", LayerKind::Definedness}};
+constexpr std::array layerChoices{LayerChoice{"Cause", LayerKind::Cause},
+                                  LayerChoice{"Runs that differ", LayerKind::Spread},
+                                  LayerChoice{"Values", LayerKind::Values},
+                                  LayerChoice{"Side by side", LayerKind::Values, true},
+                                  LayerChoice{"Difference", LayerKind::Difference},
+                                  LayerChoice{"From expected", LayerKind::Difference, false, true},
+                                  LayerChoice{"Beside expected", LayerKind::Values, true, true},
+                                  LayerChoice{"Memcheck", LayerKind::Definedness}};
+
+/// Each item's data is its position among `layerChoices`.
+const LayerChoice& choiceIn(const QComboBox& box) {
+    return layerChoices.at(box.currentData().toUInt());
+}
+
+/// Keeps the choice if it is still on offer.
+void offer(QComboBox& box, bool expected, bool memcheck) {
+    const QVariant chosen = box.currentData();
+    box.clear();
+    for (uint position = 0; position < layerChoices.size(); ++position) {
+        const LayerChoice& choice = layerChoices.at(position);
+        if ((expected || !choice.againstExpected) && (memcheck || choice.kind != LayerKind::Definedness))
+            box.addItem(choice.text, position);
+    }
+    box.setCurrentIndex(std::max(box.findData(chosen), 0));
+}
 
 QComboBox* choices(const QString& name, const QStringList& items, const QString& tip) {
     auto* box = new QComboBox;
@@ -38,8 +60,7 @@ QLineEdit* limit(const QString& name) {
 }
 
 void select(QComboBox& box, LayerKind kind) {
-    box.setCurrentIndex(
-        static_cast<int>(std::ranges::find(layerChoices, kind, &LayerChoice::kind) - layerChoices.begin()));
+    box.setCurrentText(std::ranges::find(layerChoices, kind, &LayerChoice::kind)->text);
 }
 
 } // namespace
@@ -50,9 +71,8 @@ LayerBar::LayerBar()
                       "How the difference is measured (Ctrl+Left, Ctrl+Right). ULP counts representable numbers.")),
       part_(choices("part", {"Real", "Imaginary", "Magnitude", "Phase"}, "Which part of a complex number is coloured")),
       low_(limit("low")), high_(limit("high")), range_(new QWidget) {
-    for (const LayerChoice& choice : layerChoices)
-        if (choice.kind != LayerKind::Definedness)
-            layer_->addItem(choice.text);
+    layer_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    offer(*layer_, false, false);
     metric_->setCurrentIndex(static_cast<int>(Metric::Absolute));
     auto* range = new QHBoxLayout(range_);
     auto* layout = new QHBoxLayout(this);
@@ -76,16 +96,11 @@ LayerBar::LayerBar()
 
 void LayerBar::setCapture(const Case* found, const CaptureReport* report) {
     const QSignalBlocker quiet(layer_);
-    const int memcheckRow = layer_->findText(layerChoices.back().text);
+    const bool wasChecked = layer_->findText(layerChoices.back().text) >= 0;
     const bool checked = found && found->memcheck && !found->memcheck->captures.empty();
-    if (checked && memcheckRow < 0) {
-        layer_->addItem(layerChoices.back().text);
+    offer(*layer_, report && report->capture.expected, checked);
+    if (checked && !wasChecked)
         select(*layer_, LayerKind::Definedness);
-    } else if (!checked && memcheckRow >= 0) {
-        if (kind() == LayerKind::Definedness)
-            select(*layer_, LayerKind::Cause);
-        layer_->removeItem(memcheckRow);
-    }
     isComplex_ = report && report->capture.value.dtype().kind() == DType::Kind::Complex;
     scale_.reset();
     setEnabled(report != nullptr);
@@ -93,11 +108,15 @@ void LayerBar::setCapture(const Case* found, const CaptureReport* report) {
 }
 
 LayerKind LayerBar::kind() const {
-    return layerChoices.at(static_cast<std::size_t>(layer_->currentIndex())).kind;
+    return choiceIn(*layer_).kind;
 }
 
 bool LayerBar::isSideBySide() const {
-    return layerChoices.at(static_cast<std::size_t>(layer_->currentIndex())).sideBySide;
+    return choiceIn(*layer_).sideBySide;
+}
+
+bool LayerBar::isAgainstExpected() const {
+    return choiceIn(*layer_).againstExpected;
 }
 
 void LayerBar::describe(HeatmapRequest& request) const {

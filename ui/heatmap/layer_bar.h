@@ -20,6 +20,9 @@ public:
     /// Sets the layer, the metric, the part and the scale.
     void describe(HeatmapRequest& request) const;
     [[nodiscard]] bool isSideBySide() const;
+    [[nodiscard]] bool showsValues() const { return kind() == LayerKind::Values; }
+    /// The expected answer then takes the reference run's place.
+    [[nodiscard]] bool isAgainstExpected() const;
 
     void cycleLayer();
     void cycleMetric(int steps);

@@ -15,13 +15,12 @@ constexpr int margin = 8;
 } // namespace
 
 Legend::Legend() {
-
     QSizePolicy policy(QSizePolicy::Preferred, QSizePolicy::Preferred);
     policy.setHeightForWidth(true);
     setSizePolicy(policy);
 }
 
-void Legend::explain(const Heatmap& heatmap) {
+void Legend::explain(const Heatmap& heatmap, bool againstExpected) {
     using Sample = Entry::Sample;
     entries_.clear();
     if (const auto& picture = heatmap.picture) {
@@ -32,7 +31,11 @@ void Legend::explain(const Heatmap& heatmap) {
                  QString::number(scale_.high, 'g', 4) + (scale_.kind == Scale::Kind::Logarithmic ? " (log)" : "")});
         for (auto number = static_cast<int>(Shade::NotANumber); number > 0; --number)
             if (const auto shade = static_cast<Shade>(number); picture->uses(shade) && !isStep(shade))
-                entries_.push_back({Sample::Swatch, shade, {}, styleOf(shade, scale_, palette()).name});
+                entries_.push_back(
+                    {Sample::Swatch,
+                     shade,
+                     {},
+                     againstExpected && shade == Shade::Same ? "as expected" : styleOf(shade, scale_, palette()).name});
         if (heatmap.causes && heatmap.causes != picture && !heatmap.causes->layer().marked->empty())
             entries_.push_back({Sample::Outline, Shade::Gap, {}, "holds a suspect"});
     }

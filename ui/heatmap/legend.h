@@ -11,7 +11,8 @@ class Legend : public QWidget {
 public:
     Legend();
 
-    void explain(const Heatmap& heatmap);
+    /// Against the expected answer, cells that are the same need only be within its tolerance.
+    void explain(const Heatmap& heatmap, bool againstExpected);
 
     [[nodiscard]] int heightForWidth(int width) const override;
 

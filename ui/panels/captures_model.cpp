@@ -10,6 +10,18 @@
 #include <algorithm>
 
 namespace sleuth {
+namespace {
+
+QString countsText(const Census& census) {
+    QStringList counts;
+    if (census.nans > 0)
+        counts << QString("%1 NaN").arg(census.nans);
+    if (census.infinities > 0)
+        counts << QString("%1 inf").arg(census.infinities);
+    return counts.isEmpty() ? "finite" : counts.join(", ");
+}
+
+} // namespace
 
 void CapturesModel::setCase(CasePtr found) {
     beginResetModel();
@@ -57,7 +69,7 @@ void CapturesModel::countIn(const RunPtr& run) {
 
 void CapturesModel::announceCounts() {
     if (!rows_.empty())
-        emit dataChanged(index(0, NotFinite), index(rowCount() - 1, NotFinite));
+        emit dataChanged(index(0, Name), index(rowCount() - 1, NotFinite));
 }
 
 const CaptureReport& CapturesModel::reportAt(int row) const {
@@ -83,8 +95,7 @@ QString CapturesModel::textOf(const CaptureReport& report, int column) const {
         return fromUtf8(typeText(report.capture.value));
     if (column == NotFinite) {
         const auto census = counts_.find(report.capture.name);
-        return census == counts_.end() ? QString()
-                                       : QString("%1/%2").arg(census->second.nans).arg(census->second.infinities);
+        return census == counts_.end() ? QString() : countsText(census->second);
     }
     QStringList causes;
     for (const Finding& finding : report.findings)
@@ -106,19 +117,9 @@ QVariant CapturesModel::data(const QModelIndex& index, int role) const {
     if (role == Qt::ToolTipRole)
         return plainTip(QStringList{textOf(report, Name),
                                     textOf(report, Type) + ", " + fromUtf8(howCaptured(report.capture)),
-                                    textOf(report, Causes)}
+                                    textOf(report, NotFinite) + " in the run on show", textOf(report, Causes)}
                             .join('\n')
                             .trimmed());
-    return {};
-}
-
-QVariant CapturesModel::headerData(int section, Qt::Orientation orientation, int role) const {
-    if (orientation != Qt::Horizontal)
-        return {};
-    if (role == Qt::DisplayRole)
-        return QStringList{"Name", "Type", "NaN/inf", "Cause"}.value(section);
-    if (role == Qt::ToolTipRole && section == NotFinite)
-        return "How many elements are NaN, and how many infinite, in the run on show";
     return {};
 }
 

@@ -22,10 +22,12 @@ private:
     void fill();
     void markCurrent();
     void choose(int row);
+    void toggleFold(int row);
 
     Selection& selection_;
     EntryList* list_;
     std::vector<FindingEntry> entries_;
+    std::set<std::size_t> unfolded_;
 };
 
 } // namespace sleuth

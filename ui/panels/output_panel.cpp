@@ -38,6 +38,21 @@ QStringList indented(const std::vector<std::string>& items) {
     return lines;
 }
 
+/// How the finding's test ended in each of the two runs. Nothing if it is not about a test.
+QStringList testIn(const RunFinding* finding, const Run& run, const Run& reference) {
+    if (!finding || finding->test.empty())
+        return {};
+    std::vector<std::string> lines{finding->test};
+    for (const Run* each : {&run, &reference}) {
+        const auto test = each->tests.find(finding->test);
+        const TestResult result = test == each->tests.end() ? TestResult{"not reached"} : test->second;
+        lines.push_back("in " + runLabel(*each) + ": " + result.outcome +
+                        (result.at.known() ? " at " + describe(result.at) : "") +
+                        (result.message.empty() ? "" : ": " + result.message.substr(0, bytesAtEachEnd)));
+    }
+    return indented(lines);
+}
+
 } // namespace
 
 OutputPanel::OutputPanel(Selection& selection)
@@ -76,7 +91,8 @@ void OutputPanel::fill() {
     summary_->setText(summary);
 
     QStringList lines;
-    for (const auto& [title, part] : {std::pair("Outcome", indented({describe(run.outcome)})),
+    for (const auto& [title, part] : {std::pair("Test", testIn(selection_.runFinding(), run, reference)),
+                                      {"Outcome", indented({describe(run.outcome)})},
                                       {"Standard output", marked(run.standardOutput, reference.standardOutput)},
                                       {"Standard error", marked(run.standardError, reference.standardError)},
                                       {"Warnings", indented(run.warnings)},

@@ -1,6 +1,7 @@
 #include "ui/panels/verdict_banner.h"
 
 #include "core/view/finding_list.h"
+#include "core/view/window_words.h"
 #include "ui/support/plain_text.h"
 #include "ui/support/theme.h"
 
@@ -54,6 +55,16 @@ void VerdictBanner::showNotRun() {
             "The scenario is run many times, with poisoned memory. Files that it writes never replace yours.");
 }
 
+void VerdictBanner::showNoFiles() {
+    display({waitingColour, "+"}, "Compare files",
+            "Add two or more files, folders or prints, on the right or by dropping them.",
+            "Each is taken as one run, and its tensors are compared with those of the same name in the first.");
+}
+
+void VerdictBanner::showReading() {
+    display({waitingColour, "…"}, "Reading", "The files are being read.", "No code in them is run.");
+}
+
 void VerdictBanner::showRunning() {
     display({waitingColour, "…"}, "Running", "Everything is pinned, and then varied one factor at a time.",
             "The memory verdict comes first.");
@@ -62,16 +73,16 @@ void VerdictBanner::showRunning() {
 void VerdictBanner::showVerdict(const Case& found, bool final) {
     bool hasFault = false;
     forEachFinding(found, [&](const auto& finding) { hasFault |= isFault(finding); });
-    const QString sentence = fromUtf8(found.reason);
-    QString advice = fromUtf8(adviceFor(found));
+    const QString sentence = fromUtf8(inWindowWords(found.reason));
+    QString advice = fromUtf8(inWindowWords(adviceFor(found)));
     if (final && !found.complete && found.verdict == Verdict::Diverges)
-        advice += " Not every factor was tested.";
+        advice += found.comparesFiles() ? " Not everything was compared." : " Not every factor was tested.";
     if (!final)
         display({hasFault ? faultColour : waitingColour, hasFault ? "!" : "…"}, "So far", sentence, advice);
     else if (found.verdict == Verdict::Diverges)
         display({hasFault ? faultColour : calmColour, hasFault ? "!" : "≈"}, "Diverges", sentence, advice);
     else if (found.verdict == Verdict::Stable)
-        display({calmColour, "="}, "Stable", sentence, {});
+        display({calmColour, "="}, found.comparesFiles() ? "Equal" : "Stable", sentence, {});
     else
         display({doubtColour, "?"}, "Inconclusive", sentence, {});
 }

@@ -14,6 +14,8 @@ public:
     VerdictBanner();
 
     void showNotRun();
+    void showNoFiles();
+    void showReading();
     void showRunning();
     /// `final` is false while runs go on.
     void showVerdict(const Case& found, bool final);

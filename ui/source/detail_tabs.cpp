@@ -1,22 +1,30 @@
 #include "ui/source/detail_tabs.h"
 
 #include "core/view/finding_list.h"
+#include "core/view/window_words.h"
+#include "ui/panels/changes_panel.h"
+#include "ui/panels/files_panel.h"
 #include "ui/panels/output_panel.h"
 #include "ui/source/source_panel.h"
 #include "ui/source/trace_panel.h"
 #include "ui/state/inquiry.h"
 #include "ui/support/plain_text.h"
 
+#include <QApplication>
+
 namespace sleuth {
 
 DetailTabs::DetailTabs(Inquiry& inquiry)
     : inquiry_(inquiry), source_(new SourcePanel(inquiry)), origin_(new TracePanel("origin")),
-      memcheck_(new TracePanel("memcheckErrors")), output_(new OutputPanel(inquiry.selection)) {
+      memcheck_(new TracePanel("memcheckErrors")), output_(new OutputPanel(inquiry.selection)),
+      files_(new FilesPanel(inquiry)), changes_(new ChangesPanel(inquiry)) {
     setObjectName("tabs");
     setTabToolTip(addTab(source_, "Source"), "The script, with the finding's lines marked");
     setTabToolTip(addTab(origin_, "Origin"), "Where the garbage came from: the trail and the stacks");
     setTabToolTip(addTab(output_, "Output"), "What the run on show printed");
     setTabToolTip(addTab(memcheck_, "Memcheck"), "What Valgrind saw");
+    setTabToolTip(addTab(files_, "Files"), "What is compared, and what counts as equal");
+    setTabToolTip(addTab(changes_, "Changes"), "What became of each earlier finding");
     for (const TracePanel* panel : {origin_, memcheck_}) {
         connect(panel, &TracePanel::lineChosen, this, [this](const SourceLine& at) {
             setCurrentWidget(source_);
@@ -28,20 +36,47 @@ DetailTabs::DetailTabs(Inquiry& inquiry)
             showOrigin();
         if (scope >= Selection::Scope::Capture)
             showMemcheck();
+        if (inquiry_.comparesFiles())
+            return;
         if (inquiry_.stage() == Inquiry::Stage::NotRun)
             setCurrentWidget(source_);
         else if (const CasePtr& found = inquiry_.selection.found(); found && !found->details.empty())
             setCurrentWidget(output_);
     });
+    connect(&inquiry, &Inquiry::changed, this, &DetailTabs::showSubject);
+    connect(&inquiry, &Inquiry::fatesChanged, this, &DetailTabs::showChanges);
+    showChanges();
+    showSubject();
     showOrigin();
     showMemcheck();
 }
 
+void DetailTabs::showSubject() {
+    const bool ofFiles = inquiry_.comparesFiles();
+    if (ofFiles == isTabVisible(indexOf(files_)))
+        return;
+    for (QWidget* page : std::initializer_list<QWidget*>{source_, origin_, output_, files_})
+        setTabVisible(indexOf(page), (page == files_) == ofFiles);
+    setCurrentWidget(ofFiles ? static_cast<QWidget*>(files_) : source_);
+}
+
+void DetailTabs::showChanges() {
+    const bool known = inquiry_.fates().has_value();
+    if (!known && currentWidget() == changes_)
+        setCurrentWidget(source_);
+    setTabVisible(indexOf(changes_), known);
+    // After an edit the banner says it all, and the source stays in sight.
+    if (known && inquiry_.hasEarlier() && !source_->isAncestorOf(QApplication::focusWidget()))
+        setCurrentWidget(changes_);
+}
+
 void DetailTabs::showFinding() {
+    if (inquiry_.comparesFiles())
+        return;
     const RunFinding* ofRun = inquiry_.selection.runFinding();
     if (ofRun && ofRun->in != RunFinding::In::Heap)
         setCurrentWidget(output_);
-    else if (currentWidget() == output_)
+    else if (currentWidget() == output_ || currentWidget() == changes_)
         setCurrentWidget(source_);
     source_->showFinding();
 }
@@ -50,7 +85,8 @@ void DetailTabs::showMemcheck() {
     const Case* found = inquiry_.selection.found().get();
     const bool wasVisible = isTabVisible(indexOf(memcheck_));
     if (found && found->memcheck) {
-        memcheck_->setTrace(fromUtf8(memcheckSummary(*found, inquiry_.selection.report())), traceOf(*found->memcheck));
+        memcheck_->setTrace(fromUtf8(inWindowWords(memcheckSummary(*found, inquiry_.selection.report()))),
+                            traceOf(*found->memcheck));
         setTabVisible(indexOf(memcheck_), true);
         if (!wasVisible)
             setCurrentWidget(memcheck_);

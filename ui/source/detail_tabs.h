@@ -4,6 +4,8 @@
 
 namespace sleuth {
 
+class ChangesPanel;
+class FilesPanel;
 class Inquiry;
 class OutputPanel;
 class SourcePanel;
@@ -18,6 +20,8 @@ public:
     void showFinding();
 
 private:
+    void showSubject();
+    void showChanges();
     void showOrigin();
     void showMemcheck();
 
@@ -26,6 +30,8 @@ private:
     TracePanel* origin_;
     TracePanel* memcheck_;
     OutputPanel* output_;
+    FilesPanel* files_;
+    ChangesPanel* changes_;
 };
 
 } // namespace sleuth

@@ -85,10 +85,22 @@ void SourcePanel::showLine(const SourceLine& at) {
     (otherPath_.isEmpty() ? script_ : other_)->goToLine(at.line);
 }
 
+bool SourcePanel::isScript(const QString& path) const {
+    const Script& script = inquiry_.script;
+    const CasePtr& found = inquiry_.selection.found();
+    if (!script.isKept() || !found)
+        return isSameFile(path, script.path());
+    // This disk cannot say which of another machine's paths are one file.
+    return QFileInfo(path).fileName() == QFileInfo(script.path()).fileName() &&
+           keptSource(*found, path.toStdString()).bytes == script.file().bytes;
+}
+
 void SourcePanel::showFile(const QString& path) {
-    otherPath_ = isSameFile(path, inquiry_.script.path()) ? QString() : path;
+    otherPath_ = isScript(path) ? QString() : path;
     if (!otherPath_.isEmpty()) {
-        const SourceFile file = SourceFile::read(path);
+        const CasePtr& found = inquiry_.selection.found();
+        const bool kept = inquiry_.script.isKept() && found;
+        const SourceFile file = kept ? keptSource(*found, path.toStdString()) : SourceFile::read(path);
         other_->setPlainText(file.text);
         other_->setPlaceholderText(file.unreadable);
         other_->setLanguageOf(path);
@@ -101,21 +113,30 @@ void SourcePanel::refresh() {
     const bool showsScript = otherPath_.isEmpty();
     const QString path = showsScript ? script.path() : otherPath_;
     QString state = showsScript && script.isEditable() ? "edit here or in your editor, then Run" : "read-only";
+    if (showsScript && path.endsWith(".ipynb"))
+        state = "its code cells; edit them in your notebook, save, then Run";
+    if (script.isKept())
+        state = "as the case keeps it";
     if (showsScript && script.hasEdits())
         state = script.isBuiltIn() ? "edited; Run saves a copy" : "edited; Run saves it";
     if (showsScript && script.isInConflict())
         state = "edited here, and changed on disk too";
-    fileName_->setText(QFileInfo(path).fileName() + " (" + state + ")");
+    fileName_->setText(path.isEmpty() ? fromUtf8(script.scenario().name)
+                                      : QFileInfo(path).fileName() + " (" + state + ")");
     fileName_->setToolTip(plainTip(path));
     back_->setVisible(!showsScript && script.file().unreadable.isEmpty());
     script_->setReadOnly(!script.isEditable());
     script_->setPlaceholderText(script.file().unreadable);
+    script_->setLanguageOf(script.path());
     CodeView* view = showsScript ? script_ : other_;
     views_->setCurrentWidget(view);
 
     const bool linesHold = inquiry_.textIsAsRun();
     std::vector<Place> marks = places_;
-    std::erase_if(marks, [&](const Place& place) { return !linesHold || !isSameFile(fromUtf8(place.at.file), path); });
+    std::erase_if(marks, [&](const Place& place) {
+        const QString file = fromUtf8(place.at.file);
+        return !linesHold || !(showsScript ? isScript(file) : isSameFile(file, path));
+    });
     view->setMarks(std::move(marks));
     for (int index = 0; index < links_->count(); ++index)
         links_->itemAt(index)->widget()->setVisible(linesHold);

@@ -25,6 +25,7 @@ public:
 
 private:
     void findPlaces();
+    [[nodiscard]] bool isScript(const QString& path) const;
     void showFile(const QString& path);
     void refresh();
 

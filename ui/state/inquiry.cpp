@@ -1,7 +1,13 @@
 #include "ui/state/inquiry.h"
 
+#include "core/analysis/verdict.h"
+#include "core/compare/compare_files.h"
+#include "core/formats/case_file.h"
+#include "core/replay/kept_files.h"
 #include "core/view/edit_effect.h"
 #include "ui/support/plain_text.h"
+
+#include <QFileInfo>
 
 namespace sleuth {
 
@@ -11,12 +17,17 @@ Inquiry::Inquiry() {
     connect(&investigator, &Investigator::foundSoFar, this,
             [this](const CasePtr& found) { enter(Stage::VerdictSoFar, found); });
     connect(&investigator, &Investigator::concluded, this, &Inquiry::conclude);
+    connect(&investigator, &Investigator::wasRead, this, &Inquiry::showRead);
+    connect(&investigator, &Investigator::failed, this, &Inquiry::showFailure);
     connect(&investigator, &Investigator::runningChanged, this, &Inquiry::changed);
     connect(&investigator, &Investigator::memchecked, this, [this](const CasePtr& found) {
         script.noticeChanges();
         if (found && stage_ == Stage::Concluded && script.file().bytes == attempt_.bytes)
             enter(Stage::Concluded, found);
     });
+    connect(&outbox, &Outbox::began, this, &Inquiry::changed);
+    connect(&outbox, &Outbox::written, this, &Inquiry::changed);
+    connect(&outbox, &Outbox::failed, this, &Inquiry::changed);
     connect(&script, &Script::changed, this, &Inquiry::changed);
     // Each run reads the file anew, so the edit itself would pass for a factor's effect.
     connect(&script, &Script::rewritten, this, [this] {
@@ -29,24 +40,152 @@ Inquiry::Inquiry() {
 }
 
 void Inquiry::open(const std::string& pathOrName) {
-    if (pathOrName.empty())
-        script.close();
-    else
-        script.open(pathOrName);
-    investigator.abandon();
-    judged_ = attempt_ = {};
-    remark_.clear();
+    if (!pathOrName.empty())
+        script.open(findScenario(pathOrName));
+    begin(pathOrName.empty() ? Subject::Nothing : Subject::Scenario);
     enter(Stage::NotRun, nullptr);
 }
 
-void Inquiry::run(Request options) {
+void Inquiry::openModule(const std::string& name) {
+    script.open({.name = name, .isModule = true});
+    begin(Subject::Scenario);
+    enter(Stage::NotRun, nullptr);
+}
+
+void Inquiry::openCase(const QString& path) {
+    const QString absolute = QFileInfo(path).absoluteFilePath();
+    begin(Subject::SavedCase);
+    casePath_ = absolute;
+    caseName_ = QFileInfo(absolute).fileName();
+    investigator.startReading([file = absolute.toStdString()](const std::stop_token&) { return loadCase(file); });
+    enter(Stage::Reading, nullptr);
+}
+
+void Inquiry::showCase(const CasePtr& found, const QString& name) {
+    begin(Subject::SavedCase);
+    caseName_ = name;
+    showRead(found);
+}
+
+void Inquiry::openScenarioOfCase() {
+    const CasePtr saved = saved_;
+    const QString savedName = name();
+    if (const Scenario& scenario = saved->scenario; scenario.isModule)
+        openModule(scenario.name);
+    else
+        open(scenario.isBuiltIn() ? scenario.name : originalPath(*saved).string());
+    setEarlier(saved, savedName);
+}
+
+void Inquiry::compare(const Comparison& comparison) {
+    if (subject_ != Subject::Files)
+        begin(Subject::Files);
+    comparison_ = comparison;
+    if (comparison.paths.size() < 2) {
+        investigator.abandon();
+        return enter(Stage::NotRun, nullptr);
+    }
+    std::vector<std::filesystem::path> paths;
+    for (const QString& path : comparison.paths)
+        paths.emplace_back(path.toStdString());
+    investigator.startReading([paths, tolerance = comparison.tolerance](const std::stop_token& stop) {
+        return compareFiles(paths, tolerance, stop);
+    });
+    enter(Stage::Reading, nullptr);
+}
+
+void Inquiry::reload() {
+    if (subject_ == Subject::SavedCase)
+        return casePath_.isEmpty() ? showCase(CasePtr(saved_), caseName_) : openCase(casePath_);
+    if (subject_ == Subject::Files)
+        return compare(Comparison(comparison_));
+    script.noticeChanges();
+    script.reload();
+}
+
+void Inquiry::begin(Subject subject) {
+    subject_ = subject;
+    stage_ = Stage::NotRun;
+    casePath_.clear();
+    saved_.reset();
+    comparison_ = {};
+    judged_ = attempt_ = {};
+    remark_.clear();
+    earlier_.reset();
+    beforeEdit_.reset();
+    if (subject != Subject::Scenario)
+        script.open({});
+    investigator.abandon();
+}
+
+void Inquiry::showKeptSource(const CasePtr& found) {
+    script.showKept(found->scenario, keptSource(*found, found->scenario.path));
+    attempt_ = {{}, script.text(), script.file().bytes, found};
+}
+
+void Inquiry::showRead(const CasePtr& found) {
+    if (subject_ == Subject::SavedCase)
+        saved_ = found;
+    if (subject_ == Subject::SavedCase && found->comparesFiles()) {
+        for (const RunPtr& run : found->runs)
+            comparison_.paths << fromUtf8(run->conditions.savedAs);
+        comparison_.tolerance = found->tolerance;
+    } else if (subject_ == Subject::SavedCase) {
+        showKeptSource(found);
+    }
+    enter(Stage::Concluded, found);
+    if (subject_ == Subject::SavedCase)
+        emit caseOpened();
+}
+
+void Inquiry::showFailure(const QString& why) {
+    const std::string reason = asSentence(why.toStdString());
+    if (subject_ == Subject::SavedCase && !saved_) {
+        open({});
+        emit caseRefused(why);
+    } else if (stage_ == Stage::Concluded) { // It was memcheck, and the verdict stands without it.
+        remark_ = fromUtf8(reason);
+        emit changed();
+    } else {
+        beforeEdit_.reset();
+        attempt_.found.reset();
+        enter(Stage::Concluded, std::make_shared<const Case>(Case{.scenario = script.scenario(), .reason = reason}));
+    }
+}
+
+void Inquiry::setEarlier(const CasePtr& found, const QString& name) {
+    earlier_ = found;
+    earlierName_ = name;
+    traceChanges();
+    emit changed();
+}
+
+QString Inquiry::name() const {
+    if (subject_ == Subject::Files)
+        return "Compare files";
+    return subject_ == Subject::SavedCase ? caseName_ : QFileInfo(fromUtf8(script.scenario().name)).fileName();
+}
+
+Request Inquiry::requestWith(Request options) const {
     options.scenario = script.scenario().name;
-    attempt_ = {options, script.text(), script.file().bytes};
+    options.isModule = script.scenario().isModule;
     // The core knows the variant of a built-in scenario, but not that of the user's copy.
     if (const auto& variant = script.scenario().variant; !script.isBuiltIn())
         options.arguments.insert(options.arguments.begin(), variant.begin(), variant.end());
+    return options;
+}
+
+void Inquiry::run(Request options, const QString& expectedFile) {
+    if (saved_) {
+        earlier_ = saved_;
+        earlierName_ = name();
+        remark_.clear();
+        investigator.startAgain(saved_, options.python);
+        return enter(Stage::Running, nullptr);
+    }
+    attempt_ = {options, script.text(), script.file().bytes};
     remark_.clear();
-    investigator.start(std::move(options));
+    investigator.start(requestWith(std::move(options)), expectedFile.toStdString());
     enter(Stage::Running, nullptr);
 }
 
@@ -55,20 +194,21 @@ void Inquiry::memcheck() {
 }
 
 bool Inquiry::canMemcheck() const {
-    return stage_ == Stage::Concluded && attempt_.found && !attempt_.found->runs.empty() && !investigator.running() &&
-           textIsAsRun();
+    return subject_ == Subject::Scenario && stage_ == Stage::Concluded && attempt_.found &&
+           !attempt_.found->runs.empty() && !investigator.running() && textIsAsRun();
 }
 
 void Inquiry::conclude(const CasePtr& found) {
     script.noticeChanges();
     if (stage_ == Stage::NotRun || investigator.running())
         return;
+    if (saved_ && !found->runs.empty()) // A built-in scenario is run as it is today.
+        showKeptSource(found);
     attempt_.found = found;
-    const bool onlyTextChanged = judged_.found && judged_.bytes != attempt_.bytes &&
+    const bool onlyTextChanged = !saved_ && judged_.found && judged_.bytes != attempt_.bytes &&
                                  judged_.request.python == attempt_.request.python &&
                                  judged_.request.arguments == attempt_.request.arguments;
-    if (onlyTextChanged)
-        remark_ = fromUtf8(describe(compareFindings(*judged_.found, *found)));
+    beforeEdit_ = onlyTextChanged ? judged_.found : nullptr;
     if (found->verdict != Verdict::Inconclusive)
         judged_ = attempt_;
     enter(Stage::Concluded, found);
@@ -77,13 +217,40 @@ void Inquiry::conclude(const CasePtr& found) {
 void Inquiry::enter(Stage stage, const CasePtr& found) {
     stage_ = stage;
     selection.setCase(found);
+    traceChanges();
     emit changed();
 }
 
+void Inquiry::traceChanges() {
+    tracing_.cancel();
+    fates_.reset();
+    emit fatesChanged();
+    const CasePtr before = earlier_ ? earlier_ : beforeEdit_;
+    if (!before || !concluded())
+        return;
+    // On a worker, because telling cured from silenced reads the tensors.
+    const auto trace = [this, before, after = concluded()](const std::stop_token&) -> LatestJob::Delivery {
+        return [this, fates = traceFates(*before, *after)] {
+            fates_ = fates;
+            emit fatesChanged();
+            emit changed();
+        };
+    };
+    tracing_.start(trace, [this](const QString& why) {
+        remark_ = "The two cases cannot be compared: " + why;
+        emit changed();
+    });
+}
+
 QString Inquiry::remark() const {
-    if (stage_ != Stage::NotRun && !textIsAsRun())
+    if (subject_ == Subject::Scenario && stage_ != Stage::NotRun && !textIsAsRun())
         return "The source has changed since this run. Run again to see what the edit does.";
-    return remark_;
+    if (!remark_.isEmpty())
+        return remark_;
+    if (!fates_)
+        return earlier_ && !concluded() ? "The findings will be held against those of " + earlierName_ + "." : "";
+    return earlier_ ? "Findings since " + earlierName_ + ": " + fromUtf8(countFates(*fates_)) + "."
+                    : fromUtf8(describeEdit(*fates_));
 }
 
 } // namespace sleuth

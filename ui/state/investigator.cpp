@@ -1,6 +1,8 @@
 #include "ui/state/investigator.h"
 
+#include "core/expected/answer_files.h"
 #include "core/memcheck/memchecker.h"
+#include "core/replay/rerun.h"
 #include "core/run/fork_server.h"
 
 namespace sleuth {
@@ -17,13 +19,33 @@ CasePtr withCaptures(Case found) {
 
 } // namespace
 
+Case investigateAgainst(const std::string& expectedFile, const Request& request, const Observer& observer,
+                        const std::stop_token& stop) {
+    const AnswerFiles answers = expectedFile.empty() ? AnswerFiles() : AnswerFiles({expectedFile}, {}, stop);
+    Case found = investigate(request, observer, stop);
+    answers.judge(found);
+    return found;
+}
+
 Investigator::Investigator()
     : warmServers_(std::make_shared<WarmServers>()), memchecker_(std::make_shared<Memchecker>()) {}
 
-void Investigator::start(Request request) {
+void Investigator::start(Request request, const std::string& expectedFile) {
     request.warmServers = warmServers_;
-    launch([this, request](const Report& report, const std::stop_token& stop) {
-        investigateOnWorker(request, report, stop);
+    launch([this, request, expectedFile](const Report& report, const std::stop_token& stop) {
+        Case judged = investigateAgainst(expectedFile, request, observerFor(report), stop);
+        return [this, found = withCaptures(std::move(judged))] { emit concluded(found); };
+    });
+}
+
+void Investigator::startAgain(const CasePtr& saved, const std::string& python) {
+    launch([this, saved, python](const Report& report, const std::stop_token& stop) {
+        Rerun rerun(*saved);
+        rerun.request.python = python;
+        rerun.request.warmServers = warmServers_;
+        Case judged = investigate(rerun.request, observerFor(report), stop);
+        rerun.finish(judged);
+        return [this, found = withCaptures(std::move(judged))] { emit concluded(found); };
     });
 }
 
@@ -34,61 +56,32 @@ void Investigator::startMemcheck(const CasePtr& found, double timeoutSeconds) {
             report([this, stage] { emit memcheckProgressed(QString::fromStdString(stage)); });
         };
         memchecker_->addTo(*checked, onStage, stop, timeoutSeconds);
-        report([this, result = stop.stop_requested() ? nullptr : checked] {
-            setRunning(false);
-            emit memchecked(result);
-        });
+        return [this, result = stop.stop_requested() ? nullptr : checked] { emit memchecked(result); };
     });
 }
 
-void Investigator::launch(std::function<void(const Report&, const std::stop_token&)> work) {
-    stop();
-    const Report report = [this, generation = ++generation_](std::function<void()> announce) {
-        const auto ifCurrent = [this, generation, announce = std::move(announce)] {
-            if (generation == generation_)
-                announce();
-        };
-        QMetaObject::invokeMethod(this, ifCurrent, Qt::QueuedConnection);
-    };
-    // The new worker waits for the old one, so that this thread need not.
-    worker_ = std::jthread(
-        [work = std::move(work), report, earlier = std::move(worker_)](const std::stop_token& stop) mutable {
-            if (earlier.joinable())
-                earlier.join();
-            work(report, stop);
-        });
-    setRunning(true);
+void Investigator::startReading(std::function<Case(const std::stop_token&)> read) {
+    launch([this, read = std::move(read)](const Report&, const std::stop_token& stop) {
+        return [this, found = withCaptures(read(stop))] { emit wasRead(found); };
+    });
 }
 
-void Investigator::abandon() {
-    stop();
-    ++generation_;
-    setRunning(false);
-}
-
-void Investigator::investigateOnWorker(const Request& request, const Report& report, const std::stop_token& stop) {
+Observer Investigator::observerFor(const Report& report) {
     Observer observer;
-    observer.progress = [&](const Progress& progress) { report([this, progress] { emit progressed(progress); }); };
-    std::vector<RunPtr> finished;
-    observer.runFinished = [&](const RunPtr& run) {
-        finished.insert(std::ranges::upper_bound(finished, run->number, {}, &Run::number), run);
+    observer.progress = [this, report](const Progress& progress) {
+        report([this, progress] { emit progressed(progress); });
+    };
+    observer.runFinished = [this, report, finished = std::make_shared<std::vector<RunPtr>>()](const RunPtr& run) {
+        finished->insert(std::ranges::upper_bound(*finished, run->number, {}, &Run::number), run);
         if (run->number == 1)
-            report([this, found = withCaptures({.runs = finished})] { emit baselineFinished(found); });
+            report([this, found = withCaptures({.runs = *finished})] { emit baselineFinished(found); });
         else
             report([this, run] { emit runFinished(run); });
     };
-    observer.memoryVerdict = [&](const Case& early) {
+    observer.memoryVerdict = [this, report](const Case& early) {
         report([this, found = std::make_shared<const Case>(early)] { emit foundSoFar(found); });
     };
-    report([this, found = withCaptures(investigate(request, observer, stop))] {
-        setRunning(false);
-        emit concluded(found);
-    });
-}
-
-void Investigator::setRunning(bool running) {
-    if (std::exchange(running_, running) != running)
-        emit runningChanged(running);
+    return observer;
 }
 
 } // namespace sleuth

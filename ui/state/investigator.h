@@ -2,34 +2,34 @@
 
 #include "core/analysis/investigate.h"
 #include "core/view/heatmap.h"
-
-#include <QObject>
-
-#include <thread>
+#include "ui/support/worker.h"
 
 namespace sleuth {
 
 class Memchecker;
 
-/// Runs `investigate`, or memcheck, on a worker and reports on the GUI thread. Only its destructor waits.
-class Investigator : public QObject {
+/// Reads the expected answers first, so that a bad file costs no run. Throws if it is one. `expectedFile` may be empty.
+[[nodiscard]] Case investigateAgainst(const std::string& expectedFile, const Request& request, const Observer& observer,
+                                      const std::stop_token& stop);
+
+/// Comes to a case on a worker, by running, by memcheck or by reading files, and reports on the GUI thread.
+/// After a stop, `concluded` follows with the finished runs.
+class Investigator : public Worker {
     Q_OBJECT
 public:
     Investigator();
+    ~Investigator() override { finish(); }
 
-    /// Abandons the investigation in progress.
-    void start(Request request);
+    /// Each abandons the work in progress. `expectedFile` may be empty.
+    void start(Request request, const std::string& expectedFile);
+    /// Runs the source that a case keeps, with its own arguments and options. `python` may be empty.
+    void startAgain(const CasePtr& saved, const std::string& python);
     /// Adds memcheck's evidence to a copy of a concluded case.
     void startMemcheck(const CasePtr& found, double timeoutSeconds);
-    /// Ends the runs in flight; `concluded` follows, with the finished ones.
-    void stop() { worker_.request_stop(); }
-    /// Like `stop`, but nothing more is reported.
-    void abandon();
-
-    [[nodiscard]] bool running() const { return running_; }
+    /// Ends in `wasRead`, or in `failed` if `read` throws.
+    void startReading(std::function<Case(const std::stop_token&)> read);
 
 Q_SIGNALS:
-    void runningChanged(bool running);
     void progressed(const sleuth::Progress& progress);
     void runFinished(const sleuth::RunPtr& run);
     /// The baseline's captures, before anything is known about them.
@@ -42,21 +42,14 @@ Q_SIGNALS:
     /// Null after a stop.
     void memchecked(const sleuth::CasePtr& found);
 
+    void wasRead(const sleuth::CasePtr& found);
+
 private:
-    /// Has a function called on the GUI thread, unless the work was abandoned.
-    using Report = std::function<void(std::function<void()>)>;
+    [[nodiscard]] Observer observerFor(const Report& report);
 
-    void launch(std::function<void(const Report&, const std::stop_token&)> work);
-    void investigateOnWorker(const Request& request, const Report& report, const std::stop_token& stop);
-    void setRunning(bool running);
-
-    /// Tells the reports of the newest investigation from those of abandoned ones.
-    int generation_ = 0;
-    bool running_ = false;
     /// Both stay warm, so that a run after an edit skips the import.
     std::shared_ptr<WarmServers> warmServers_;
     std::shared_ptr<Memchecker> memchecker_;
-    std::jthread worker_;
 };
 
 } // namespace sleuth

@@ -30,18 +30,27 @@ Script::Script() {
     connect(&document_, &QTextDocument::contentsChanged, this, &Script::changed);
 }
 
-void Script::open(const std::string& pathOrName) {
-    scenario_ = findScenario(pathOrName);
+void Script::open(Scenario scenario) {
+    scenario_ = std::move(scenario);
+    kept_ = false;
     reload();
 }
 
-void Script::close() {
-    scenario_ = {};
-    reload();
+void Script::showKept(Scenario scenario, SourceFile source) {
+    scenario_ = std::move(scenario);
+    kept_ = true;
+    display(std::move(source));
 }
 
 void Script::reload() {
-    file_ = isOpen() ? SourceFile::read(path()) : SourceFile();
+    if (scenario_.isModule)
+        display({.unreadable = "A module is run as `python -m` runs it. Lines that findings name are shown here."});
+    else
+        display(hasFile() ? SourceFile::read(path()) : SourceFile());
+}
+
+void Script::display(SourceFile source) {
+    file_ = std::move(source);
     conflict_ = false;
     document_.setPlainText(file_.text);
     watch();
@@ -51,12 +60,12 @@ void Script::reload() {
 void Script::watch() {
     if (!watcher_.files().isEmpty())
         watcher_.removePaths(watcher_.files());
-    if (isOpen() && QFileInfo::exists(path()))
+    if (hasFile() && QFileInfo::exists(path()))
         watcher_.addPath(path());
 }
 
 void Script::noticeChanges() {
-    if (!isOpen())
+    if (!hasFile())
         return;
     watch(); // Saving by renaming ends a watch.
     SourceFile now = SourceFile::read(path());
@@ -117,7 +126,7 @@ QString Script::text() const {
 }
 
 bool Script::isEditable() const {
-    return isOpen() && file_.survivesEditing();
+    return hasFile() && file_.survivesEditing();
 }
 
 } // namespace sleuth

@@ -15,9 +15,10 @@ class Script : public QObject {
 public:
     Script();
 
-    /// Throws CannotRun, and then keeps what was open.
-    void open(const std::string& pathOrName);
-    void close();
+    /// One without a name closes the script.
+    void open(Scenario scenario);
+    /// A saved case's source: read-only, and not in step with any file.
+    void showKept(Scenario scenario, SourceFile source);
     /// Drops the edits.
     void reload();
     /// An edited built-in scenario goes to a scratch file, which takes its place. Both throw std::runtime_error.
@@ -30,7 +31,10 @@ public:
     [[nodiscard]] bool isOpen() const { return !scenario_.name.empty(); }
     [[nodiscard]] const Scenario& scenario() const { return scenario_; }
     [[nodiscard]] QString path() const;
-    [[nodiscard]] bool isBuiltIn() const { return scenario_.name != scenario_.path; }
+    [[nodiscard]] bool isBuiltIn() const { return !scenario_.isModule && scenario_.name != scenario_.path; }
+    [[nodiscard]] bool isKept() const { return kept_; }
+    /// False for a module, and for a saved case's source.
+    [[nodiscard]] bool hasFile() const { return !kept_ && !scenario_.path.empty(); }
     [[nodiscard]] const SourceFile& file() const { return file_; }
     [[nodiscard]] QTextDocument& document() { return document_; }
     [[nodiscard]] QString text() const;
@@ -48,6 +52,7 @@ Q_SIGNALS:
     void rewritten(bool byAnotherProgram);
 
 private:
+    void display(SourceFile source);
     void watch();
 
     Scenario scenario_;
@@ -57,6 +62,7 @@ private:
     /// Editors save in several steps.
     QTimer settling_;
     bool conflict_ = false;
+    bool kept_ = false;
 };
 
 } // namespace sleuth

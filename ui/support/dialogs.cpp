@@ -23,11 +23,23 @@ int ask(QWidget* parent, const QString& question, const QStringList& answers) {
 }
 
 QString askWhereToSave(QWidget* parent, const QString& title, const QString& suggestion) {
-    return QFileDialog::getSaveFileName(parent, title, suggestion);
+    QFileDialog dialog(parent, title, QFileInfo(suggestion).path());
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setDefaultSuffix(QFileInfo(suggestion).suffix());
+    dialog.selectFile(QFileInfo(suggestion).fileName());
+    return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().value(0) : QString();
 }
 
 QString askForFile(QWidget* parent, const QString& title, const QString& startIn) {
     return QFileDialog::getOpenFileName(parent, title, startIn);
+}
+
+QStringList askForFiles(QWidget* parent, const QString& title, const QString& startIn) {
+    return QFileDialog::getOpenFileNames(parent, title, startIn);
+}
+
+QString askForFolder(QWidget* parent, const QString& title) {
+    return QFileDialog::getExistingDirectory(parent, title);
 }
 
 } // namespace sleuth

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QString>
+#include <QStringList>
 
 class QWidget;
 
@@ -14,5 +14,7 @@ void showProblem(QWidget* parent, const QString& text);
 /// These return an empty path if the user cancels.
 [[nodiscard]] QString askWhereToSave(QWidget* parent, const QString& title, const QString& suggestion);
 [[nodiscard]] QString askForFile(QWidget* parent, const QString& title, const QString& startIn);
+[[nodiscard]] QStringList askForFiles(QWidget* parent, const QString& title, const QString& startIn);
+[[nodiscard]] QString askForFolder(QWidget* parent, const QString& title);
 
 } // namespace sleuth

@@ -12,6 +12,7 @@ namespace {
 constexpr int padding = 5;
 constexpr int iconSize = 16;
 constexpr int longestSentence = 400;
+constexpr int isSubentry = Qt::UserRole + 1;
 constexpr int wrapping = Qt::TextWordWrap;
 
 /// An item's text is its title, a line break, and its sentence.
@@ -22,8 +23,8 @@ public:
     [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override {
         const QRect room(0, 0, list_->viewport()->width() - indent(index) - padding, 0);
         const QString sentence = index.data().toString().section('\n', 1);
-        return {1, option.fontMetrics.height() + option.fontMetrics.boundingRect(room, wrapping, sentence).height() +
-                       2 * padding};
+        const int text = sentence.isEmpty() ? 0 : option.fontMetrics.boundingRect(room, wrapping, sentence).height();
+        return {1, titleHeight(option, index) + text + (index.data(isSubentry).toBool() ? padding : 2 * padding)};
     }
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
@@ -36,10 +37,11 @@ public:
         index.data(Qt::DecorationRole)
             .value<QIcon>()
             .paint(painter, option.rect.x() + padding, option.rect.y() + padding, iconSize, iconSize);
-        const QRect box = option.rect.adjusted(indent(index), padding, -padding, 0);
+        const QRect box =
+            option.rect.adjusted(indent(index), index.data(isSubentry).toBool() ? padding / 2 : padding, -padding, 0);
         const QString text = index.data().toString();
         painter->setPen(list_->palette().color(QPalette::Text));
-        painter->drawText(box.adjusted(0, option.fontMetrics.height(), 0, 0), wrapping, text.section('\n', 1));
+        painter->drawText(box.adjusted(0, titleHeight(option, index), 0, 0), wrapping, text.section('\n', 1));
         QFont bold = option.font;
         bold.setBold(true);
         painter->setFont(bold);
@@ -50,7 +52,12 @@ public:
 
 private:
     static int indent(const QModelIndex& index) {
-        return index.data(Qt::DecorationRole).value<QIcon>().isNull() ? 2 * padding : iconSize + 2 * padding + 2;
+        const bool flush = index.data(Qt::DecorationRole).value<QIcon>().isNull() && !index.data(isSubentry).toBool();
+        return flush ? 2 * padding : iconSize + 2 * padding + 2;
+    }
+
+    static int titleHeight(const QStyleOptionViewItem& option, const QModelIndex& index) {
+        return index.data(isSubentry).toBool() ? 0 : option.fontMetrics.height();
     }
 
     QListWidget* list_;
@@ -72,6 +79,13 @@ QListWidgetItem* EntryList::addEntry(const QString& title, const QString& senten
     const QString shown = sentence.size() > longestSentence ? sentence.left(longestSentence) + "…" : sentence;
     auto* item = new QListWidgetItem(icon, title.simplified() + "\n" + shown, this);
     item->setToolTip(plainTip(title + "\n" + sentence));
+    return item;
+}
+
+QListWidgetItem* EntryList::addSubentry(const QString& text) {
+    QListWidgetItem* item = addEntry({}, text);
+    item->setData(isSubentry, true);
+    item->setToolTip(plainTip(text));
     return item;
 }
 

@@ -10,6 +10,8 @@ public:
     explicit EntryList(const QString& name);
 
     QListWidgetItem* addEntry(const QString& title, const QString& sentence, const QIcon& icon = {});
+    /// Plain text, indented under the entry before.
+    QListWidgetItem* addSubentry(const QString& text);
     /// Shown while there are no entries.
     void setPlaceholder(const QString& text);
 

@@ -57,4 +57,8 @@ QColor faintInk(const QPalette& palette) {
     return blend(palette.color(QPalette::Text), palette.color(QPalette::Base), 0.35);
 }
 
+QColor chosenFill(const QPalette& palette) {
+    return blend(palette.color(QPalette::Base), palette.color(QPalette::Active, QPalette::Highlight), 0.25);
+}
+
 } // namespace sleuth

@@ -21,4 +21,7 @@ void applyTheme(Theme theme);
 /// For text of second rank.
 [[nodiscard]] QColor faintInk(const QPalette& palette);
 
+/// Behind the chosen entry of a list. Pale, so that text and swatches keep their colours.
+[[nodiscard]] QColor chosenFill(const QPalette& palette);
+
 } // namespace sleuth

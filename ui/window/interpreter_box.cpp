@@ -8,6 +8,13 @@
 
 namespace sleuth {
 
+QString labelOf(const Interpreter& interpreter) {
+    std::string description = interpreter.choice + ": Python " + interpreter.version;
+    for (const auto& [library, version] : interpreter.libraries)
+        description.append(", ").append(library).append(" ").append(version);
+    return fromUtf8(interpreter.executable + "  (" + description + ")");
+}
+
 InterpreterBox::InterpreterBox() {
     setObjectName("python");
     setToolTip("Automatic takes the active environment if it has what the script imports, else the system's Python");
@@ -27,12 +34,12 @@ void InterpreterBox::setPython(const QString& python) {
     setCurrentIndex(python.isEmpty() ? 0 : add(python, {}));
 }
 
-int InterpreterBox::add(const QString& python, const QString& description) {
+int InterpreterBox::add(const QString& python, const QString& label) {
     if (findData(python) < 0)
         insertItem(count() - 1, python, python);
     const int index = findData(python);
-    if (!description.isEmpty())
-        setItemText(index, python + "  (" + description + ")");
+    if (!label.isEmpty())
+        setItemText(index, label);
     return index;
 }
 
@@ -48,12 +55,8 @@ void InterpreterBox::showPopup() {
         return;
     const auto search = [this](const std::stop_token& stop) -> LatestJob::Delivery {
         return [this, found = findInterpreters(stop)] {
-            for (const Interpreter& interpreter : found) {
-                QString description = fromUtf8(interpreter.choice + ": Python " + interpreter.version);
-                for (const auto& [library, version] : interpreter.libraries)
-                    description += ", " + fromUtf8(library) + " " + fromUtf8(version);
-                add(fromUtf8(interpreter.executable), description);
-            }
+            for (const Interpreter& interpreter : found)
+                add(fromUtf8(interpreter.executable), labelOf(interpreter));
             if (view()->isVisible()) { // It takes its size when it opens.
                 hidePopup();
                 showPopup();

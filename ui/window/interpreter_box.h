@@ -6,6 +6,11 @@
 
 namespace sleuth {
 
+struct Interpreter;
+
+/// Its path, where it is from, and its versions.
+[[nodiscard]] QString labelOf(const Interpreter& interpreter);
+
 /// Chooses the interpreter. It looks for those on this machine when it is first opened, since that starts each.
 class InterpreterBox : public QComboBox {
 public:
@@ -18,7 +23,7 @@ public:
     void showPopup() override;
 
 private:
-    int add(const QString& python, const QString& description);
+    int add(const QString& python, const QString& label);
     void browse();
 
     bool searched_ = false;

@@ -1,40 +1,33 @@
 #include "ui/window/main_window.h"
 
-#include "core/analysis/verdict.h"
-#include "core/view/typed_text.h"
+#include "ui/cases/case_commands.h"
 #include "ui/heatmap/shade_style.h"
 #include "ui/support/dialogs.h"
 #include "ui/support/latest_job.h"
-#include "ui/support/plain_text.h"
 #include "ui/window/results_page.h"
 #include "ui/window/run_options.h"
 #include "ui/window/start_page.h"
 #include "ui/window/status_bar.h"
 
 #include <QCloseEvent>
-#include <QFileInfo>
 #include <QMenuBar>
-#include <QMimeData>
 #include <QSettings>
 #include <QStackedWidget>
 
 namespace sleuth {
-namespace {
 
-QString droppedFile(const QMimeData& data) {
-    return data.urls().size() == 1 ? data.urls().first().toLocalFile() : QString();
-}
-
-} // namespace
-
-MainWindow::MainWindow() : options_(new RunOptions), results_(new ResultsPage(inquiry_)), pages_(new QStackedWidget) {
+MainWindow::MainWindow()
+    : options_(new RunOptions),
+      caseCommands_(new CaseCommands(*this, inquiry_, *options_, [this] { return settleEdits(); })),
+      results_(new ResultsPage(inquiry_)), pages_(new QStackedWidget) {
     addFileMenu();
     addRunMenu();
+    menuBar()->addMenu(caseCommands_->menu());
     menuBar()->addMenu(results_->heatmapMenu());
     addViewMenu();
     addHelpMenu();
     addRunBar();
-    start_ = new StartPage(action("open"), action("paste"));
+    start_ = new StartPage(action("open"), action("paste"), action("compare"));
     pages_->addWidget(start_);
     pages_->addWidget(results_);
     setCentralWidget(pages_);
@@ -47,9 +40,14 @@ MainWindow::MainWindow() : options_(new RunOptions), results_(new ResultsPage(in
 
     connect(start_, &StartPage::chosen, this, &MainWindow::openAnother);
     connect(&inquiry_, &Inquiry::changed, this, &MainWindow::showState);
+    connect(&inquiry_, &Inquiry::caseRefused, this, &MainWindow::showRefusal);
+    connect(&inquiry_, &Inquiry::caseOpened, this, [this] {
+        if (!inquiry_.casePath().isEmpty())
+            start_->addRecentFile(inquiry_.casePath());
+    });
     connect(&inquiry_.script, &Script::rewritten, this, [this](bool byAnotherProgram) {
         if (byAnotherProgram && action("runOnSave")->isChecked() && !inquiry_.script.hasEdits())
-            inquiry_.run(options_->request());
+            inquiry_.run(options_->request(), options_->expectedFile());
     });
     showState();
 }
@@ -58,41 +56,14 @@ MainWindow::~MainWindow() {
     // The pages refer to the inquiry, which would otherwise go first.
     disconnect(&inquiry_, nullptr, nullptr, nullptr);
     delete pages_;
-}
-
-void MainWindow::open(const Request& request) {
-    options_->take(request);
-    start_->showError({});
-    try {
-        inquiry_.open(request.scenario);
-    } catch (const std::exception& failure) {
-        inquiry_.open({});
-        start_->showError(fromUtf8(asSentence(failure.what())));
-    }
-    if (inquiry_.script.isOpen() && !inquiry_.script.isBuiltIn())
-        start_->addRecentFile(inquiry_.script.path());
-    pages_->currentWidget()->setFocus();
-}
-
-void MainWindow::openAnother(const QString& pathOrName) {
-    if (settleEdits())
-        open({.scenario = pathOrName.toStdString(), .python = options_->request().python});
-}
-
-void MainWindow::openSnippet(const QString& snippet) {
-    try {
-        const std::string script = scriptFromSnippet(snippet.toStdString());
-        openAnother(Script::writeScratchFile("snippet.py", QByteArray::fromStdString(script)));
-    } catch (const std::runtime_error& failure) {
-        showProblem(this, failure.what());
-    }
+    delete caseCommands_;
 }
 
 void MainWindow::run() {
     Script& script = inquiry_.script;
     script.noticeChanges();
     if (script.isOpen() && (!script.hasEdits() || save()))
-        inquiry_.run(options_->request());
+        inquiry_.run(options_->request(), options_->expectedFile());
 }
 
 bool MainWindow::settleEdits() {
@@ -123,38 +94,40 @@ bool MainWindow::save(const QString& target) {
 
 void MainWindow::showState() {
     const Script& script = inquiry_.script;
-    pages_->setCurrentWidget(script.isOpen() ? static_cast<QWidget*>(results_) : start_);
-    const QString name = QFileInfo(fromUtf8(script.scenario().name)).fileName();
+    const bool isOpen = inquiry_.subject() != Inquiry::Subject::Nothing;
+    pages_->setCurrentWidget(isOpen ? static_cast<QWidget*>(results_) : start_);
+    const QString name = inquiry_.name();
     setWindowTitle(name.isEmpty() ? "" : QString(name).replace("[*]", "[*][*]") + "[*]");
     setWindowModified(script.hasEdits());
-    for (const char* each : {"run", "close", "reload"})
-        action(each)->setEnabled(script.isOpen());
+    for (const char* each : {"close", "reload"})
+        action(each)->setEnabled(isOpen);
+    action("run")->setEnabled(script.isOpen());
+    action("run")->setIconText(script.isKept() ? "▶ Run again" : "▶ Run");
+    options_->setEnabled(!inquiry_.comparesFiles());
+    options_->setOnlyPython(script.isKept());
     action("save")->setEnabled(script.hasEdits());
     action("saveAs")->setEnabled(script.isEditable());
     action("memcheck")->setEnabled(inquiry_.canMemcheck());
-    action("stop")->setEnabled(inquiry_.investigator.running());
+    action("stop")->setEnabled(inquiry_.investigator.running() || inquiry_.outbox.busy());
 }
 
 bool MainWindow::idle() const {
-    return !inquiry_.investigator.running() && LatestJob::allDone();
+    return !inquiry_.investigator.running() && !inquiry_.outbox.busy() && !caseCommands_->busy() &&
+           LatestJob::allDone();
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-    event->setAccepted(settleEdits());
+    // A file that is being written may yet fail, and the user must hear of that while the results are still here.
+    if (inquiry_.outbox.busy())
+        connect(&inquiry_.outbox, &Outbox::written, this, &QWidget::close, Qt::SingleShotConnection);
+    inquiry_.outbox.hurry();
+    event->setAccepted(!inquiry_.outbox.busy() && settleEdits());
     if (!event->isAccepted())
         return;
     inquiry_.investigator.abandon();
     QSettings().setValue("layout/window", saveGeometry());
-    if (inquiry_.script.isOpen())
+    if (inquiry_.subject() != Inquiry::Subject::Nothing)
         results_->rememberLayout();
-}
-
-void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
-    event->setAccepted(!droppedFile(*event->mimeData()).isEmpty());
-}
-
-void MainWindow::dropEvent(QDropEvent* event) {
-    openAnother(droppedFile(*event->mimeData()));
 }
 
 } // namespace sleuth

@@ -8,6 +8,7 @@ class QStackedWidget;
 
 namespace sleuth {
 
+class CaseCommands;
 class ResultsPage;
 class RunOptions;
 class StartPage;
@@ -18,12 +19,16 @@ public:
     MainWindow();
     ~MainWindow() override;
 
-    /// Shows the request's scenario, and never runs it. Without one, or if it cannot be read, shows the start page.
+    /// Shows the request's scenario, which may also be a saved case or a tensor file, and never runs it.
+    /// Without one, or if it cannot be read, shows the start page.
     void open(const Request& request);
-    /// Saves the edits first. Does nothing on the start page.
+    /// Adds to the files that are being compared, if any are.
+    void compare(const QStringList& paths);
+    /// Saves the edits first. Runs a saved case again. Does nothing on the start page.
     void run();
 
-    /// Nothing is running, and nothing is still being drawn.
+    [[nodiscard]] const Inquiry& inquiry() const { return inquiry_; }
+    /// Nothing is running, and nothing is still being read, written or drawn.
     [[nodiscard]] bool idle() const;
 
 protected:
@@ -32,12 +37,17 @@ protected:
     void dropEvent(QDropEvent* event) override;
 
 private:
-    void openAnother(const QString& pathOrName);
-    void openSnippet(const QString& snippet);
     /// These two are false if the user cancels, or saving fails.
     [[nodiscard]] bool settleEdits();
     bool save(const QString& target = {});
     void showState();
+
+    // In opening.cpp.
+    void openAnother(const QString& pathOrName);
+    void openFiles(const QStringList& paths);
+    void openModule();
+    void openSnippet(const QString& snippet);
+    void showRefusal(const QString& why);
 
     // In menus.cpp.
     void addFileMenu();
@@ -49,6 +59,7 @@ private:
 
     Inquiry inquiry_;
     RunOptions* options_;
+    CaseCommands* caseCommands_;
     ResultsPage* results_;
     StartPage* start_ = nullptr;
     QStackedWidget* pages_;

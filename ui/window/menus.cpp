@@ -25,30 +25,33 @@ void MainWindow::addFileMenu() {
     const auto add = [&](const UserCommand& command, std::function<void()> perform) {
         menu->addAction(addCommand(*this, command, std::move(perform)));
     };
-    add({"open", "&Open…", "Ctrl+O", "Open a script or a program, without running it"}, [this] {
+    add({"open", "&Open…", "Ctrl+O", "Open a script, a program or a saved case, without running it"}, [this] {
         const Script& script = inquiry_.script;
-        const QString folder = script.isOpen() && !script.isBuiltIn() ? QFileInfo(script.path()).path() : QString();
-        if (const QString path = askForFile(this, "Open a script or a program", folder); !path.isEmpty())
-            openAnother(path);
+        const QString near = script.hasFile() && !script.isBuiltIn() ? script.path() : inquiry_.casePath();
+        openFiles(askForFiles(this, "Open a script, a program, a case, or tensor files", QFileInfo(near).path()));
     });
+    add({"openModule", "Open a &module…", {}, "A Python module, such as pytest, to be run as `python -m` does"},
+        [this] { openModule(); });
     add({"paste", "&Paste a snippet", "Ctrl+Shift+V", "Make a script of the Python on the clipboard"},
         [this] { openSnippet(QGuiApplication::clipboard()->text()); });
-    add({"reload", "&Reload", "F5", "Read the file again"}, [this] {
-        if (settleEdits()) {
-            inquiry_.script.noticeChanges();
-            inquiry_.script.reload();
-        }
+    add({"compare", "Compare &files", "Ctrl+D", "Compare tensors that were saved or printed elsewhere"}, [this] {
+        if (settleEdits())
+            compare({});
+    });
+    add({"reload", "&Reload", "F5", "Read what is open from the disk again"}, [this] {
+        if (settleEdits())
+            inquiry_.reload();
     });
     menu->addSeparator();
-    add({"save", "&Save", "Ctrl+S", "Save the script"}, [this] { save(); });
-    add({"saveAs", "Save &as…", "Ctrl+Shift+S", "Save the script under another name"}, [this] {
+    add({"save", "&Save script", "Ctrl+S", "Save the script"}, [this] { save(); });
+    add({"saveAs", "Save script &as…", "Ctrl+Shift+S", "Save the script under another name"}, [this] {
         const Script& script = inquiry_.script;
         const QString suggestion = script.isBuiltIn() ? QFileInfo(script.path()).fileName() : script.path();
         if (const QString path = askWhereToSave(this, "Save the script", suggestion); !path.isEmpty())
             save(path);
     });
     menu->addSeparator();
-    add({"close", "&Close", "Ctrl+W", "Close the scenario, and go to the built-in and recent ones"},
+    add({"close", "&Close", "Ctrl+W", "Close what is open, and go to the built-in scenarios and recent files"},
         [this] { openAnother({}); });
     add({"quit", "&Quit", "Ctrl+Q", "Stop the runs and quit"}, [this] { close(); });
 }
@@ -62,8 +65,10 @@ void MainWindow::addRunMenu() {
                    {"memcheck", "&Memcheck", "Ctrl+M",
                     "After a run, ask Valgrind where garbage flows. Its first import of torch takes over a minute"},
                    [this] { inquiry_.memcheck(); }));
-    menu->addAction(addCommand(*this, {"stop", "&Stop", "Esc", "Stop, and keep the finished runs"},
-                               [this] { inquiry_.investigator.stop(); }));
+    menu->addAction(addCommand(*this, {"stop", "&Stop", "Esc", "Stop, and keep the finished runs"}, [this] {
+        inquiry_.investigator.stop();
+        inquiry_.outbox.hurry();
+    }));
     menu->addSeparator();
     QAction* runOnSave = menu->addAction("Run when another &editor saves");
     runOnSave->setParent(this);
@@ -116,6 +121,10 @@ void MainWindow::addRunBar() {
     bar->widgetForAction(action("run"))->setFont(bold);
     bar->addSeparator();
     bar->addWidget(options_);
+    bar->addSeparator();
+    action("saveCase")->setIconText("Save case…");
+    action("export")->setIconText("Export…");
+    bar->addActions({action("saveCase"), action("export")});
 }
 
 } // namespace sleuth

@@ -58,7 +58,7 @@ QWidget* ResultsPage::makeViews() {
     views_->setObjectName("views");
     views_->setDocumentMode(true);
     views_->addTab(heatmap_, "Heatmap");
-    views_->addTab(new PrintsPanel(inquiry_.selection), "Prints");
+    views_->addTab(new PrintsPanel(inquiry_.selection, [this] { return inquiry_.ranHere(); }), "Prints");
     views_->setTabToolTip(1, "The capture as each printer shows it, and what each print hides");
     // Prints take the third column's room too, and leave the first as it is.
     connect(views_, &QTabWidget::currentChanged, this, [this, lent = 0](int view) mutable {
@@ -86,7 +86,9 @@ void ResultsPage::showPrints(bool prints) {
 void ResultsPage::showStage() {
     const Inquiry::Stage stage = inquiry_.stage();
     if (stage == Inquiry::Stage::NotRun)
-        banner_->showNotRun();
+        inquiry_.comparesFiles() ? banner_->showNoFiles() : banner_->showNotRun();
+    else if (stage == Inquiry::Stage::Reading)
+        banner_->showReading();
     else if (stage == Inquiry::Stage::Running)
         banner_->showRunning();
     else

@@ -1,13 +1,22 @@
 #include "ui/window/run_options.h"
 
+#include "ui/support/dialogs.h"
 #include "ui/support/plain_text.h"
 #include "ui/window/interpreter_box.h"
 
+#include <QCheckBox>
+#include <QFormLayout>
 #include <QHBoxLayout>
 #include <QLabel>
 #include <QLineEdit>
+#include <QMenu>
 #include <QProcess>
+#include <QPushButton>
 #include <QSpinBox>
+#include <QToolButton>
+#include <QValidator>
+#include <QWidgetAction>
+#include <QtMath>
 
 namespace sleuth {
 namespace {
@@ -21,50 +30,166 @@ QString commandLineOf(const std::vector<std::string>& arguments) {
     return words.join(' ');
 }
 
+/// Qt's spin box and integer validator end at 2^31, and seeds do not.
+class SeedValidator : public QValidator {
+public:
+    using QValidator::QValidator;
+
+    State validate(QString& text, int& /*position*/) const override {
+        bool isSeed = false;
+        static_cast<void>(text.toUInt(&isSeed));
+        return isSeed || text.isEmpty() ? Acceptable : Invalid;
+    }
+};
+
+QSpinBox* counter(const char* name, int least, int most, const QString& tip) {
+    auto* box = new QSpinBox;
+    box->setObjectName(name);
+    box->setRange(least, most);
+    box->setToolTip(tip);
+    return box;
+}
+
+QLineEdit* field(const char* name, const QString& tip) {
+    auto* edit = new QLineEdit;
+    edit->setObjectName(name);
+    edit->setToolTip(tip);
+    return edit;
+}
+
 } // namespace
 
 RunOptions::RunOptions()
-    : python_(new InterpreterBox), arguments_(new QLineEdit), naturalRuns_(new QSpinBox), timeout_(new QSpinBox) {
-    arguments_->setObjectName("arguments");
-    arguments_->setToolTip("For the scenario. Put double quotes around one that holds a space.");
-    naturalRuns_->setObjectName("naturalRuns");
-    naturalRuns_->setRange(0, 1000);
-    naturalRuns_->setToolTip("Extra runs with nothing pinned or poisoned. They show what you see at home.");
-    timeout_->setObjectName("timeout");
-    timeout_->setRange(1, 99'999);
-    timeout_->setValue(static_cast<int>(Request().timeoutSeconds));
-    timeout_->setSuffix(" s");
-    timeout_->setToolTip("How long one run may take");
+    : python_(new InterpreterBox),
+      arguments_(field("arguments", "For the scenario. Put double quotes around one that holds a space.")),
+      more_(new QToolButton),
+      naturalRuns_(counter("naturalRuns", 0, 1000,
+                           "Extra runs with nothing pinned or poisoned. They show what you see at home.")),
+      timeout_(counter("timeout", 1, 99'999, "How long one run may take")),
+      seed_(field("seed", "The baseline's seed. Enter one that gave NaN, to replay it.")),
+      seeds_(counter("seeds", 0, 100'000, "Run under this many seeds, and report those that give NaN or inf")),
+      cpuFeatures_(new QCheckBox("Also try lower instruction sets")),
+      expected_(field("expected", "Tensors or prints with the right answers. An element that is stable but wrong is "
+                                  "then a finding.")) {
+    auto* menu = new QMenu(more_);
+    auto* form = new QWidgetAction(menu);
+    form->setDefaultWidget(makeForm());
+    menu->addAction(form);
+    more_->setObjectName("options");
+    more_->setMenu(menu);
+    more_->setPopupMode(QToolButton::InstantPopup);
 
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(0, 0, 4, 0);
-    for (const auto& [text, control] : std::initializer_list<std::pair<const char*, QWidget*>>{
-             {"Python", python_}, {"Arguments", arguments_}, {"Natural runs", naturalRuns_}, {"Timeout", timeout_}}) {
+    for (const auto& [text, control] :
+         std::initializer_list<std::pair<const char*, QWidget*>>{{"Python", python_}, {"Arguments", arguments_}}) {
         auto* label = new QLabel(text);
         label->setBuddy(control);
         layout->addSpacing(8);
         layout->addWidget(label);
         layout->addWidget(control);
     }
+    layout->addWidget(more_);
+
+    for (QSpinBox* box : {naturalRuns_, timeout_, seeds_})
+        connect(box, &QSpinBox::valueChanged, this, &RunOptions::summarize);
+    for (QLineEdit* edit : {seed_, expected_})
+        connect(edit, &QLineEdit::textChanged, this, &RunOptions::summarize);
+    connect(cpuFeatures_, &QCheckBox::toggled, this, &RunOptions::summarize);
+    summarize();
 }
 
-void RunOptions::take(const Request& request) {
+QWidget* RunOptions::makeForm() {
+    timeout_->setValue(static_cast<int>(Request().timeoutSeconds));
+    timeout_->setSuffix(" s");
+    seed_->setValidator(new SeedValidator(seed_));
+    seed_->setPlaceholderText("0");
+    seeds_->setSpecialValueText("None");
+    cpuFeatures_->setObjectName("cpuFeatures");
+    cpuFeatures_->setToolTip("Hold torch, MKL and oneDNN to AVX2 and to SSE4, and tell rounding from wrong results");
+    expected_->setPlaceholderText("None");
+    expected_->setClearButtonEnabled(true);
+    expected_->setMinimumWidth(220);
+    auto* choose = new QPushButton("Choose…");
+    choose->setObjectName("chooseExpected");
+    connect(choose, &QPushButton::clicked, this, [this] {
+        more_->menu()->close();
+        if (const QString path = askForFile(this, "Choose the expected answers", expected_->text()); !path.isEmpty())
+            expected_->setText(path);
+    });
+    auto* expected = new QHBoxLayout;
+    expected->addWidget(expected_);
+    expected->addWidget(choose);
+
+    auto* sheet = new QWidget;
+    auto* form = new QFormLayout(sheet);
+    form->addRow("Timeout of a run", timeout_);
+    form->addRow("Natural runs", naturalRuns_);
+    form->addRow("Seed", seed_);
+    form->addRow("Seeds to search for NaN", seeds_);
+    form->addRow("CPU features", cpuFeatures_);
+    form->addRow("Expected answers", expected);
+    return sheet;
+}
+
+void RunOptions::summarize() {
+    const Request now = request();
+    QStringList set;
+    if (!expectedFile().isEmpty())
+        set << "expected answers";
+    if (now.seeds > 0)
+        set << counted(now.seeds, "seed");
+    if (now.seed != 0)
+        set << QString("seed %1").arg(now.seed);
+    if (now.variesCpuFeatures)
+        set << "CPU features";
+    if (now.naturalRuns > 0)
+        set << counted(static_cast<quint64>(now.naturalRuns), "natural run");
+    if (now.timeoutSeconds != Request().timeoutSeconds)
+        set << QString("%1 s").arg(now.timeoutSeconds);
+    const QString more = set.size() > 1 ? QString(" +%1").arg(set.size() - 1) : QString();
+    more_->setText(set.isEmpty() ? "Options " : "Options: " + set.first() + more + " ");
+    more_->setToolTip(set.isEmpty() ? "Timeout, natural runs, seeds, CPU features, expected answers" : set.join(", "));
+}
+
+void RunOptions::take(const Request& request, const QString& expectedFile) {
+    given_ = request;
     python_->setPython(fromUtf8(request.python));
-    givenArguments_ = request.arguments;
-    arguments_->setText(commandLineOf(givenArguments_));
+    arguments_->setText(commandLineOf(request.arguments));
+    seed_->setText(request.seed == 0 ? QString() : QString::number(request.seed));
+    seeds_->setValue(static_cast<int>(std::min<std::uint32_t>(request.seeds, INT_MAX)));
+    cpuFeatures_->setChecked(request.variesCpuFeatures);
+    expected_->setText(expectedFile);
+    if (request.naturalRuns > 0)
+        naturalRuns_->setValue(request.naturalRuns);
+    if (request.timeoutSeconds != Request().timeoutSeconds)
+        timeout_->setValue(qCeil(std::clamp<double>(request.timeoutSeconds, 1, timeout_->maximum())));
+}
+
+void RunOptions::setOnlyPython(bool only) {
+    arguments_->setReadOnly(only);
+    more_->setEnabled(!only);
 }
 
 Request RunOptions::request() const {
-    Request request{.arguments = givenArguments_,
-                    .python = python_->python().toStdString(),
-                    .timeoutSeconds = static_cast<double>(timeout_->value()),
-                    .naturalRuns = naturalRuns_->value()};
-    if (arguments_->text() != commandLineOf(givenArguments_)) {
+    Request request = given_;
+    request.scenario.clear();
+    request.python = python_->python().toStdString();
+    request.timeoutSeconds = timeout_->value();
+    request.naturalRuns = naturalRuns_->value();
+    request.seed = seed_->text().toUInt();
+    request.seeds = static_cast<std::uint32_t>(seeds_->value());
+    request.variesCpuFeatures = cpuFeatures_->isChecked();
+    if (arguments_->text() != commandLineOf(given_.arguments)) {
         request.arguments.clear();
         for (const QString& word : QProcess::splitCommand(arguments_->text()))
             request.arguments.push_back(word.toStdString());
     }
     return request;
+}
+
+QString RunOptions::expectedFile() const {
+    return expected_->text();
 }
 
 } // namespace sleuth

@@ -21,6 +21,7 @@ void showShortcutSheet(QMenuBar& menus) {
                 new QTreeWidgetItem(table,
                                     {action->shortcut().toString(QKeySequence::NativeText), action->whatsThis()});
     new QTreeWidgetItem(table, {"Arrows", "Move the picked element"});
+    new QTreeWidgetItem(table, {"Hold Shift", "Show the reference in the place of the run"});
     new QTreeWidgetItem(table, {"1 to 9", "Show that run"});
     new QTreeWidgetItem(table, {"Shift+1 to 9", "Make that run the reference"});
     table->resizeColumnToContents(0);

@@ -20,7 +20,7 @@ constexpr int widestColumn = 1000;
 QPushButton* buttonFor(QAction* action, const QString& text) {
     auto* button = new QPushButton(text);
     button->setToolTip(action->toolTip());
-    button->setMinimumSize(200, 36);
+    button->setMinimumSize(std::max(button->sizeHint().width() + 24, 160), 36);
     button->setAutoDefault(true);
     QObject::connect(button, &QPushButton::clicked, action, &QAction::trigger);
     return button;
@@ -28,7 +28,8 @@ QPushButton* buttonFor(QAction* action, const QString& text) {
 
 } // namespace
 
-StartPage::StartPage(QAction* open, QAction* paste) : error_(heading({})), recent_(new EntryList("recentFiles")) {
+StartPage::StartPage(QAction* open, QAction* paste, QAction* compare)
+    : error_(heading({})), recent_(new EntryList("recentFiles")) {
     QLabel* title = heading("Which elements go wrong, why, and on which line?");
     QFont large = title->font();
     large.setPointSizeF(large.pointSizeF() * 1.8);
@@ -40,11 +41,12 @@ StartPage::StartPage(QAction* open, QAction* paste) : error_(heading({})), recen
     error_->setObjectName("startError");
     error_->hide();
 
-    QPushButton* openButton = buttonFor(open, "Open a script or program…");
+    QPushButton* openButton = buttonFor(open, "Open a script, program or case…");
     auto* buttons = new QHBoxLayout;
     buttons->addWidget(openButton);
     buttons->addWidget(buttonFor(paste, "Paste a snippet"));
-    buttons->addWidget(new QLabel("or drop a file on this window"), 1);
+    buttons->addWidget(buttonFor(compare, "Compare saved tensors"));
+    buttons->addWidget(new QLabel("or drop files on this window"), 1);
     setFocusProxy(openButton);
 
     auto* gallery = new EntryList("gallery");

@@ -3,10 +3,25 @@
 #include "ui/state/inquiry.h"
 #include "ui/support/plain_text.h"
 
+#include <QFileInfo>
 #include <QLabel>
 #include <QProgressBar>
 
 namespace sleuth {
+namespace {
+
+constexpr int longestName = 40;
+
+QString summaryOf(const Case& found) {
+    if (found.comparesFiles())
+        return counted(found.runs.size(), "file") + " compared" +
+               (found.tolerance ? " within a tolerance" : " bit by bit");
+    const QString environment = fromUtf8(describe(found.environment));
+    return counted(found.runs.size(), "run") + QString(" in %1 s").arg(found.seconds, 0, 'f', 1) +
+           (environment.isEmpty() ? "" : " on " + environment);
+}
+
+} // namespace
 
 StatusBar::StatusBar(Inquiry& inquiry) {
     QLabel* status = plainLabel("status");
@@ -18,7 +33,22 @@ StatusBar::StatusBar(Inquiry& inquiry) {
     busy->setMaximumSize(140, fontMetrics().height());
     busy->hide();
     addWidget(status, 1);
+    QLabel* writing = plainLabel("writing");
+    writing->setWordWrap(false);
+    writing->setMinimumWidth(0);
+    addPermanentWidget(writing);
     addPermanentWidget(busy);
+
+    const Outbox* outbox = &inquiry.outbox;
+    const auto tell = [writing](const QString& pattern) {
+        return [writing, pattern](const QString& path) {
+            writing->setText(pattern.arg(QFileInfo(path).fileName().left(longestName)));
+            writing->setToolTip(plainTip(path));
+        };
+    };
+    connect(outbox, &Outbox::began, this, tell("Writing %1…"));
+    connect(outbox, &Outbox::written, this, tell("Wrote %1"));
+    connect(outbox, &Outbox::failed, writing, &QLabel::clear);
 
     const Investigator* investigator = &inquiry.investigator;
     connect(investigator, &Investigator::runningChanged, busy, &QWidget::setVisible);
@@ -28,15 +58,14 @@ StatusBar::StatusBar(Inquiry& inquiry) {
     });
     connect(investigator, &Investigator::memcheckProgressed, this,
             [status](const QString& stage) { status->setText("Memcheck: " + stage + "…"); });
-    connect(&inquiry, &Inquiry::changed, this, [status, &inquiry] {
-        if (inquiry.stage() == Inquiry::Stage::NotRun)
+    connect(&inquiry, &Inquiry::changed, this, [status, writing, &inquiry] {
+        if (inquiry.stage() != Inquiry::Stage::Concluded && !inquiry.outbox.busy())
+            writing->clear();
+        if (inquiry.stage() == Inquiry::Stage::NotRun || inquiry.stage() == Inquiry::Stage::Reading)
             status->clear();
-        if (inquiry.stage() != Inquiry::Stage::Concluded || inquiry.investigator.running())
-            return;
-        const CasePtr& found = inquiry.selection.found();
-        const QString environment = fromUtf8(describe(found->environment));
-        status->setText(counted(found->runs.size(), "run") + QString(" in %1 s").arg(found->seconds, 0, 'f', 1) +
-                        (environment.isEmpty() ? "" : " on " + environment));
+        if (const CasePtr found = inquiry.concluded(); found && !inquiry.investigator.running())
+            status->setText((found == inquiry.savedCase() && !inquiry.casePath().isEmpty() ? "A saved case: " : "") +
+                            summaryOf(*found));
     });
 }
 

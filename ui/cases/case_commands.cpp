@@ -1,0 +1,181 @@
+#include "ui/cases/case_commands.h"
+
+#include "core/analysis/verdict.h"
+#include "core/formats/case_file.h"
+#include "core/prints/keep.h"
+#include "core/report/output_file.h"
+#include "core/view/window_words.h"
+#include "ui/cases/export_dialog.h"
+#include "ui/cases/versions_dialog.h"
+#include "ui/cases/versions_table.h"
+#include "ui/state/inquiry.h"
+#include "ui/support/command.h"
+#include "ui/support/dialogs.h"
+#include "ui/support/plain_text.h"
+#include "ui/window/run_options.h"
+
+#include <QDir>
+#include <QMenu>
+
+namespace sleuth {
+namespace {
+
+Case withPrints(Case found, const std::stop_token& stop) {
+    try {
+        keepPrints(found, found.environment.python, stop);
+    } catch (const std::exception& failure) { // The case is worth saving without them.
+        found.notes.push_back(std::string("No prints were kept: ") + failure.what() + ".");
+    }
+    return found;
+}
+
+} // namespace
+
+CaseCommands::CaseCommands(QWidget& window, Inquiry& inquiry, RunOptions& options, std::function<bool()> settleEdits)
+    : window_(window), inquiry_(inquiry), options_(options), settleEdits_(std::move(settleEdits)),
+      menu_(new QMenu("&Case", &window)) {
+    const auto add = [this](const UserCommand& command, void (CaseCommands::*perform)()) {
+        menu_->addAction(addCommand(window_, command, [this, perform] { (this->*perform)(); }));
+    };
+    add({"saveCase", "&Save case…", "Ctrl+Alt+S", "Save the source, runs and findings as one .sleuth file"},
+        &CaseCommands::saveCase);
+    add({"export", "&Export…", "Ctrl+Shift+E", "Write a web page, a bug report, JSON, JUnit XML or CSV"},
+        &CaseCommands::exportCase);
+    menu_->addSeparator();
+    add({"openScenarioOfCase",
+         "&Open its script",
+         {},
+         "Edit the saved case's script as it is today, and judge the fix"},
+        &CaseCommands::openScenarioOfCase);
+    add({"chooseEarlier", "Compare with an earlier &case…", "Ctrl+B",
+         "Say of each finding of a saved case whether it is cured, remains or is only silenced"},
+        &CaseCommands::chooseEarlier);
+    add({"compareVersions", "Compare &versions…", "Ctrl+T", "Run on several interpreters, to see where a bug changes"},
+        &CaseCommands::compareVersions);
+
+    connect(&inquiry, &Inquiry::changed, this, &CaseCommands::enableActions);
+    connect(&inquiry, &Inquiry::caseOpened, this, [this] { takeOptionsOf(*inquiry_.savedCase()); });
+    connect(&inquiry.outbox, &Outbox::failed, this,
+            [this](const QString& why) { showProblem(&window_, fromUtf8(asSentence(why.toStdString()))); });
+    connect(&inquiry.outbox, &Outbox::written, this, [this](const QString& path, const QStringList& warnings) {
+        if (!warnings.isEmpty())
+            showProblem(&window_, path + " is written.\n\n" + warnings.join("\n\n"));
+    });
+    enableActions();
+}
+
+CaseCommands::~CaseCommands() {
+    delete versions_; // It refers to the outbox.
+}
+
+bool CaseCommands::busy() const {
+    return versions_ && versions_->busy();
+}
+
+void CaseCommands::enableActions() {
+    const auto enable = [this](const char* name, bool enabled) {
+        window_.findChild<QAction*>(name, Qt::FindDirectChildrenOnly)->setEnabled(enabled);
+    };
+    enable("saveCase", inquiry_.concluded() != nullptr);
+    enable("export", inquiry_.concluded() != nullptr);
+    enable("openScenarioOfCase", inquiry_.script.isKept());
+    enable("chooseEarlier", inquiry_.script.isOpen());
+}
+
+void CaseCommands::takeOptionsOf(const Case& saved) {
+    const std::string& python = saved.environment.python;
+    options_.take({.arguments = saved.scenario.arguments,
+                   .python = QFileInfo(fromUtf8(python)).isExecutable() ? python : std::string()});
+}
+
+void CaseCommands::openScenarioOfCase() {
+    try {
+        inquiry_.openScenarioOfCase();
+    } catch (const CannotRun& gone) {
+        showProblem(&window_, fromUtf8(inWindowWords(asSentence(gone.what()))) +
+                                  " Run again runs the source that the case keeps.");
+    }
+}
+
+QString CaseCommands::suggestedPath(const QString& suffix) const {
+    const Script& script = inquiry_.script;
+    if (inquiry_.subject() == Inquiry::Subject::Files)
+        return "comparison" + suffix;
+    const QFileInfo own(script.hasFile() && !script.isBuiltIn() ? script.path()
+                        : inquiry_.casePath().isEmpty()         ? QFileInfo(fromUtf8(script.scenario().name)).fileName()
+                                                                : inquiry_.casePath());
+    return own.dir().filePath(own.completeBaseName() + suffix);
+}
+
+void CaseCommands::saveCase() {
+    const CasePtr found = inquiry_.concluded();
+    const QString risk = fromUtf8(privacyWarning(*found, ExportFormat::Case));
+    const int answer = risk.isEmpty() ? 1 : ask(&window_, risk, {"Leave those runs out", "Keep them"});
+    if (answer >= 0)
+        write(found, {*std::ranges::find(exportKinds, ExportFormat::Case, &ExportKind::format), false, answer == 0});
+}
+
+void CaseCommands::exportCase() {
+    const CasePtr found = inquiry_.concluded();
+    if (const auto choice = askHowToExport(&window_, *found, inquiry_.ranHere()))
+        write(found, *choice);
+}
+
+void CaseCommands::write(const CasePtr& found, const ExportChoice& choice) {
+    const ExportFormat format = choice.kind.format;
+    const bool addsPrints = found == inquiry_.concluded() && inquiry_.ranHere() && !found->environment.python.empty() &&
+                            (format == ExportFormat::Case || format == ExportFormat::Html);
+    const QString path = askWhereToSave(&window_, "Save as: " + fromUtf8(choice.kind.title),
+                                        suggestedPath(fromUtf8(choice.kind.suffix)));
+    if (path.isEmpty())
+        return;
+    QStringList inputs = inquiry_.comparison().paths + QStringList(inquiry_.script.path());
+    if (format != ExportFormat::Case)
+        inputs << inquiry_.casePath();
+    inquiry_.outbox.post(
+        path, [found, choice, addsPrints, inputs, file = path.toStdString()](const std::stop_token& stop) {
+            for (const QString& input : inputs)
+                checkWritable(file, input.toStdString());
+            std::vector<std::string> warnings = sleuth::exportCase(
+                addsPrints ? withPrints(*found, stop) : *found, file,
+                {.recipe = choice.findsRecipe ? std::optional(findPlainRecipe(*found, stop)) : std::nullopt,
+                 .omitsNaturalRuns = choice.omitsNaturalRuns,
+                 .format = choice.kind.format});
+            std::erase(warnings, privacyWarning(*found, choice.kind.format)); // The user has read that one.
+            return warnings;
+        });
+}
+
+void CaseCommands::chooseEarlier() {
+    const QString path =
+        askForFile(&window_, "Choose the case from before the fix", QFileInfo(suggestedPath({})).path());
+    if (path.isEmpty())
+        return;
+    const auto load = [this, path, subject = inquiry_.name()](const std::stop_token&) -> LatestJob::Delivery {
+        return [this, path, subject, found = std::make_shared<const Case>(loadCase(path.toStdString()))] {
+            if (inquiry_.name() == subject)
+                inquiry_.setEarlier(found, QFileInfo(path).fileName());
+        };
+    };
+    loadingEarlier_.start(load, [this](const QString& why) { showProblem(&window_, why); });
+}
+
+void CaseCommands::compareVersions() {
+    if (!settleEdits_())
+        return;
+    if (!versions_) {
+        versions_ = new VersionsDialog(&window_, inquiry_.outbox);
+        connect(&versions_->table(), &VersionsTable::caseChosen, this,
+                [this](const CasePtr& found, const QString& name) {
+                    if (settleEdits_())
+                        inquiry_.showCase(found, name);
+                });
+    }
+    const bool isScenario = inquiry_.subject() == Inquiry::Subject::Scenario;
+    versions_->offer(isScenario ? inquiry_.requestWith(options_.request()) : Request(),
+                     isScenario ? options_.expectedFile() : QString());
+    versions_->show();
+    versions_->raise();
+}
+
+} // namespace sleuth

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "core/view/heatmap.h"
+#include "ui/support/latest_job.h"
+
+#include <QObject>
+
+class QMenu;
+
+namespace sleuth {
+
+struct ExportChoice;
+class Inquiry;
+class RunOptions;
+class VersionsDialog;
+
+/// What can be done with a case: save it, export it, and hold it against an earlier one or other interpreters.
+class CaseCommands : public QObject {
+public:
+    /// The actions belong to `window`. `settleEdits` has the script's edits saved or discarded, or returns false.
+    CaseCommands(QWidget& window, Inquiry& inquiry, RunOptions& options, std::function<bool()> settleEdits);
+    ~CaseCommands() override;
+
+    [[nodiscard]] QMenu* menu() const { return menu_; }
+    /// Other interpreters are being tried.
+    [[nodiscard]] bool busy() const;
+
+private:
+    void enableActions();
+    void takeOptionsOf(const Case& saved);
+    void openScenarioOfCase();
+    void saveCase();
+    void exportCase();
+    void write(const CasePtr& found, const ExportChoice& choice);
+    void chooseEarlier();
+    void compareVersions();
+    /// Named after what is open, and beside it if that is the user's own file.
+    [[nodiscard]] QString suggestedPath(const QString& suffix) const;
+
+    QWidget& window_;
+    Inquiry& inquiry_;
+    RunOptions& options_;
+    std::function<bool()> settleEdits_;
+    QMenu* menu_;
+    VersionsDialog* versions_ = nullptr;
+    LatestJob loadingEarlier_;
+};
+
+} // namespace sleuth

@@ -1,0 +1,21 @@
+#include "ui/state/file_kinds.h"
+
+#include "core/formats/case_file.h"
+#include "core/formats/tensor_file.h"
+
+#include <QFileInfo>
+
+namespace sleuth {
+
+bool isCase(const QString& path) {
+    return path.endsWith(".sleuth") || isCaseFile(path.toStdString());
+}
+
+bool holdsTensors(const QString& path) {
+    static const QStringList suffixes{"npy", "npz", "safetensors", "pt", "pth", "txt", "log"};
+    const QFileInfo file(path);
+    return file.isDir() || (file.exists() && suffixes.contains(file.suffix())) ||
+           (!isCase(path) && isBinaryTensorFile(path.toStdString()));
+}
+
+} // namespace sleuth

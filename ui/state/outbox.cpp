@@ -1,0 +1,30 @@
+#include "ui/state/outbox.h"
+
+#include <optional>
+
+namespace sleuth {
+
+void Outbox::post(const QString& path, Write write) {
+    ++pending_;
+    emit began(path);
+    pool_.start([this, path, write = std::move(write), stop = hurry_.get_token()] {
+        QStringList warnings;
+        std::optional<QString> why;
+        try {
+            for (const std::string& warning : write(stop))
+                warnings << QString::fromStdString(warning);
+        } catch (const std::exception& failure) {
+            why = QString::fromUtf8(failure.what());
+        }
+        const auto announce = [this, path, warnings, why] {
+            --pending_;
+            if (why)
+                emit failed(*why);
+            else
+                emit written(path, warnings);
+        };
+        QMetaObject::invokeMethod(this, announce, Qt::QueuedConnection);
+    });
+}
+
+} // namespace sleuth

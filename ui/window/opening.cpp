@@ -1,0 +1,106 @@
+// How MainWindow opens things. None of it runs a scenario.
+
+#include "core/analysis/verdict.h"
+#include "core/view/typed_text.h"
+#include "core/view/window_words.h"
+#include "ui/state/file_kinds.h"
+#include "ui/support/dialogs.h"
+#include "ui/support/plain_text.h"
+#include "ui/window/main_window.h"
+#include "ui/window/module_dialog.h"
+#include "ui/window/run_options.h"
+#include "ui/window/start_page.h"
+
+#include <QDropEvent>
+#include <QFileInfo>
+#include <QMimeData>
+#include <QStackedWidget>
+
+namespace sleuth {
+namespace {
+
+QStringList droppedFiles(const QMimeData& data) {
+    QStringList paths;
+    for (const QUrl& url : data.urls())
+        if (url.isLocalFile())
+            paths << url.toLocalFile();
+    return paths;
+}
+
+} // namespace
+
+void MainWindow::open(const Request& request) {
+    const QString path = fromUtf8(request.scenario);
+    options_->take(request);
+    start_->showError({});
+    try {
+        if (request.isModule)
+            inquiry_.openModule(request.scenario);
+        else if (isCase(path))
+            inquiry_.openCase(path);
+        else if (holdsTensors(path))
+            compare({path});
+        else
+            inquiry_.open(request.scenario);
+    } catch (const std::exception& failure) {
+        inquiry_.open({});
+        showRefusal(failure.what());
+    }
+    if (inquiry_.script.hasFile() && !inquiry_.script.isBuiltIn())
+        start_->addRecentFile(inquiry_.script.path());
+    pages_->currentWidget()->setFocus();
+}
+
+void MainWindow::compare(const QStringList& paths) {
+    Comparison comparison = inquiry_.subject() == Inquiry::Subject::Files ? inquiry_.comparison() : Comparison();
+    for (const QString& path : paths)
+        comparison.paths << QFileInfo(path).absoluteFilePath();
+    start_->showError({});
+    inquiry_.compare(comparison);
+}
+
+void MainWindow::showRefusal(const QString& why) {
+    start_->showError(fromUtf8(inWindowWords(asSentence(why.toStdString()))));
+}
+
+void MainWindow::openAnother(const QString& pathOrName) {
+    // A saved case's interpreter is a stranger's choice, and not one to carry over.
+    const bool keepsPython = inquiry_.subject() != Inquiry::Subject::SavedCase;
+    if (settleEdits())
+        open({.scenario = pathOrName.toStdString(), .python = keepsPython ? options_->request().python : ""});
+}
+
+void MainWindow::openFiles(const QStringList& paths) {
+    if (paths.size() == 1)
+        openAnother(paths.first());
+    else if (!paths.isEmpty() && settleEdits())
+        compare(paths);
+}
+
+void MainWindow::openModule() {
+    if (!settleEdits())
+        return;
+    if (std::optional<Request> request = askForModule(this)) {
+        request->python = options_->request().python;
+        open(*request);
+    }
+}
+
+void MainWindow::openSnippet(const QString& snippet) {
+    try {
+        const std::string script = scriptFromSnippet(snippet.toStdString());
+        openAnother(Script::writeScratchFile("snippet.py", QByteArray::fromStdString(script)));
+    } catch (const std::runtime_error& failure) {
+        showProblem(this, failure.what());
+    }
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+    event->setAccepted(!droppedFiles(*event->mimeData()).isEmpty());
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+    openFiles(droppedFiles(*event->mimeData()));
+}
+
+} // namespace sleuth
