@@ -163,15 +163,18 @@ def test_a_heavy_library_that_is_not_safe_before_a_fork_is_left_to_the_runs(sleu
     assert verdict == "stable" or "ImportError at repro.py:1" in result.reason
 
 
-def test_a_late_turn_of_a_long_loop_is_still_compared(sleuth):
-    result = sleuth.script("""
+@pytest.mark.parametrize("last, elements", [("np.ones(1)", {}), ("np.empty(1) * 1e-300 + 1", {"uninitialized": [0]})])
+def test_a_late_turn_of_a_long_loop_is_still_compared(sleuth, last, elements):
+    result = sleuth.script(f"""
         import numpy as np
-        for turn in range(3000):
-            print("clean", np.ones(2))
-            print("late", np.empty(1) * 1e-300 + 1 if turn == 2999 else np.ones(1))
-            assert str(np.ones(1)) == "[1.]"
+        def loop():
+            for value in [np.ones(1)] * 1100 + [{last}]:
+                print(value)
+            value = np.zeros(1)
+            assert str(value) == "[0.]"
+        loop()
     """, "--no-origin")
-    assert (result.elements("clean (the rest)"), result.elements("late (the rest)")) == ({}, {"uninitialized": [0]})
+    assert (result.elements("value (the rest)"), result.status) == (elements, len(elements)), result
     assert "past the limit" in result.notes
 
 
