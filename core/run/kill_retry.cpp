@@ -8,7 +8,9 @@ namespace sleuth {
 namespace {
 
 bool wasKilled(const Run& run) {
-    return run.outcome.kind == Outcome::Kind::Crashed && run.outcome.what == "SIGKILL";
+    // The second is how a DataLoader reports the end of a worker.
+    return (run.outcome.kind == Outcome::Kind::Crashed && run.outcome.what == "SIGKILL") ||
+           run.outcome.message.find("killed by signal: Killed") != std::string::npos;
 }
 
 class RetryingRunner : public Runner {

@@ -9,7 +9,7 @@ namespace sleuth {
 std::string readSource(const std::string& file) {
     constexpr std::string_view cellMark = "#cell";
     const std::size_t mark = file.rfind(cellMark);
-    if (mark == std::string::npos || !std::string_view(file).substr(0, mark).ends_with(".ipynb"))
+    if (std::error_code absent; mark == std::string::npos || std::filesystem::exists(file, absent))
         return readFile(file);
     try {
         const auto notebook = nlohmann::json::parse(readFile(file.substr(0, mark)));

@@ -99,6 +99,22 @@ def test_a_run_that_is_killed_once_is_not_blamed_on_its_conditions(sleuth):
     assert result.verdict == "stable" and "A run was killed" in result.notes, result
 
 
+@pytest.mark.slow
+def test_a_data_loaders_worker_that_is_killed_once(sleuth):
+    result = sleuth.script("""
+        import os, signal
+        import torch
+        def collate(rows):
+            try:
+                os.mkdir(os.environ["TENSORSLEUTH_WORKSPACE"] + "/killed")
+                os.kill(os.getpid(), signal.SIGKILL)
+            except FileExistsError:
+                return torch.tensor(rows)
+        print("out", *torch.utils.data.DataLoader([1], num_workers=1, collate_fn=collate))
+    """)
+    assert result.verdict == "stable" and "A run was killed" in result.notes, result
+
+
 @pytest.mark.parametrize("condition, verdict, findings", [
     ("np.empty(1, np.uint8)[0]", "diverges", {("uninitialized", "outcome")}), ("True", "inconclusive", set())])
 def test_a_run_that_is_killed_every_time(sleuth, condition, verdict, findings):

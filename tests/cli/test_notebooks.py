@@ -48,8 +48,8 @@ def test_magics(sleuth):
                                        for cell in json.loads(text)["cells"]]}).encode(),
 ], ids=["bom", "crlf", "one line"])
 def test_a_notebook_as_other_tools_save_it(sleuth, saved):
-    (sleuth.folder / "n.ipynb").write_bytes(saved(notebook("import numpy as np\nx = np.empty(1)\nx\n")))
-    assert "n.ipynb#cell1:2  x = np.empty(1)" in sleuth.run("n.ipynb").stdout
+    (sleuth.folder / "n.IPYNB").write_bytes(saved(notebook("import numpy as np\nx = np.empty(1)\nx\n")))
+    assert "n.IPYNB#cell1:2  x = np.empty(1)" in sleuth.run("n.IPYNB").stdout
 
 
 @pytest.mark.parametrize("text, words", [

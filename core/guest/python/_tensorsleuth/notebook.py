@@ -28,7 +28,7 @@ class Cell(NamedTuple):
 
 
 def is_notebook(path: str) -> bool:
-    return path.endswith(".ipynb")
+    return path.lower().endswith(".ipynb")
 
 
 def _as_python(magic: str, rest: str) -> str | None:
