@@ -81,7 +81,8 @@ def _report_end(error: BaseException | None) -> int:
         events.emit("end", kind="exited", what=str(status), message=message, **place)
         return status & 0xFF
     try:
-        message = str(error)
+        # A DataLoader may say only that its worker is gone, and leave the signal to the cause.
+        message = str(error.__cause__ if "is killed by signal" in str(error.__cause__) else error)
     except Exception:
         message = ""
     events.emit("end", kind="raised", what=type(error).__name__, message=message[:2000], **place)
