@@ -90,20 +90,42 @@ public:
                                    .string();
         if (program_.empty())
             throw CannotRun("the interpreter of the case is not on this machine");
-        if (isPython_ && copy.path.ends_with(".ipynb"))
-            throw CannotRun("a notebook cannot be run by Python alone");
     }
 
-    [[nodiscard]] const KeptFile* script() const { return isPython_ ? &files_.front() : nullptr; }
-    /// The last words of a recipe that failed on both sides.
+    /// The last words of a recipe that failed.
     [[nodiscard]] const std::string& complaint() const { return complaint_; }
 
-    /// Fills in what was seen, if the sides differ.
-    bool confirm(PlainRecipe& recipe) {
+    /// Fills in the command, and what was seen if that shows the fault.
+    bool confirm(PlainRecipe& recipe, const FindingGroup& fault) {
         recipe.command = {"./" + files_[0].name.stem().string()};
         if (isPython_)
             recipe.command = {"python", recipe.driver ? recipe.driver->name : files_[0].name};
         recipe.command.insert(recipe.command.end(), request_.arguments.begin(), request_.arguments.end());
+        return fault.cause == Cause::Wrong ? confirmWrongValue(recipe, fault.captures.at(0))
+                                           : confirmDifference(recipe);
+    }
+
+private:
+    bool confirmWrongValue(PlainRecipe& recipe, const FindingGroup::InCapture& fault) {
+        for (recipe.times = 0; recipe.times < timesEach; ++recipe.times) {
+            const Output output = run(recipe, recipe.sides[0]);
+            const Observation lines = observe(output);
+            const auto line = std::ranges::find_if(lines, [&](const auto& each) { return showsElement(each, fault); });
+            if (line == lines.end()) {
+                noteFailure(output, recipe);
+                return false;
+            }
+            recipe.sides[0].seen = *line;
+        }
+        return true;
+    }
+
+    void noteFailure(const Output& output, const PlainRecipe& recipe) {
+        if (!output.outcome.finished() && !failedInDriver(output, recipe))
+            complaint_ = lastLineOf(output.standardError);
+    }
+
+    bool confirmDifference(PlainRecipe& recipe) {
         std::array<std::vector<Observation>, 2> seen;
         std::optional<std::size_t> line;
         for (recipe.times = 0; recipe.times < timesEach; ++recipe.times) {
@@ -113,10 +135,10 @@ public:
                 seen.at(side).push_back(observe(outputs.at(side)));
             }
             line = tellingLine(seen);
-            if (!line && !outputs[0].outcome.finished() && !failedInDriver(outputs[0], recipe))
-                complaint_ = lastLineOf(outputs[0].standardError);
-            if (!line)
+            if (!line) {
+                noteFailure(outputs[0], recipe);
                 return false;
+            }
         }
         for (const std::size_t side : {0, 1})
             recipe.sides.at(side).seen = excerpt(lineOf(seen.at(side).front(), line.value_or(0)),
@@ -124,7 +146,6 @@ public:
         return true;
     }
 
-private:
     /// Of a long line, the part where it leaves the other.
     static std::string excerpt(const std::string& line, const std::string& other) {
         const auto common = static_cast<std::size_t>(std::ranges::mismatch(line, other).in1 - line.begin());
@@ -167,17 +188,22 @@ PlainRecipe search(const Case& found, const std::stop_token& stop) {
     if (groups.empty() || !isFault(groups.front()))
         return {.whyNot = "no fault was found"};
     const FindingGroup& fault = groups.front();
-    if (recipesToTry(found, fault, nullptr).empty())
+    const std::vector<KeptFile> files = keptFiles(found);
+    const bool isScript = !files.empty() && !found.environment.python.empty();
+    std::vector<PlainRecipe> recipes = recipesToTry(found, fault, isScript ? &files.front() : nullptr);
+    if (recipes.empty())
         return {.whyNot = fmt::format("no plain setting brings out the cause `{}`", wordsFor(fault.cause).name)};
-    if (keptFiles(found).empty())
+    if (files.empty())
         return {.whyNot = "the case holds no source file that could be run by itself"};
-    PlainRuns runs(found, keptFiles(found), stop);
-    for (PlainRecipe& recipe : recipesToTry(found, fault, runs.script()))
-        if (runs.confirm(recipe))
+    if (isNotebook(found.scenario))
+        return {.whyNot = "a notebook cannot be run by Python alone"};
+    PlainRuns runs(found, files, stop);
+    for (PlainRecipe& recipe : recipes)
+        if (runs.confirm(recipe, fault))
             return recipe;
     if (!runs.complaint().empty())
         return {.whyNot = fmt::format("alone in an empty folder, it failed with `{}`", runs.complaint())};
-    return {.whyNot = "none of the plain settings that were tried made a steady difference to its output"};
+    return {.whyNot = "none of the plain runs that were tried showed it each time"};
 }
 
 } // namespace

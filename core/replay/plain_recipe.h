@@ -6,12 +6,13 @@
 
 namespace sleuth {
 
-/// A way to see a case's worst fault without tensorsleuth: two commands that differ in one setting.
+/// A way to see a case's worst fault without tensorsleuth: two commands that differ in one setting, or for a wrong
+/// answer the one command that prints it.
 struct PlainRecipe {
     struct Side {
         /// As NAME=VALUE.
         std::vector<std::string> variables;
-        /// The line of its output, or its ending, that tells it from the other side.
+        /// The line of its output, or its ending, that shows the fault.
         std::string seen;
     };
 
@@ -20,7 +21,7 @@ struct PlainRecipe {
     /// A few lines around the script, where it does not show the fault by itself.
     std::optional<KeptFile> driver;
     std::vector<std::string> command;
-    std::array<Side, 2> sides;
+    std::vector<Side> sides;
     /// What the setting does, as a sentence.
     std::string explanation;
     /// How often each side was run.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 #include <regex>
 
 namespace sleuth {
@@ -29,10 +30,11 @@ std::vector<std::string> cpuVariables(CpuLevel level) {
 }
 
 std::optional<PlainRecipe> settingFor(Cause cause, const Contrast& example) {
+    using Side = PlainRecipe::Side;
     const Conditions& first = example.reference->conditions;
     const Conditions& second = example.varied->conditions;
     const auto recipe = [](std::vector<std::string> one, std::vector<std::string> other, const char* explanation) {
-        return PlainRecipe{.sides = {{{std::move(one)}, {std::move(other)}}}, .explanation = explanation};
+        return PlainRecipe{.sides = {Side{std::move(one)}, Side{std::move(other)}}, .explanation = explanation};
     };
     constexpr const char* noCache = "GLIBC_TUNABLES=glibc.malloc.tcache_count=0";
     if (isMemoryCause(cause))
@@ -48,6 +50,8 @@ std::optional<PlainRecipe> settingFor(Cause cause, const Contrast& example) {
     if (cause == Cause::CpuFeatures)
         return recipe(cpuVariables(first.cpuLevel), cpuVariables(second.cpuLevel),
                       "Only the instruction sets that the kernels may use differ.");
+    if (cause == Cause::Wrong)
+        return PlainRecipe{.sides = {Side{}}};
     return std::nullopt;
 }
 
@@ -72,13 +76,22 @@ std::string pythonText(std::string_view text) {
     return literal + "\"";
 }
 
+/// Such as "[1, 2]". Empty where the whole value has to be printed.
+std::string subscriptOf(const FindingGroup::InCapture& fault) {
+    const TensorValue& value = fault.report->capture.value;
+    const ElementSet& elements = fault.finding->elements;
+    return elements.empty() || value.shape.empty() || value.isSparse() ? "" : indexText(value.shape, elements.first());
+}
+
+std::string printedLabel(const FindingGroup::InCapture& fault) {
+    return fault.report->capture.name + subscriptOf(fault) + " =";
+}
+
 /// Python that prints the fault's first element, given the value.
 std::string printElement(const FindingGroup::InCapture& fault, const std::string& value) {
-    const Capture& capture = fault.report->capture;
-    if (fault.finding->elements.empty() || capture.value.shape.empty() || capture.value.isSparse())
-        return fmt::format("print({}, {})", pythonText(capture.name + " ="), value);
-    const std::string index = indexText(capture.value.shape, fault.finding->elements.first());
-    return fmt::format("print({}, {}{}.item())", pythonText(capture.name + index + " ="), value, index);
+    const std::string subscript = subscriptOf(fault);
+    return fmt::format("print({}, {}{})", pythonText(printedLabel(fault)), value,
+                       subscript.empty() ? "" : subscript + ".item()");
 }
 
 /// For a capture that is named after a variable, or a path from one. Nothing else of a name may become code.
@@ -133,6 +146,21 @@ constexpr const char* dirtyNumpyLines =
 
 } // namespace
 
+bool showsElement(const std::string& line, const FindingGroup::InCapture& fault) {
+    const std::string label = printedLabel(fault) + " ";
+    const TensorValue& value = fault.report->capture.value;
+    if (!line.starts_with(label) || fault.finding->elements.empty() || value.isSparse())
+        return false;
+    const std::string printed = line.substr(label.size());
+    const ElementReader reader(value);
+    const std::uint64_t index = fault.finding->elements.first();
+    double number = 0;
+    const char* end = std::from_chars(printed.data(), printed.data() + printed.size(), number).ptr;
+    return printed == reader.textAt(index) ||
+           (value.dtype().kind() == DType::Kind::Float && !printed.empty() && end == printed.data() + printed.size() &&
+            value.dtype().decode(reader.bytesAt(index)) == std::complex(number));
+}
+
 std::vector<PlainRecipe> recipesToTry(const Case& found, const FindingGroup& fault, const KeptFile* script) {
     const FindingGroup::InCapture* leading = fault.captures.empty() ? nullptr : &fault.captures.front();
     std::optional<PlainRecipe> setting =
@@ -140,8 +168,8 @@ std::vector<PlainRecipe> recipesToTry(const Case& found, const FindingGroup& fau
     if (!setting)
         return {};
     pinOtherCauses(found, fault.cause, *setting);
-    if (!script)
-        return {*setting};
+    if (!script) // Nothing makes a program print its wrong element.
+        return fault.cause == Cause::Wrong ? std::vector<PlainRecipe>() : std::vector{*setting};
 
     Driver driver;
     if (hasCause(found, Cause::Rng))

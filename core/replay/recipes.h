@@ -9,4 +9,7 @@ namespace sleuth {
 [[nodiscard]] std::vector<PlainRecipe> recipesToTry(const Case& found, const FindingGroup& fault,
                                                     const KeptFile* script);
 
+/// Whether a line is a driver's print of the fault's first element, with the very value that the case has for it.
+[[nodiscard]] bool showsElement(const std::string& line, const FindingGroup::InCapture& fault);
+
 } // namespace sleuth

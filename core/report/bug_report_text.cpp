@@ -24,6 +24,10 @@ std::string introduce(const std::optional<PlainRecipe>& recipe) {
         return "No way to see this without tensorsleuth has been tried.";
     if (!recipe->isConfirmed())
         return fmt::format("No way to see this without tensorsleuth could be confirmed: {}.", recipe->whyNot);
+    if (recipe->sides.size() == 1)
+        return fmt::format("The command below needs no tool. It was run {} times on the reported versions, and printed "
+                           "the wrong value every time.",
+                           recipe->times);
     return fmt::format("The two commands below need no tool. Each was run {} times on the reported versions, and they "
                        "differed every time. {}",
                        recipe->times, recipe->explanation);

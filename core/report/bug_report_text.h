@@ -12,7 +12,7 @@ namespace sleuth {
 /// What was run to confirm the recipe and what it does; or that there is none, and why.
 [[nodiscard]] std::string introduce(const std::optional<PlainRecipe>& recipe);
 
-/// Its two commands for a shell, each with a comment that holds what it showed.
+/// Its commands for a shell, each with a comment that holds what it showed.
 [[nodiscard]] std::string transcriptOf(const PlainRecipe& recipe);
 
 } // namespace sleuth

@@ -165,7 +165,7 @@ private:
 
     void sources() {
         std::size_t room = mostSourceBytes;
-        for (const KeptFile& file : keptFiles(found_)) {
+        for (const KeptFile& file : readableFiles(found_)) {
             const std::string name = file.name.string();
             if (file.text.size() > room) {
                 paragraph(fmt::format("`{}` is too long to paste here.", name));

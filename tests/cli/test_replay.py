@@ -1,4 +1,5 @@
 """Running a saved case again, and showing its fault without the tool."""
+import json
 import os
 import re
 import subprocess
@@ -64,13 +65,29 @@ def test_report_runs_code_only_when_asked_and_spares_the_users_files(sleuth):
 
 @pytest.mark.parametrize("source", [
     pytest.param("out = np.empty(3000)\nout[:1500] = out[1501:] = 0\nprint('out:', out)", id="hidden by the ellipsis"),
-    pytest.param("np.zeros(9)\nout = np.empty(9)\nout[1:] = 0\nprint(out)", id="in NumPy's cache"),
+    pytest.param("print(np.empty(2, 'uint8'))", id="in NumPy's cache"),
     pytest.param("from tensorsleuth import probe\nprobe('a \"b\"', np.empty(300) + np.random.rand(300))", id="probed"),
     pytest.param("print(np.array([hash('a') % 1000]))", id="hash seed")])
 def test_the_offered_way_works_for_a_maintainer(sleuth, tmp_path, source):
     sleuth.script("import numpy as np\n" + source + "\n", "--no-origin", "-o", "out.md")
     (first, first_promise), (second, second_promise) = follow(sleuth, tmp_path)
     assert first_promise in first and second_promise in second and first_promise != second_promise
+
+
+def test_a_wrong_answer_is_shown_by_one_command(sleuth, tmp_path):
+    source = "import numpy as np\nfrom tensorsleuth import probe\nprobe('out', np.float32([1, 0.1]), expected=[1, 2])\n"
+    sleuth.script(source, "-o", "out.md")
+    assert follow(sleuth, tmp_path) == [("out[1] = 0.10000000149011612\n", "out[1] = 0.10000000149011612")]
+
+
+def test_a_notebook_is_reported_by_its_cells_and_runs_again_in_place(sleuth):
+    cell = {"cell_type": "code", "source": "import numpy as np\nprint(np.empty(1))", "outputs": [{"text": "SECRET"}]}
+    sleuth.write("book.ipynb", json.dumps({"nbformat": 4, "metadata": {}, "cells": [cell]}))
+    sleuth.run("book.ipynb", "--no-origin", "-o", "out.md", "-o", "out.html", "--save", "case.sleuth")
+    for text in ((sleuth.folder / name).read_text() for name in ("out.md", "out.html")):
+        assert "import numpy as np" in text and "SECRET" not in text
+    again = sleuth.run("case.sleuth")
+    assert again.status == 1 and "kept" not in again.notes, again
 
 
 def test_a_way_that_does_not_work_alone_is_not_offered(sleuth):

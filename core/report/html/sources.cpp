@@ -71,7 +71,8 @@ std::string sourcesHtml(const Case& found) {
     const std::string original = originalPath(found);
     std::string html;
     // The scenario's file is kept under the path as it was given, and again under the one that its runs report.
-    if (const auto own = found.sources.find(found.scenario.path); own != found.sources.end()) {
+    if (const auto own = found.sources.find(found.scenario.path);
+        own != found.sources.end() && !isNotebook(found.scenario)) {
         places[original].merge(PlacesByLine(places[own->first]));
         html = listing(std::filesystem::path(original).filename(), own->second, places[original]);
     }
