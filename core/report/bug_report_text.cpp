@@ -29,7 +29,7 @@ std::string introduce(const std::optional<PlainRecipe>& recipe) {
                            "the wrong value every time.",
                            recipe->times);
     return fmt::format("The two commands below need no tool. Each was run {} times on the reported versions, and they "
-                       "differed every time. {}",
+                       "differed every time, as the comments quote. {}",
                        recipe->times, recipe->explanation);
 }
 
@@ -38,7 +38,8 @@ std::string transcriptOf(const PlainRecipe& recipe) {
     for (const PlainRecipe::Side& side : recipe.sides) {
         std::vector<std::string> words = side.variables;
         words.insert(words.end(), recipe.command.begin(), recipe.command.end());
-        text += fmt::format("{}\n# {}\n", shellCommand(words), side.seen);
+        text += fmt::format("{}\n# {}\n", shellCommand(words),
+                            side.seen.substr(std::min(side.seen.find_first_not_of(' '), side.seen.size())));
     }
     return text;
 }

@@ -24,7 +24,15 @@ std::vector<RunPtr> runsToShow(const Case& found, std::vector<std::string>& warn
     });
     std::vector<RunPtr> runs;
     std::array<std::size_t, 2> counts{};
-    const std::vector<RunPtr> all = comparableRuns(found);
+    std::vector<RunPtr> all;
+    bool repeatsDiffer = false;
+    forEachFinding(found, [&](const auto& finding) {
+        repeatsDiffer |= finding.cause == Cause::Unexplained || finding.cause == Cause::Threads;
+    });
+    for (const RunPtr& run : comparableRuns(found))
+        if (repeatsDiffer || examples.contains(run) || run->conditions.process == Process::Natural ||
+            std::ranges::none_of(all, [&](const RunPtr& other) { return other->conditions == run->conditions; }))
+            all.push_back(run);
     for (const RunPtr& run : all)
         if (examples.contains(run) ||
             ++counts.at(run->conditions.process == Process::Natural ? 1 : 0) <= mostRuns / 2 || all.size() <= mostRuns)

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 
 namespace sleuth {
 namespace {
@@ -43,8 +44,13 @@ std::string withCode(std::string_view sentence, const Prose& prose, const Code& 
 
 std::string markdownProse(std::string_view text) {
     std::string escaped;
-    for (const char letter : text) {
-        if (std::string_view("\\`*_[]<>&|~#$!").find(letter) != std::string_view::npos)
+    const auto isWordAt = [&](std::size_t at) {
+        return at < text.size() && std::isalnum(static_cast<unsigned char>(text[at]));
+    };
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        const char letter = text[at];
+        const bool isInsideName = letter == '_' && isWordAt(at - 1) && isWordAt(at + 1);
+        if (!isInsideName && std::string_view("\\`*_[]<>&|~#$!").find(letter) != std::string_view::npos)
             escaped += '\\';
         escaped += letter;
         // A backslash does not keep GitHub from calling a user or linking an issue; a space of no width does.

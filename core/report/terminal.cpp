@@ -84,7 +84,8 @@ private:
                 ++unlisted_;
         }
         if (isWide)
-            line(style_.plain(fmt::format("  The same {} shows in {}.", group.origin ? "origin" : "cause",
+            line(style_.plain(fmt::format("  Also {}{}: {}.", titleOf(group),
+                                          group.origin ? ", from the same origin" : "",
                                           nameOtherCaptures(group, mostMaps))));
         for (const RunFinding* finding : group.ofRuns)
             runFinding(*finding);
