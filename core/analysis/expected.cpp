@@ -84,7 +84,7 @@ public:
 private:
     void countNotedFindings(CaptureReport& report) {
         for (Finding& finding : std::exchange(report.noted, {}))
-            insert(report, std::move(finding));
+            isFault(finding) ? insert(report, std::move(finding)) : report.noted.push_back(std::move(finding));
     }
 
     void insert(CaptureReport& report, Finding finding) {

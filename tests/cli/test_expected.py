@@ -56,7 +56,8 @@ def test_an_unseeded_result_is_held_against_the_answer_of_its_own_run(sleuth):
         probe('right', x * 2, expected=x + x)
         probe('wrong', x * 3, expected=x + x)
     """)
-    assert result.status == 1 and set(result.elements("right")) == {"rng"} and result.elements("wrong")["wrong"] == [0, 1]
+    assert result.status == 1 and set(result.elements("right")) == {"rng"}
+    assert result.elements("wrong")["wrong"] == [0, 1]
 
 
 @pytest.mark.parametrize("call", [

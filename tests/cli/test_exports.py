@@ -82,8 +82,8 @@ def test_the_page_is_one_file_in_which_names_and_source_stay_text(corner):
 def test_a_browser_shows_the_verdict(corner, tmp_path):
     if not shutil.which("chromium"):
         pytest.skip("there is no chromium")
-    shown = subprocess.run(["chromium", "--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking",
-                            f"--user-data-dir={tmp_path}", "--dump-dom", (corner.folder / "out.html").as_uri()],
+    options = ["--headless", "--no-sandbox", "--disable-background-networking", f"--user-data-dir={tmp_path}"]
+    shown = subprocess.run(["chromium", *options, "--dump-dom", (corner.folder / "out.html").as_uri()],
                            capture_output=True, text=True, timeout=300).stdout
     assert '<p class="verdict diverges">' in shown and "&lt;script&gt;" in shown and "<script" not in shown
 
@@ -100,15 +100,17 @@ def test_junit_fails_with_the_cause_and_the_line(corner):
 def test_csv_has_each_runs_value_and_no_formula(corner):
     (row,) = [row for row in rows_of(corner.folder / "out.csv") if row["element"]]
     assert row["capture"] == "'" + NAME.replace("\x1b", r"\x1b")
-    assert (row["cause"], row["culprit"], row["element"], row["index"]) == ("uninitialized", "repro.py:3", "599", "[1, 299]")
+    assert (row["cause"], row["culprit"]) == ("uninitialized", "repro.py:3")
+    assert (row["element"], row["index"]) == ("599", "[1, 299]")
     assert row["run 1 (baseline)"] == "0" and "nan" in row.values()
 
 
 def test_markdown_keeps_text_in_its_place_and_offers_nothing_untried(corner):
     text = (corner.folder / "out.md").read_text()
-    assert re.findall("^#+ .*", re.sub(r"(?ms)^(```+)\w*$.*?^\1$", "", text), re.M) == ["### Describe the bug", "### Versions"]
+    unfenced = re.sub(r"(?ms)^(```+)\w*$.*?^\1$", "", text)
+    assert re.findall("^#+ .*", unfenced, re.M) == ["### Describe the bug", "### Versions"]
     assert "`````python\n" in text and "MALLOC_PERTURB_" not in text and "has been tried" in text
-    prose = re.sub("`[^`\n]*`", "", re.sub(r"(?ms)^(```+)\w*$.*?^\1$", "", text))
+    prose = re.sub("`[^`\n]*`", "", unfenced)
     assert "@someone" not in prose and not re.search(r"(?<!\\)[<\[]", prose)
     assert str(corner.folder) not in text and "scenario's own code" in corner.exported.stderr
 
@@ -118,7 +120,8 @@ def test_private_garbage_is_warned_of_and_can_be_left_out(corner):
     assert warned == ["html", "csv"] and "case.sleuth: It holds raw garbage" in corner.result.stderr
     quiet = corner.command("report", "case.sleuth", "--no-natural", "-o", "pinned.csv", "-o", "pinned.sleuth")
     assert (quiet.status, quiet.stderr) == (0, "")
-    assert "natural" in (corner.folder / "out.csv").read_text() and "natural" not in (corner.folder / "pinned.csv").read_text()
+    assert "natural" in (corner.folder / "out.csv").read_text()
+    assert "natural" not in (corner.folder / "pinned.csv").read_text()
     assert corner.command("report", "pinned.sleuth", "-o", "again.html").stderr == ""
 
 
@@ -190,7 +193,7 @@ def test_junit_has_a_testcase_for_each_test(sleuth):
     endings = {case.get("name").rpartition("::")[2]: [child.tag for child in case]
                for case in ElementTree.parse(sleuth.folder / "out.xml").iter("testcase")}
     assert endings == {"verdict": ["failure"], "test_flaky": ["failure"], "test_sound": [], "test_skipped": ["skipped"]}
-    assert [finding["test"] for finding in result.json["findings"] if finding["in"] == "test"] == ["test_it.py::test_flaky"]
+    assert [each["test"] for each in result.json["findings"] if each["in"] == "test"] == ["test_it.py::test_flaky"]
 
 
 def test_compared_files_export_too(sleuth):

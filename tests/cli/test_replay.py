@@ -94,7 +94,8 @@ def test_a_way_that_does_not_work_alone_is_not_offered(sleuth):
     sleuth.write("helper.py", "VALUE = 1")
     result = sleuth.script(FAULTY, "--no-origin", "-o", "out.md", "--", "500")
     text = (sleuth.folder / "out.md").read_text()
-    assert "MALLOC_PERTURB_" not in text and "could be confirmed" in text and "No module named 'helper'" in result.stderr
+    assert "MALLOC_PERTURB_" not in text and "could be confirmed" in text
+    assert "No module named 'helper'" in result.stderr
 
 
 def test_a_cpp_program_gets_a_way_too(sleuth):

@@ -63,7 +63,8 @@ def test_lstsq_was_mended_after_2_6(sleuth):
     if len(OTHER_PYTHONS) < 2:
         pytest.skip("needs other torch versions")
     pythons = sorted(OTHER_PYTHONS, key=torch_version)
-    result = sleuth.run("lstsq-zero-column", "--no-origin", *(f"--python={path}" for path in reversed(pythons)), python=None)
+    newest_first = [f"--python={path}" for path in reversed(pythons)]
+    result = sleuth.run("lstsq-zero-column", "--no-origin", *newest_first, python=None)
     for python, cell in zip(pythons, result.json["versions"]["rows"][0]["cells"]):
         version = torch_version(python)
         if not (2, 6) < version < (2, 14):

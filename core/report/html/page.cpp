@@ -65,7 +65,8 @@ figcaption { font-size: .85rem; line-height: 1.3; margin-bottom: .15rem; width: 
   vertical-align: middle; font: bold .85em/1.4em ui-monospace, monospace; background: var(--cell); }
 .swatch.bar { width: 7em; }
 @media print {
-  body { max-width: none; padding: 0; font-size: 11px; }
+  html { font-size: 12px; }
+  body { max-width: none; padding: 0; font-size: 11.5px; }
   pre { font-size: 9.5px; }
   .map { zoom: .8; }
   details:not([open]) { display: none; }

@@ -59,7 +59,7 @@ class Answers:
                 raise Unreadable("it has no data")
             described[found.path] = description
         if not described:
-            raise Unreadable(f"it is a {type(expected).__name__}, and neither a tensor, an array nor a block of numbers")
+            raise Unreadable(f"it is a {type(expected).__name__}, and no tensor, array or block of numbers")
         return described
 
     def _describe_numbers(self, shape: list[int], numbers: list[Any]) -> Description:
