@@ -62,6 +62,8 @@ TensorFile readPrintedFile(std::string_view text) {
     const std::string cleanText = cleanPastedText(text);
     TensorFile result;
     std::map<std::string, int> uses;
+    // A few lines can claim any number of vast shapes.
+    std::uint64_t rebuiltBytes = 0;
     for (PrintedTensor& each : tensors) {
         const auto print = std::make_shared<const SavedPrint>(withPrecision(std::move(each), cleanText));
         const PrintedTensor& tensor = print->tensor;
@@ -71,7 +73,8 @@ TensorFile readPrintedFile(std::string_view text) {
                                                       : fmt::format("{}#{}", tensor.label, use);
         std::optional<NamedTensor> whole;
         if (tensor.elided())
-            whole = tensor.wholeShape ? withShape(print, *tensor.wholeShape) : std::nullopt;
+            whole = tensor.wholeShape && rebuiltBytes < mostRebuiltBytes ? withShape(print, *tensor.wholeShape)
+                                                                         : std::nullopt;
         else if (tensor.form == PrintForm::Exact)
             whole = NamedTensor{.value = tensor.value};
         else
@@ -81,6 +84,7 @@ TensorFile readPrintedFile(std::string_view text) {
                 {name, fmt::format("its print at line {} hides elements behind an ellipsis", tensor.line), print});
             continue;
         }
+        rebuiltBytes += whole->value.values.bytes.size();
         whole->name = name;
         whole->named = !tensor.label.empty();
         result.tensors.push_back(std::move(*whole));

@@ -1,5 +1,5 @@
 // The input is a manifest, since checksums would turn away nearly every changed archive. Its arrays come from the kept
-// case of format 1, whose own manifest starts the corpus.
+// case of format 1, whose own manifest, with its long lists shortened, starts the corpus.
 // Sources: core/formats/claims.cpp core/formats/element_types.cpp core/formats/mapped_file.cpp
 // Sources: core/formats/row_major.cpp core/formats/zip_reader.cpp core/tensor/*.cpp
 // Sources: core/formats/npy.cpp core/formats/numpy_file.cpp core/formats/python_literal.cpp

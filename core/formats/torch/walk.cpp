@@ -14,7 +14,7 @@ constexpr std::size_t mostListedTensors = 500'000;
 constexpr std::size_t longestTensorName = 1024;
 constexpr std::size_t deepestNesting = 200;
 /// Containers that share their contents can be reached in exponentially many ways.
-constexpr std::uint64_t mostVisits = 20'000'000;
+constexpr std::uint64_t mostVisits = 10'000'000;
 
 class Walker {
 public:
