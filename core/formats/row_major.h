@@ -24,7 +24,9 @@ struct StoredArray {
 [[nodiscard]] DenseArray toRowMajor(const StoredArray& stored, const Bytes& bytes, const std::stop_token& stop);
 
 [[nodiscard]] inline TensorValue denseTensor(DenseArray array) {
-    return {.shape = array.shape, .values = std::move(array)};
+    TensorValue value{array.shape};
+    value.values = std::move(array);
+    return value;
 }
 
 } // namespace sleuth

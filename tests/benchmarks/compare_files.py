@@ -71,7 +71,7 @@ def main() -> None:
             command = [options.binary, "compare", *paths]
             memory = private_megabytes(command)
             rounds = [(numpy_seconds(paths), our_seconds(command, differing)) for _ in range(options.rounds)]
-            theirs, ours = map(statistics.median, zip(*rounds))
+            theirs, ours = (float(statistics.median(times)) for times in zip(*rounds))
             print(f"{name:26}{theirs:7.2f}s{ours:8.2f}s{ours / theirs:7.2f}{memory:13.0f} MB", flush=True)
 
 

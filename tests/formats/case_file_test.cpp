@@ -16,7 +16,7 @@ using testing::HasSubstr;
 constexpr const char* notUtf8 = "caf\xE9 \xFF\xC0";
 
 std::shared_ptr<Run> runOf(int number, const TensorValue& value) {
-    const auto run = std::make_shared<Run>();
+    auto run = std::make_shared<Run>();
     run->number = number;
     run->add({.name = "out", .role = Role::Printed, .at = {"repro.py", 4}, .value = value});
     return run;

@@ -72,7 +72,7 @@ TEST(RowMajor, TransposesWhatIsLargerThanItsBuffer) {
     std::mt19937 random(2);
     const std::string pattern = randomBytes(random, 100'003);
     std::string bytes;
-    while (bytes.size() < 80'000 * 256)
+    while (bytes.size() < std::size_t{80'000} * 256)
         bytes += pattern;
     for (const Shape& shape : {Shape{301, 200}, Shape{2, 40'000}, Shape{40'000, 2}}) {
         const StoredArray stored{DType("raw", 256), shape, {1, shape[0]}};
