@@ -3,6 +3,7 @@ import os
 import textwrap
 
 import pytest
+from conftest import torch_version
 
 two_cores = pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="needs two cores")
 
@@ -45,11 +46,12 @@ def test_a_forgotten_initialization_is_one_origin_found_by_runs_that_are_cut_sho
     assert len(findings) >= 8 and {finding["culprit"]["line"] for finding in findings} == {6}, result
     labels = [run["label"] for run in result.json["runs"]]
     assert len(labels) <= 25 and sum("cut short" in label for label in labels) >= 5, labels
+    if torch_version(any_sleuth.python) >= (1, 13):
+        assert len(labels) <= 15, labels
+        trail = [step["name"] for step in findings[0]["origin"]["trail"]["steps"]]
+        assert trail[:3] == ["aten::empty", "aten::addmm", "aten::tanh"] and "nll_loss_forward" in trail[-1]
 
 
-def test_the_tagged_fill_names_the_line_without_halving(sleuth):
-    sleuth.needs_torch((1, 13))
-    assert len(sleuth.script(TRAINING % "empty").json["runs"]) <= 15
 
 
 def test_an_origin_that_hides_behind_another_is_found_too(sleuth):

@@ -1,5 +1,6 @@
 // Flakes and races cannot be had from a real script on demand, so here the scenario is a function of its conditions.
 
+#include "core/analysis/frugal_plan.h"
 #include "core/analysis/memory_factors.h"
 #include "core/analysis/other_factors.h"
 #include "core/analysis/verdict.h"
@@ -7,6 +8,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <random>
 
 namespace sleuth {
@@ -39,19 +41,42 @@ Case simulate(double seconds, std::function<Results(const Conditions&)> compute)
     SimulatedRunner runner(seconds, std::move(compute));
     Lab lab(runner, 1, {}, [](const RunPtr&) {});
     Experiment experiment(lab, 1000, {});
-    testMemoryFactors(experiment);
-    // A flake can pass for a fork server that misleads, on which a real investigation would start anew.
-    std::ignore = testHashSeed(experiment, experiment.start(withHashSeed(1)).get(), false);
-    std::ignore = testSeedsAndThreads(experiment);
+    FrugalPlan frugal(experiment, {.isPython = true});
+    const bool isFrugal = !experiment.runsAreCheap() && frugal.testMemory([] {}) && frugal.testSeeds();
+    if (!isFrugal) {
+        testMemoryFactors(experiment);
+        // A flake can pass for a fork server that misleads, on which a real investigation would start anew.
+        std::ignore = testHashSeed(experiment, experiment.start(withHashSeed(1)).get(), false);
+    }
+    if (!isFrugal || !frugal.testThreads())
+        std::ignore = testSeedsAndThreads(experiment);
     Case found{.runs = lab.finishedRuns()};
     judge(experiment.evidence, "", found);
     return found;
 }
 
-TEST(Planning, ASlowStableScriptCostsEightRuns) {
+TEST(Planning, ASlowStableScriptCostsSixRuns) {
     const Case found = simulate(60, [](const Conditions&) { return Results{{"out", 1}}; });
     EXPECT_EQ(found.verdict, Verdict::Stable);
-    EXPECT_EQ(found.runs.size(), 8U);
+    EXPECT_EQ(found.runs.size(), 6U);
+}
+
+TEST(Planning, ASlowScriptsFlakeIsSeldomPutDownToAFactor) {
+    int noticed = 0;
+    int misplaced = 0;
+    for (unsigned seed = 0; seed < 400; ++seed) {
+        std::mt19937 random(seed);
+        const Case found = simulate(60, [&](const Conditions&) {
+            return Results{{"flaky", random() % 2 == 0 ? 1.0F : 0.0F}};
+        });
+        const std::vector<Finding>& findings = found.captures[0].findings;
+        noticed += !findings.empty();
+        misplaced +=
+            std::ranges::any_of(findings, [](const Finding& finding) { return finding.cause != Cause::Unexplained; });
+    }
+    // Six runs agree by chance one time in 32, and three of each kind mislead one time in 64.
+    EXPECT_GT(noticed, 375);
+    EXPECT_LT(misplaced, 16);
 }
 
 TEST(Planning, AFlakeIsNotBlamedOnMemoryEvenBesideARealFault) {

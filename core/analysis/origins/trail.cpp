@@ -45,6 +45,25 @@ void keepThoseFeeding(std::uint64_t storage, const Run& run, std::vector<std::si
     indices.assign(feeding.rbegin(), feeding.rend());
 }
 
+/// Where no tensor is shown, garbage reaches the text or the outcome through `item`. Keeps those that feed the first.
+void keepThoseFeedingANumber(const Run& run, std::vector<std::size_t>& indices) {
+    std::set<std::uint64_t> differing;
+    auto next = indices.begin();
+    for (std::size_t index = 0; index < run.steps.size(); ++index) {
+        const Step& step = run.steps[index];
+        if (step.name == "aten::_local_scalar_dense" && !step.reads.empty() && differing.contains(step.reads[0])) {
+            indices.erase(next, indices.end());
+            return keepThoseFeeding(step.reads[0], run, indices);
+        }
+        for (const std::uint64_t address : step.writes)
+            differing.erase(address);
+        if (next != indices.end() && *next == index) {
+            differing.insert(step.writes.begin(), step.writes.end());
+            ++next;
+        }
+    }
+}
+
 } // namespace
 
 Trail TrailFinder::follow(const Suspect& line, const RunPtr& poisoned) {
@@ -81,6 +100,8 @@ Trail TrailFinder::follow(const Suspect& line, const std::string& to, StepWatch:
         differingSteps(*clean, *poisoned, capture ? capture->stepsBefore : poisoned->steps.size());
     if (capture && trail.byOperator)
         keepThoseFeeding(capture->storage, *poisoned, indices);
+    else if (trail.byOperator)
+        keepThoseFeedingANumber(*poisoned, indices);
     for (const std::size_t index : indices) {
         const Step& step = poisoned->steps[index];
         trail.steps.push_back({step.name, step.at, step.backward, badElementsIn(clean->steps[index], step)});
