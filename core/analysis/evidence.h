@@ -33,6 +33,8 @@ struct Evidence {
     std::map<Cause, FactorEvidence> factors;
     /// Runs under equal conditions, other than the baseline's, that differ.
     std::vector<Contrast> unrepeatable;
+    /// Runs, and the parts of them, that differ from the baseline for no reason that a factor showed.
+    std::vector<std::pair<Contrast, Subjects>> unaccounted;
     /// A run with new blocks filled, whose canaries say whether the fill arrived.
     RunPtr canaryRun;
     std::vector<RunPtr> naturalRuns;

@@ -68,7 +68,9 @@ std::vector<RunPtr> Experiment::moved(std::vector<RunPtr> runs) {
 int Experiment::sightingsNeeded(const Conditions& conditions) const {
     // Whatever a flake's odds, it passes n varied runs and n baselines with a chance of at most 4^-n.
     const bool hangs = evidence.canaryRun->outcome.kind == Outcome::Kind::TimedOut && conditions.fills != Fills{};
-    return runsAreCheap() && conditions.process == Process::Forked && !hangs ? 6 : 3;
+    if (conditions.process != Process::Forked || hangs)
+        return 3;
+    return runsAreCheap() ? 6 : 4;
 }
 
 void Experiment::recheckBaseline() {
@@ -76,6 +78,28 @@ void Experiment::recheckBaseline() {
         sightingsNeeded(baseline()->conditions) - 1 - static_cast<int>(evidence.comparer.repeats().size());
     for (const RunPtr& repeat : run(std::vector<Conditions>(static_cast<std::size_t>(std::max(1, lacking)))))
         evidence.comparer.learnFrom(repeat);
+}
+
+void Experiment::accountForEveryRun() {
+    std::vector<Contrast> known = evidence.unrepeatable;
+    for (const auto& [cause, factor] : evidence.factors)
+        known.insert(known.end(), factor.contrasts.begin(), factor.contrasts.end());
+    Subjects accounted{{Subject::Kind::Text}}; // Text that varies by itself is masked, not reported.
+    for (const Contrast& contrast : known)
+        accounted.merge(compare(contrast).subjects());
+    // A run that a factor ends early lacks whatever comes later, at another place for each fill.
+    if (accounted.contains({Subject::Kind::Outcome}))
+        return;
+    for (const RunPtr& run : lab_.finishedRuns()) {
+        if (run->number < baseline()->number || run->conditions.isAuxiliary())
+            continue;
+        Subjects changed = changesIn(run).subjects();
+        if (std::ranges::includes(accounted, changed))
+            continue;
+        std::erase_if(changed, [&](const Subject& subject) { return accounted.contains(subject); });
+        evidence.unaccounted.push_back({{baseline(), run}, changed});
+        accounted.merge(changed);
+    }
 }
 
 FactorEvidence Experiment::confirm(const std::vector<Contrast>& contrasts, int sightings) {

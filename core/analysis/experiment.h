@@ -40,6 +40,10 @@ public:
     /// `sightings` is how often each contrast's conditions have been seen to change something.
     [[nodiscard]] FactorEvidence confirm(const std::vector<Contrast>& contrasts, int sightings);
 
+    /// Call it when all factors are tested. What some run changed, and no factor accounts for, becomes unexplained:
+    /// a flake that showed once must not be forgotten because it did not show again.
+    void accountForEveryRun();
+
 private:
     [[nodiscard]] int sightingsNeeded(const Conditions& conditions) const;
 

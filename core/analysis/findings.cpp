@@ -28,13 +28,15 @@ public:
                 reportFor(capture);
     }
 
-    void addFactor(Cause cause, const FactorEvidence& factor) {
+    void addFactor(Cause cause, const FactorEvidence& factor, const Subjects* only = nullptr) {
         std::vector<RunDifference> differences;
         differences.reserve(factor.contrasts.size());
         bool hasLikeForLike = false;
         for (const Contrast& contrast : factor.contrasts) {
             differences.push_back(cause == Cause::Unexplained ? comparer_.compareWithNoise(contrast)
                                                               : comparer_.compare(contrast));
+            if (only)
+                differences.back().keepOnly(*only);
             for (const auto& [name, change] : differences.back().captures)
                 hasLikeForLike |= change.any() && !change.takenAtDifferentEnds;
         }
@@ -196,6 +198,8 @@ void collectFindings(const Evidence& evidence, Case& found) {
     for (const RunPtr& repeat : evidence.comparer.repeats())
         unexplained.contrasts.push_back({evidence.comparer.baseline(), repeat});
     collector.addFactor(Cause::Unexplained, unexplained);
+    for (const auto& [contrast, subjects] : evidence.unaccounted)
+        collector.addFactor(Cause::Unexplained, {{contrast}}, &subjects);
     for (const auto& [cause, factor] : evidence.factors)
         collector.addFactor(cause, factor);
     collector.addOrigins(evidence.origins);

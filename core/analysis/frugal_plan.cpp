@@ -82,8 +82,10 @@ bool FrugalPlan::testMemory(const std::function<void()>& onOrigin) {
     Evidence& evidence = experiment_.evidence;
     if (!chaseOrigins(evidence.canaryRun, onOrigin))
         return forgetMemory();
-    reachesResult_ = known_.sparedCount > 0 && changesAResult(experiment_.changesIn(evidence.canaryRun), *experiment_.baseline());
-    if ((!reachesResult_ && !chaseOrigins(experiment_.start(poisoned(Fill::Large)).get(), onOrigin)) || baselineVaries())
+    reachesResult_ =
+        known_.sparedCount > 0 && changesAResult(experiment_.changesIn(evidence.canaryRun), *experiment_.baseline());
+    if ((!reachesResult_ && !chaseOrigins(experiment_.start(poisoned(Fill::Large)).get(), onOrigin)) ||
+        baselineVaries())
         return forgetMemory();
     for (const Cause cause : memoryCauses)
         evidence.factors.try_emplace(cause);
@@ -120,7 +122,7 @@ bool FrugalPlan::testThreads() {
     for (const auto& [threads, fill] : {std::pair{2U, Fill::LargeNegative}, {3U, Fill::Nan}}) {
         Conditions joint = poisoned(fill);
         joint.threads = threads;
-        joint.seed = reference_ == experiment_.baseline() ? experiment_.otherSeed(threads) : seed;
+        joint.seed = reference_ == experiment_.baseline() ? experiment_.otherSeed(2) : seed;
         const RunPtr run = experiment_.start(joint).get();
         if (!run->heap.strayWrites.empty())
             return false;

@@ -103,6 +103,7 @@ private:
         if (!isFrugal || !frugal.testThreads())
             if (const std::optional<Conditions> suspicious = testSeedsAndThreads(experiment))
                 testMemoryUnder(*suspicious);
+        experiment.accountForEveryRun();
         return addWhatWasAskedFor();
     }
 

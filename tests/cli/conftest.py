@@ -113,7 +113,8 @@ class Sleuth:
         return found
 
     def leftovers(self):
-        return self.processes() + list(self.temporary.iterdir())
+        # Importing torch 2's compiler makes its cache folder, as it does in a plain run.
+        return self.processes() + [path for path in self.temporary.iterdir() if "torchinductor" not in path.name]
 
     def needs_torch(self, least=(1, 8), below=(99, 0)):
         if not has_module(self.python, "torch") or not least <= torch_version(self.python) < below:

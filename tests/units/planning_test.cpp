@@ -50,6 +50,7 @@ Case simulate(double seconds, std::function<Results(const Conditions&)> compute)
     }
     if (!isFrugal || !frugal.testThreads())
         std::ignore = testSeedsAndThreads(experiment);
+    experiment.accountForEveryRun();
     Case found{.runs = lab.finishedRuns()};
     judge(experiment.evidence, "", found);
     return found;
@@ -61,22 +62,22 @@ TEST(Planning, ASlowStableScriptCostsSixRuns) {
     EXPECT_EQ(found.runs.size(), 6U);
 }
 
-TEST(Planning, ASlowScriptsFlakeIsSeldomPutDownToAFactor) {
-    int noticed = 0;
-    int misplaced = 0;
+TEST(Planning, AFlakeThatShowedIsNeverForgottenAndSeldomBlamedOnMemory) {
+    int blamedOnMemory = 0;
     for (unsigned seed = 0; seed < 400; ++seed) {
         std::mt19937 random(seed);
-        const Case found = simulate(60, [&](const Conditions&) {
-            return Results{{"flaky", random() % 2 == 0 ? 1.0F : 0.0F}};
+        std::set<float> seen;
+        const Case found = simulate(60, [&](const Conditions& conditions) {
+            const float value = random() % (2 + seed % 8) == 0 ? 1 : 0;
+            if (!conditions.isAuxiliary())
+                seen.insert(value);
+            return Results{{"flaky", value}};
         });
         const std::vector<Finding>& findings = found.captures[0].findings;
-        noticed += !findings.empty();
-        misplaced +=
-            std::ranges::any_of(findings, [](const Finding& finding) { return finding.cause != Cause::Unexplained; });
+        ASSERT_EQ(findings.empty(), seen.size() == 1) << "seed " << seed;
+        blamedOnMemory += !findings.empty() && isMemoryCause(findings[0].cause);
     }
-    // Six runs agree by chance one time in 32, and three of each kind mislead one time in 64.
-    EXPECT_GT(noticed, 375);
-    EXPECT_LT(misplaced, 16);
+    EXPECT_LE(blamedOnMemory, 4); // Four runs of each kind mislead one time in 256, and there are several fills.
 }
 
 TEST(Planning, AFlakeIsNotBlamedOnMemoryEvenBesideARealFault) {
