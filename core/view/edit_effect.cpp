@@ -19,9 +19,10 @@ std::string describeEdit(std::span<const FindingFate> fates) {
                                      {Fate::New, "New since the edit:"},
                                      {Fate::Untested, "Gone, but not shown to be cured:"}}) {
         std::vector<std::string> names;
-        for (const FindingFate& finding : fates)
-            if (finding.fate == fate)
-                names.push_back(fmt::format("{} ({})", subjectOf(finding), wordsFor(finding.cause).name));
+        for (const bool inCapture : {true, false})
+            for (const FindingFate& finding : fates)
+                if (finding.fate == fate && finding.in.has_value() != inCapture)
+                    names.push_back(fmt::format("{} ({})", subjectOf(finding), wordsFor(finding.cause).name));
         const std::size_t named = std::min(names.size(), mostNamed);
         if (named > 0)
             sentences.push_back(

@@ -3,6 +3,7 @@
 #include "core/analysis/expected.h"
 #include "core/tensor/sparse.h"
 #include "core/view/expected_layer.h"
+#include "core/view/short_names.h"
 
 #include <fmt/format.h>
 
@@ -45,7 +46,7 @@ std::string sliceName(const std::string& name, const Arrangement& arrangement) {
         sliced |= place.on == AxisPlace::On::Slider;
         subscripts.push_back(place.on == AxisPlace::On::Slider ? std::to_string(place.at) : ":");
     }
-    return fmt::format("{:.80}{}", name, sliced ? fmt::format("[{}]", fmt::join(subscripts, ", ")) : "");
+    return fmt::format("{}{}", shortName(name), sliced ? fmt::format("[{}]", fmt::join(subscripts, ", ")) : "");
 }
 
 std::string unpairedFindings(const CaptureReport& report) {
@@ -185,7 +186,7 @@ std::optional<std::uint64_t> nextSuspect(const ElementSet& suspects, std::option
 std::string runLabel(const Run& run) {
     if (isExpectedRun(run))
         return "the expected answer";
-    return fmt::format("run {} ({})", run.number, describe(run.conditions));
+    return fmt::format("run {} ({})", run.number, conditionsText(run));
 }
 
 } // namespace sleuth

@@ -1,5 +1,7 @@
 #include "core/view/places.h"
 
+#include "core/view/short_names.h"
+
 #include <algorithm>
 
 namespace sleuth {
@@ -29,7 +31,7 @@ std::vector<Place> placesOf(const Origin* origin, const Capture* capture, const 
         add(capture->at, (role == Role::Printed ? "prints "
                           : role == Role::Saved ? "saves "
                                                 : "probes ") +
-                             capture->name);
+                             shortName(capture->name));
     }
     return places;
 }

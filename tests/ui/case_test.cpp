@@ -12,13 +12,11 @@
 #include <QJsonObject>
 #include <QLabel>
 #include <QLineEdit>
-#include <QListWidget>
 #include <QPlainTextEdit>
 #include <QProcess>
+#include <QScopeGuard>
 #include <QSpinBox>
-#include <QStandardPaths>
 #include <QTabWidget>
-#include <QTableWidget>
 #include <QTest>
 
 namespace sleuth {
@@ -253,10 +251,35 @@ void CaseTest::comparesInterpreters() {
     user.clickRow("versions", "affected");
     QVERIFY(user.rows("findings").first().startsWith("out: uninitialized"));
     QVERIFY(user.find<QPlainTextEdit>("source").toPlainText().contains("sys.prefix"));
+}
 
-    QTest::keyClicks(&user.find<QLineEdit>("torchVersion"), "latest");
+void CaseTest::asksBeforeDownloadingTorch() {
+    Driver user;
+    // Stands in for the installer, so that the test needs no network.
+    writeFile(user.folder.filePath("micromamba"), R"sh(#!/bin/sh
+case "$*" in *--dry-run*) echo '{"actions": {"FETCH": [{"size": 321000000}]}}'; exit;; esac
+touch "$0.installed"
+while [ "$1" != --prefix ]; do shift; done
+mkdir -p "$2/bin" && ln -s /bin/true "$2/bin/python"
+)sh");
+    QFile::setPermissions(user.folder.filePath("micromamba"), QFile::ReadOwner | QFile::ExeOwner);
+    user.trigger("compareVersions");
+    user.settle();
+    const auto restore = qScopeGuard([path = qgetenv("PATH")] { qputenv("PATH", path); });
+    qputenv("PATH", user.folder.path().toUtf8() + ":" + qgetenv("PATH"));
+    auto& version = user.find<QLineEdit>("torchVersion");
+    version.setText("latest");
     user.click("getTorch");
     QVERIFY(user.text("versionsStatus").contains("`latest` is no version of torch"));
+
+    version.setText("2.1");
+    user.click("getTorch");
+    QVERIFY2(user.notices.join(' ').contains("321 MB"), qPrintable(user.text("versionsStatus")));
+    QVERIFY(!QFile::exists(user.folder.filePath("micromamba.installed")));
+    user.willAnswer("Download it");
+    user.click("getTorch");
+    QVERIFY(QFile::exists(user.folder.filePath("micromamba.installed")));
+    QVERIFY(user.rows("versionPythons").last().startsWith("torch 2.1:"));
 }
 
 } // namespace sleuth

@@ -144,9 +144,12 @@ void Driver::willMeet(const char* dialogClass, const std::function<void(QDialog&
 
 void Driver::willChoose(const QStringList& paths) {
     willMeet("QFileDialog", [paths](QDialog& dialog) {
+        dialog.findChild<QAbstractItemView*>("listView")->clearSelection(); // Or the suggested file would win.
         dialog.findChild<QLineEdit*>("fileNameEdit")
             ->setText(paths.size() == 1 ? paths.first() : '"' + paths.join(R"(" ")") + '"');
         dialog.accept();
+        if (dialog.isVisible()) // It refused the paths, and the test must fail rather than hang.
+            dialog.reject();
     });
 }
 

@@ -3,13 +3,15 @@
 #include "ui/support/theme.h"
 
 #include <QAction>
+#include <QApplication>
 #include <QClipboard>
 #include <QComboBox>
 #include <QDialog>
+#include <QDialogButtonBox>
 #include <QDir>
-#include <QGuiApplication>
 #include <QLineEdit>
 #include <QPlainTextEdit>
+#include <QPushButton>
 #include <QScopeGuard>
 #include <QSpinBox>
 #include <QSplitter>
@@ -152,7 +154,14 @@ void EditingTest::opensAndSavesThroughDialogs() {
 void EditingTest::searchesSeedsAndReplaysOne() {
     Driver user;
     user.openScript("print('loss', np.log(np.random.rand(1) - 0.3))\n");
-    user.find<QSpinBox>("seeds").setValue(12);
+    user.click("options");
+    QWidget* form = QApplication::activePopupWidget();
+    QVERIFY(form);
+    for (int field = 0; field < 3; ++field)
+        QTest::keyClick(form->focusWidget(), Qt::Key_Tab);
+    QTest::keyClicks(form->focusWidget(), "12");
+    QTest::keyClick(form->focusWidget(), Qt::Key_Escape);
+    QVERIFY(!form->isVisible());
     QVERIFY(user.find<QToolButton>("options").text().contains("12 seeds"));
     user.runAndWait();
     QVERIFY2(user.rows("findings").first().contains("non-finite"), qPrintable(user.text("verdictSentence")));
@@ -178,7 +187,7 @@ void EditingTest::runsAModuleAndNamesItsFlakyTest() {
     user.willMeet("QDialog", [&](QDialog& dialog) {
         dialog.findChild<QLineEdit*>("module")->setText("pytest test_it.py");
         dialog.findChild<QLineEdit*>("moduleFolder")->setText(user.folder.path());
-        dialog.accept();
+        dialog.findChild<QDialogButtonBox*>()->button(QDialogButtonBox::Open)->click();
     });
     user.trigger("openModule");
     QCOMPARE(user.find<QLineEdit>("arguments").text(), "test_it.py");
@@ -187,6 +196,7 @@ void EditingTest::runsAModuleAndNamesItsFlakyTest() {
     user.clickRow("findings", "test_flaky: uninitialized");
     const QString output = user.find<QPlainTextEdit>("output").toPlainText();
     QVERIFY2(output.contains("(baseline): passed") && output.contains("): failed"), qPrintable(output));
+    QVERIFY(user.rows("runs").filter("0xFF").first().endsWith("failed"));
     QVERIFY(user.rows("findings").filter("test_steady").isEmpty());
 }
 

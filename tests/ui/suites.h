@@ -57,6 +57,7 @@ private Q_SLOTS:
     void comparesFilesFoldersAndPrints();
     void exportsEachFormat();
     void comparesInterpreters();
+    void asksBeforeDownloadingTorch();
 };
 
 } // namespace sleuth

@@ -3,6 +3,7 @@
 #include "core/view/finding_list.h"
 #include "core/view/histogram.h"
 #include "core/view/places.h"
+#include "core/view/short_names.h"
 #include "core/view/summary.h"
 #include "core/view/typed_text.h"
 #include "core/view/window_words.h"
@@ -58,6 +59,15 @@ TEST(Histogram, KeepsGarbageOutOfTheBins) {
     EXPECT_EQ(describe(histogram), "Finite from -7 to 3e+38; 1 NaN, 1 zero, 1 below the range, 1 above the range");
     const Histogram widest = takeHistogram(value, ComplexPart::Real, Scale::spanning(-1.7e308, 1.7e308), 3);
     EXPECT_EQ(widest.bins, (std::vector<std::uint64_t>{0, 6, 0}));
+}
+
+TEST(ShortNames, KeepTheEndsThatTellThemApart) {
+    sleuth::Run file;
+    file.conditions.savedAs = "/home/me/runs/gpu/";
+    EXPECT_EQ(conditionsText(file), "runs/gpu");
+    EXPECT_EQ(shortName("encoder.layers.0.weight"), "encoder.layers.0.weight");
+    EXPECT_EQ(shortName("encoder.layers.0.atté" + std::string(99, 'x') + "éion.out_proj.bias#2"),
+              "encoder.layers.0.att…éion.out_proj.bias#2");
 }
 
 TEST(WindowWords, NameControlsAndLeaveTheScenariosOwnFlags) {

@@ -3,6 +3,7 @@
 #include "core/analysis/verdict.h"
 #include "core/formats/case_file.h"
 #include "core/prints/keep.h"
+#include "core/replay/rerun.h"
 #include "core/report/output_file.h"
 #include "core/view/window_words.h"
 #include "ui/cases/export_dialog.h"
@@ -83,9 +84,13 @@ void CaseCommands::enableActions() {
 }
 
 void CaseCommands::takeOptionsOf(const Case& saved) {
-    const std::string& python = saved.environment.python;
-    options_.take({.arguments = saved.scenario.arguments,
-                   .python = QFileInfo(fromUtf8(python)).isExecutable() ? python : std::string()});
+    try {
+        // Without the sources, which a Rerun would write out.
+        options_.take(
+            Rerun({.scenario = saved.scenario, .environment = saved.environment, .options = saved.options}).request);
+    } catch (const CannotRun&) { // The case can still be read, and Run again says why it cannot be run.
+        options_.take({});
+    }
 }
 
 void CaseCommands::openScenarioOfCase() {
@@ -167,8 +172,11 @@ void CaseCommands::compareVersions() {
         versions_ = new VersionsDialog(&window_, inquiry_.outbox);
         connect(&versions_->table(), &VersionsTable::caseChosen, this,
                 [this](const CasePtr& found, const QString& name) {
-                    if (settleEdits_())
-                        inquiry_.showCase(found, name);
+                    if (!settleEdits_())
+                        return;
+                    inquiry_.showCase(found, name);
+                    window_.raise();
+                    window_.activateWindow();
                 });
     }
     const bool isScenario = inquiry_.subject() == Inquiry::Subject::Scenario;

@@ -6,7 +6,10 @@ namespace sleuth {
 
 CheckList::CheckList(const QString& name) {
     setObjectName(name);
-    setTextElideMode(Qt::ElideMiddle);
+    // The style draws a box's outline darker than the window's colour, which no dark theme leaves room for.
+    QPalette outlines;
+    outlines.setColor(QPalette::Window, QColor(0xbbbbbb));
+    setPalette(outlines);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
 }
 

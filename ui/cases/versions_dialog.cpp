@@ -33,7 +33,7 @@ struct NeedsConsent {
 } // namespace
 
 VersionsDialog::VersionsDialog(QWidget* parent, Outbox& outbox)
-    : QDialog(parent), outbox_(outbox), scenarios_(new CheckList("versionScenarios")),
+    : QDialog(parent, Qt::Window), outbox_(outbox), scenarios_(new CheckList("versionScenarios")),
       interpreters_(new CheckList("versionPythons")), torchVersion_(new QLineEdit), choices_(new QWidget),
       table_(new VersionsTable), status_(plainLabel("versionsStatus")) {
     setWindowTitle("Compare versions");
@@ -150,7 +150,7 @@ void VersionsDialog::getTorch(const std::string& version, bool agreed) {
             };
             try {
                 return [this, python = provideTorch(version, announce, stop), version] {
-                    interpreters_->offer(fromUtf8(python), fromUtf8(python + "  (torch " + version + ")"), true);
+                    interpreters_->offer(fromUtf8(python), fromUtf8("torch " + version + ":  " + python), true);
                     status_->setText(fromUtf8("torch " + version + " is ready, and ticked."));
                 };
             } catch (const NeedsConsent& needs) {

@@ -16,7 +16,7 @@ namespace {
 constexpr int widestColumn = 190;
 constexpr int longestReason = 500;
 
-QString shortName(const std::string& path) {
+QString fileNameOf(const std::string& path) {
     return QFileInfo(fromUtf8(path)).fileName();
 }
 
@@ -84,7 +84,7 @@ void VersionsTable::fill() {
     for (int number = 0; const VersionTable::Row& row : table.rows) {
         // Between two versions that were tried may lie one that was not.
         const bool whole = std::ranges::all_of(row.cells, [this](const auto& cell) { return known_[cell.caseIndex]; });
-        setVerticalHeaderItem(number, new QTableWidgetItem(shortName(row.scenario)));
+        setVerticalHeaderItem(number, new QTableWidgetItem(fileNameOf(row.scenario)));
         for (std::size_t column = 0; column < row.cells.size(); ++column) {
             const VersionTable::Cell& cell = row.cells[column];
             const bool changes =

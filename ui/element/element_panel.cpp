@@ -1,6 +1,7 @@
 #include "ui/element/element_panel.h"
 
 #include "core/view/expected_layer.h"
+#include "core/view/short_names.h"
 #include "ui/element/bits_view.h"
 #include "ui/support/command.h"
 #include "ui/support/plain_text.h"
@@ -27,7 +28,7 @@ QString titleOf(const CaptureReport& report, std::uint64_t element) {
                 causes << fromUtf8(wordsFor(finding.cause).name) + (findings == &report.noted ? " (note)" : "");
     causes.removeDuplicates();
     const Shape& shape = report.capture.value.shape;
-    return fromUtf8(report.capture.name).left(60) + (shape.empty() ? "" : fromUtf8(indexText(shape, element))) +
+    return fromUtf8(shortName(report.capture.name)) + (shape.empty() ? "" : fromUtf8(indexText(shape, element))) +
            " in every run: " + (causes.isEmpty() ? "no finding" : causes.join(", "));
 }
 
@@ -50,6 +51,7 @@ ElementPanel::ElementPanel(Selection& selection)
     table_->headerItem()->setToolTip(TextColumn, "The same bytes, read as ASCII");
     table_->setRootIsDecorated(false);
     table_->setUniformRowHeights(true);
+    table_->setTextElideMode(Qt::ElideMiddle);
     table_->header()->setStretchLastSection(false);
     table_->header()->setMinimumSectionSize(fontMetrics().height());
     table_->setContextMenuPolicy(Qt::ActionsContextMenu);
@@ -138,8 +140,7 @@ void ElementPanel::fill(std::vector<Sighting> sightings, const std::vector<std::
         QTreeWidgetItem* item =
             row < table_->topLevelItemCount() ? table_->topLevelItem(row) : new QTreeWidgetItem(table_);
         const bool differs = sighting.bytes != reference.bytes || sighting.value != reference.value;
-        const QStringList cells{QString::number(sighting.run->number) + "  " +
-                                    fromUtf8(describe(sighting.run->conditions)),
+        const QStringList cells{QString::number(sighting.run->number) + "  " + fromUtf8(conditionsText(*sighting.run)),
                                 differs ? "≠" : "", sighting.value, fromUtf8(hexText(sighting.dtype, sighting.bytes)),
                                 fromUtf8(bytesAsText(sighting.bytes))};
         for (int column = 0; column < cells.size(); ++column) {
@@ -157,7 +158,7 @@ void ElementPanel::fill(std::vector<Sighting> sightings, const std::vector<std::
     for (int column = 0; column < table_->columnCount(); ++column)
         table_->resizeColumnToContents(column);
     const int others = table_->header()->length() - table_->columnWidth(RunColumn);
-    table_->setColumnWidth(RunColumn, std::max(table_->width() / 3, table_->width() - others - 20));
+    table_->setColumnWidth(RunColumn, std::max(table_->width() / 6, table_->width() - others - 20));
 
     title_->setText("One element in every run");
     QString bitsTitle;

@@ -1,6 +1,7 @@
 #include "ui/heatmap/heatmap_panel.h"
 
 #include "core/view/expected_layer.h"
+#include "core/view/short_names.h"
 #include "core/view/summary.h"
 #include "ui/heatmap/heatmap_pane.h"
 #include "ui/heatmap/heatmap_plot.h"
@@ -106,10 +107,11 @@ void HeatmapPanel::follow(Selection::Scope scope) {
     const CaptureReport* report = selection_.report();
     if (scope >= Selection::Scope::Capture) {
         fitting_.cancel();
-        title_->setText(report
-                            ? fromUtf8(report->capture.name).left(80) + "  " + fromUtf8(typeText(report->capture.value))
-                            : "Heatmap");
-        title_->setToolTip(report ? plainTip(fromUtf8(howCaptured(report->capture))) : QString());
+        title_->setText(report ? fromUtf8(shortName(report->capture.name)) + "  " +
+                                     fromUtf8(typeText(report->capture.value))
+                               : "Heatmap");
+        title_->setToolTip(report ? plainTip(fromUtf8(report->capture.name + "\n" + howCaptured(report->capture)))
+                                  : QString());
         layers_->setCapture(selection_.found().get(), report);
         slices_->setTensor(report ? report->capture.value.shape : Shape(), selection_.suspects());
         for (QAction* action : actions())

@@ -1,6 +1,7 @@
 #include "ui/heatmap/run_strip.h"
 
 #include "core/tensor/compare.h"
+#include "core/view/short_names.h"
 #include "ui/heatmap/cell_painter.h"
 #include "ui/state/selection.h"
 #include "ui/support/plain_text.h"
@@ -19,6 +20,17 @@ constexpr int tileWidth = 114;
 constexpr int padding = 3;
 constexpr int textLines = 3;
 constexpr double smallestDot = 2;
+
+/// Shortened until it wraps within the box: a path from its start, since it ends in its name, and else from its end.
+QString fitted(const QString& text, const QRect& box, const QFontMetrics& metrics) {
+    QString shown = text;
+    for (int width = textLines * box.width(); width > 0; width -= metrics.averageCharWidth()) {
+        shown = metrics.elidedText(text, text.contains('/') ? Qt::ElideLeft : Qt::ElideRight, width);
+        if (box.contains(metrics.boundingRect(box, Qt::TextWordWrap, shown)))
+            break;
+    }
+    return shown;
+}
 
 /// An item's text has three parts, a line each: the run's number, its conditions, and how it differs.
 class TileDelegate : public QStyledItemDelegate {
@@ -44,8 +56,9 @@ public:
         const QRect below = box.adjusted(0, thumbnailSize.height() + padding, 0, padding);
         painter->setClipRect(below);
         painter->setPen(option.palette.color(QPalette::Text));
-        painter->drawText(below.adjusted(0, option.fontMetrics.height(), 0, 0), Qt::AlignHCenter | Qt::TextWordWrap,
-                          parts.value(1));
+        const QRect words = below.adjusted(0, option.fontMetrics.height(), 0, 0);
+        painter->drawText(words, Qt::AlignHCenter | Qt::TextWordWrap,
+                          fitted(parts.value(1), words, option.fontMetrics));
         QFont bold = option.font;
         bold.setBold(true);
         painter->setFont(bold);
@@ -85,7 +98,10 @@ QString differing(std::uint64_t count) {
            " differ";
 }
 
-QString endingOf(const Run& run) {
+/// Of the finding's test, if it is about one: a suite finishes whatever its tests do.
+QString endingOf(const Run& run, const RunFinding* finding) {
+    if (const auto test = finding ? run.tests.find(finding->test) : run.tests.end(); test != run.tests.end())
+        return fromUtf8(test->second.outcome);
     constexpr std::array words{"finished", "raised", "exited", "crashed", "timed out", "flooded"};
     return words.at(static_cast<std::size_t>(run.outcome.kind));
 }
@@ -130,10 +146,12 @@ void RunStrip::fill() {
         QListWidgetItem* tile = row < count() ? item(row) : new QListWidgetItem(this);
         const auto found = thumbnailsByRun_.find(run->number);
         const Thumbnail thumbnail = found == thumbnailsByRun_.end() ? Thumbnail{{}, "…"} : found->second;
-        const QString summary = run == selection_.reference()                    ? "reference"
-                                : run->outcome.finished() && selection_.report() ? thumbnail.summary
-                                                                                 : endingOf(*run);
-        tile->setText(QString::number(run->number) + "\n" + fromUtf8(describe(run->conditions)) + "\n" + summary);
+        const RunFinding* ofRun = selection_.runFinding();
+        const bool aboutCapture = run->outcome.finished() && selection_.report() && (!ofRun || ofRun->test.empty());
+        const QString summary = run == selection_.reference() ? "reference"
+                                : aboutCapture                ? thumbnail.summary
+                                                              : endingOf(*run, ofRun);
+        tile->setText(QString::number(run->number) + "\n" + fromUtf8(conditionsText(*run)) + "\n" + summary);
         tile->setData(Qt::DecorationRole, thumbnail.image);
         tile->setToolTip(plainTip(fromUtf8(runLabel(*run) + " " + describe(run->outcome)).left(300) + "\n" + summary +
                                   "\nClick to show it; Shift+click to make it the reference."));

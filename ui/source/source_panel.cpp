@@ -46,7 +46,7 @@ SourcePanel::SourcePanel(Inquiry& inquiry)
         if (!inquiry_.selection.found())
             showFile({});
         // Results must not pull the cursor from under someone who is typing.
-        else if (scope >= Selection::Scope::Capture && !script_->hasFocus())
+        else if (scope >= Selection::Scope::Capture && (script_->isReadOnly() || !script_->hasFocus()))
             showFinding();
     });
     refresh();

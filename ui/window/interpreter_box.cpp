@@ -9,10 +9,12 @@
 namespace sleuth {
 
 QString labelOf(const Interpreter& interpreter) {
-    std::string description = interpreter.choice + ": Python " + interpreter.version;
-    for (const auto& [library, version] : interpreter.libraries)
-        description.append(", ").append(library).append(" ").append(version);
-    return fromUtf8(interpreter.executable + "  (" + description + ")");
+    // The versions come first: they are what one chooses by, and a long path would push them out of sight.
+    std::string versions;
+    for (auto library = interpreter.libraries.rbegin(); library != interpreter.libraries.rend(); ++library)
+        versions.append(library->first).append(" ").append(library->second).append(", ");
+    return fromUtf8(versions + "Python " + interpreter.version + ":  " + interpreter.executable + " (" +
+                    interpreter.choice + ")");
 }
 
 InterpreterBox::InterpreterBox() {

@@ -9,13 +9,11 @@
 #include <QHBoxLayout>
 #include <QLabel>
 #include <QLineEdit>
-#include <QMenu>
 #include <QProcess>
 #include <QPushButton>
 #include <QSpinBox>
 #include <QToolButton>
 #include <QValidator>
-#include <QWidgetAction>
 #include <QtMath>
 
 namespace sleuth {
@@ -71,13 +69,14 @@ RunOptions::RunOptions()
       cpuFeatures_(new QCheckBox("Also try lower instruction sets")),
       expected_(field("expected", "Tensors or prints with the right answers. An element that is stable but wrong is "
                                   "then a finding.")) {
-    auto* menu = new QMenu(more_);
-    auto* form = new QWidgetAction(menu);
-    form->setDefaultWidget(makeForm());
-    menu->addAction(form);
     more_->setObjectName("options");
-    more_->setMenu(menu);
-    more_->setPopupMode(QToolButton::InstantPopup);
+    // Not a menu, which would take Tab and the arrows from the fields.
+    connect(more_, &QToolButton::clicked, this, [this, form = makeForm()] {
+        form->adjustSize();
+        form->move(more_->mapToGlobal(QPoint(more_->width() - form->width(), more_->height())));
+        form->show();
+        timeout_->setFocus(Qt::PopupFocusReason);
+    });
 
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(0, 0, 4, 0);
@@ -112,8 +111,8 @@ QWidget* RunOptions::makeForm() {
     expected_->setMinimumWidth(220);
     auto* choose = new QPushButton("Choose…");
     choose->setObjectName("chooseExpected");
-    connect(choose, &QPushButton::clicked, this, [this] {
-        more_->menu()->close();
+    connect(choose, &QPushButton::clicked, this, [this, choose] {
+        choose->window()->close();
         if (const QString path = askForFile(this, "Choose the expected answers", expected_->text()); !path.isEmpty())
             expected_->setText(path);
     });
@@ -121,7 +120,9 @@ QWidget* RunOptions::makeForm() {
     expected->addWidget(expected_);
     expected->addWidget(choose);
 
-    auto* sheet = new QWidget;
+    auto* sheet = new QFrame(this, Qt::Popup);
+    sheet->setFrameShape(QFrame::StyledPanel);
+    sheet->setAttribute(Qt::WA_NoMouseReplay); // Or a click on the button would close it and open it again.
     auto* form = new QFormLayout(sheet);
     form->addRow("Timeout of a run", timeout_);
     form->addRow("Natural runs", naturalRuns_);
@@ -148,7 +149,7 @@ void RunOptions::summarize() {
     if (now.timeoutSeconds != Request().timeoutSeconds)
         set << QString("%1 s").arg(now.timeoutSeconds);
     const QString more = set.size() > 1 ? QString(" +%1").arg(set.size() - 1) : QString();
-    more_->setText(set.isEmpty() ? "Options " : "Options: " + set.first() + more + " ");
+    more_->setText(set.isEmpty() ? "Options ▾" : "Options: " + set.first() + more + " ▾");
     more_->setToolTip(set.isEmpty() ? "Timeout, natural runs, seeds, CPU features, expected answers" : set.join(", "));
 }
 
