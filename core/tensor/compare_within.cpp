@@ -35,6 +35,27 @@ bool isClose(Number reference, Number other, Tolerance tolerance) {
     return size(other - reference) <= tolerance.absolute + tolerance.relative * size(reference);
 }
 
+/// The same for two buffers of one of the common float types, without decoding.
+template <typename Float>
+ElementSet floatsApart(const Bytes& left, const Bytes& right, const ElementSet& candidates, Tolerance tolerance) {
+    const auto at = [](const Bytes& bytes, std::uint64_t index) {
+        Float number = 0;
+        std::memcpy(&number, &bytes.view[index * sizeof number], sizeof number);
+        return static_cast<double>(number);
+    };
+    ElementSet apart;
+    for (const auto range : candidates.ranges()) {
+        for (std::uint64_t index = range.begin; index < range.end; ++index) {
+            const double reference = at(left, index);
+            const double distance = std::abs(at(right, index) - reference);
+            if (std::isfinite(distance) ? distance > tolerance.absolute + tolerance.relative * std::abs(reference)
+                                        : !isClose(reference, at(right, index), tolerance))
+                apart.append(index);
+        }
+    }
+    return apart;
+}
+
 /// Repeated COO entries add up. Nothing if it is malformed.
 std::optional<std::map<std::uint64_t, Number>> storedNumbers(const TensorValue& sparse) {
     const SparsePositions located = locateStoredValues(sparse);
@@ -97,6 +118,10 @@ ValueDifference compareWithin(const TensorValue& reference, const TensorValue& o
     const ElementSet candidates = reference.dtype() == other.dtype()
                                       ? differingElements(left.view, right.view, reference.dtype().bytes())
                                       : ElementSet{{0, elementCount(reference.shape)}};
+    if (const DType& dtype = reference.dtype();
+        dtype == other.dtype() && dtype.kind() == DType::Kind::Float && dtype.bytes() >= sizeof(float))
+        return {(dtype.bytes() == sizeof(float) ? floatsApart<float> : floatsApart<double>)(left, right, candidates,
+                                                                                            tolerance)};
     ValueDifference difference;
     for (const auto range : candidates.ranges())
         for (std::uint64_t index = range.begin; index < range.end; ++index)
