@@ -67,7 +67,9 @@ int main(int count, char** arguments) {
     const QCommandLineOption run("run", "Run the scenario at once.");
     const QCommandLineOption screenshot(
         "screenshot", "Run (but not a saved case), wait, save the window as a PNG, and exit.", "FILE");
-    parser.addOptions({python, module, run, screenshot});
+    const QCommandLineOption lesson(
+        "lesson", "Open a lesson: a name or number from `tensorsleuth lessons`, or a folder.", "NAME");
+    parser.addOptions({python, lesson, module, run, screenshot});
     if (!parser.parse(QApplication::arguments()))
         return refuse(parser.errorText());
     if (parser.isSet(help) || parser.isSet("help-all"))
@@ -77,7 +79,9 @@ int main(int count, char** arguments) {
     const QStringList scenarios = parser.positionalArguments();
     if (scenarios.size() > 1 && (parser.isSet(module) || !std::ranges::all_of(scenarios, holdsTensors)))
         return refuse("name one scenario, or several tensor files; a scenario's own arguments go after --");
-    if (scenarios.isEmpty() && parser.isSet(run))
+    if (!scenarios.isEmpty() && parser.isSet(lesson))
+        return refuse("name a scenario or a lesson, not both");
+    if (scenarios.isEmpty() && !parser.isSet(lesson) && parser.isSet(run))
         return refuse("--run needs a scenario");
     if (headless && !parser.isSet(screenshot))
         return refuse("there is no display; `tensorsleuth run` gives the same verdict in the terminal");
@@ -87,6 +91,12 @@ int main(int count, char** arguments) {
 
     MainWindow window;
     scenarios.size() > 1 ? window.compare(scenarios) : window.open(request);
+    try {
+        if (parser.isSet(lesson))
+            window.openLesson(parser.value(lesson).toStdString());
+    } catch (const std::runtime_error& failure) {
+        return refuse(failure.what());
+    }
     if (parser.isSet(run) && window.inquiry().subject() == Inquiry::Subject::SavedCase)
         return refuse("--run needs a scenario; open the case, read its source, and press Run again");
     window.show();

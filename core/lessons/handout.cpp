@@ -31,7 +31,7 @@ table:not([class]) :is(td, th) { padding: .2rem 1.4rem .2rem 0; text-align: left
 .room { display: none; }
 @media print {
   body { font-size: 13px; }
-  pre { font-size: 11.5px; }
+  pre { font-size: 10.5px; line-height: 1.3; }
   .room { display: block; height: 6em; border: 1px solid var(--rule); border-radius: 4px; }
   .turn { break-before: page; }
 }
@@ -81,7 +81,10 @@ std::string picturesHtml(const Lesson& lesson, const Case& found) {
     }
     if (std::ranges::count(links, PageLink::Kind::Prints, &PageLink::kind) > 0)
         html += "<h3>What it printed</h3>\n" + htmlBlock(found.runs.front()->standardOutput);
-    return html;
+    html += fmt::format("<p><small>The pictures are from {} runs", found.runs.size());
+    for (const auto& [library, version] : found.environment.libraries)
+        html += escapeMarkup(fmt::format(", {} {}", library, version));
+    return html + ".</small></p>\n";
 }
 
 std::string section(std::string_view heading, const std::string& html) {
@@ -105,18 +108,12 @@ std::string makeHandout(const Lesson& lesson, Examiner& examiner, bool withAnswe
                                    escapeMarkup(shellCommand({lesson.name})), escapeMarkup(lesson.title));
     body += pageHtml(lesson.introduction, setting) + sourceHtml(exercise, exercise);
     body += section("Predict", pageHtml(lesson.question, setting) + choicesHtml(lesson, withAnswers));
-    if (!withAnswers)
-        body += "<div class=\"room\"></div>\n";
     body += "<h2 class=\"turn\">See</h2>\n" + pageHtml(lesson.see, setting) + picturesHtml(lesson, found);
     body += section("Fix", pageHtml(lesson.fix, setting) + (withAnswers ? "" : "<div class=\"room\"></div>\n"));
     if (withAnswers)
         body += section("Hint", pageHtml(lesson.hint, setting)) +
                 section("A solution", sourceHtml(linesOf(lesson.solution), exercise));
     body += section("Remember", pageHtml(lesson.remember, setting));
-    body += fmt::format("<p><small>The pictures are from {} runs", found.runs.size());
-    for (const auto& [library, version] : found.environment.libraries)
-        body += escapeMarkup(fmt::format(", {} {}", library, version));
-    body += ".</small></p>\n";
     return htmlPage(lesson.title, body);
 }
 

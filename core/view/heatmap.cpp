@@ -150,7 +150,7 @@ Heatmap makeHeatmap(const HeatmapRequest& request, const std::stop_token& stop) 
 std::vector<RunPtr> comparableRuns(const Case& found) {
     std::map<int, RunPtr> byNumber;
     for (const RunPtr& run : found.runs)
-        if (!run->conditions.isAuxiliary())
+        if (!run->conditions.isAuxiliary() || run->conditions.reusesBlocks)
             byNumber[run->number] = run;
     forEachFinding(found, [&](const auto& finding) {
         for (const RunPtr& run : {finding.example.reference, finding.example.varied})

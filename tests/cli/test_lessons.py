@@ -19,7 +19,7 @@ PICTURES = {
     "5-minus-one": {"change": {"out-of-bounds": [0]}},
     "6-stale-view": {"morning": {"use-after-free": [0, 1, 2]}, "log": {}},
     "7-memset": {"mean": {"uninitialized": [4]}},
-    "8-not-a-bug": {"dice": {"rng": list(range(8))}, "sums": {"threads": list(range(6))}},
+    "8-not-a-bug": {"tickets": {"rng": list(range(8))}, "sums": {"threads": list(range(6))}},
     "9-prints": {"gain": {"uninitialized": list(range(800, 840))}, "times": {}},
 }
 
@@ -116,7 +116,7 @@ def test_the_handout_draws_the_heap_and_shows_the_leak(sleuth):
     page = handout(sleuth, "2")
     assert re.findall(r"Line \d+: (.*?)</p>", re.sub("</?code>", "", page)) == [
         "desks gets a new block", "pay gets a new block", "pay frees its block", "days gets the block that pay had"]
-    assert re.search(r"\[1\] = 4100.*\[5\] = 3900", page, re.DOTALL)
+    assert re.search(r"\[1\] = 410.*\[5\] = 390", page, re.DOTALL)
     assert "np.full" not in page and 'class="right"' not in page
     assert not re.search(r"<script|<img|<link|href=\"(?!https://)", page)
 
@@ -128,10 +128,11 @@ def test_a_moved_block_is_drawn_and_the_answers_come_on_request(sleuth):
     assert "log = np.concatenate" in page and page.count('class="right"') == 1
 
 
-def test_valgrind_calls_the_top_two_bits_of_the_mean_defined(sleuth):
+def test_valgrind_complains_and_calls_the_top_two_bits_of_the_mean_defined(sleuth):
     needs(sleuth, "7-memset")
-    memcheck = sleuth.run(exercise_of("7-memset"), "--memcheck").capture("mean")["memcheck"]
-    assert memcheck["bits"] == [{"range": [4, 5], "mask": "0x3fffffff"}]
+    result = sleuth.run(exercise_of("7-memset"), "--memcheck")
+    assert result.capture("mean")["memcheck"]["bits"] == [{"range": [4, 5], "mask": "0x3fffffff"}]
+    assert result.json["memcheck"]["errors"]
 
 
 def write_documented_lesson(sleuth, folder):

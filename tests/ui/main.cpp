@@ -25,10 +25,11 @@ int main(int count, char** arguments) {
     HeatmapTest heatmap;
     EditingTest editing;
     CaseTest cases;
+    LessonTest lessons;
     const QStringList chosen = QApplication::arguments().mid(1);
     int failures = 0;
     bool ranAny = false;
-    for (QObject* suite : std::initializer_list<QObject*>{&verdict, &heatmap, &editing, &cases}) {
+    for (QObject* suite : std::initializer_list<QObject*>{&verdict, &heatmap, &editing, &cases, &lessons}) {
         if (chosen.isEmpty() || "sleuth::" + chosen.first() == suite->metaObject()->className()) {
             failures += QTest::qExec(suite, chosen.isEmpty() ? QApplication::arguments() : chosen);
             ranAny = true;

@@ -60,4 +60,15 @@ private Q_SLOTS:
     void asksBeforeDownloadingTorch();
 };
 
+class LessonTest : public QObject {
+    Q_OBJECT
+private Q_SLOTS:
+    void leadsFromAPredictionToAFixAndRemembersIt();
+    void followsLinksIntoTheRunAndSavesAHandout();
+    void showsWhatThePrintHides();
+    void asksValgrindByItself();
+    void keepsAStudentsEditsWhenTheTeacherChangesTheLesson();
+    void galleryMarksWhatCannotRunHere();
+};
+
 } // namespace sleuth

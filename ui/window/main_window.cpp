@@ -2,6 +2,7 @@
 
 #include "ui/cases/case_commands.h"
 #include "ui/heatmap/shade_style.h"
+#include "ui/lessons/classroom.h"
 #include "ui/support/dialogs.h"
 #include "ui/support/latest_job.h"
 #include "ui/window/results_page.h"
@@ -25,9 +26,11 @@ MainWindow::MainWindow()
     menuBar()->addMenu(caseCommands_->menu());
     menuBar()->addMenu(results_->heatmapMenu());
     addViewMenu();
+    classroom_ = new Classroom(*this, inquiry_, [this] { return options_->request().python; });
+    menuBar()->addMenu(classroom_->menu());
     addHelpMenu();
     addRunBar();
-    start_ = new StartPage(action("open"), action("paste"), action("compare"));
+    start_ = new StartPage(action("open"), action("paste"), action("compare"), classroom_->list());
     pages_->addWidget(start_);
     pages_->addWidget(results_);
     setCentralWidget(pages_);
@@ -39,6 +42,11 @@ MainWindow::MainWindow()
     results_->restoreLayout();
 
     connect(start_, &StartPage::chosen, this, &MainWindow::openAnother);
+    connect(classroom_, &Classroom::scriptWanted, this, &MainWindow::openAnother);
+    connect(classroom_, &Classroom::runWanted, this, &MainWindow::run);
+    connect(classroom_, &Classroom::viewWanted, results_, &ResultsPage::showPrints);
+    connect(classroom_, &Classroom::sourceWanted, results_, &ResultsPage::showSource);
+    connect(classroom_, &Classroom::paneShown, results_, &ResultsPage::setNarrow);
     connect(&inquiry_, &Inquiry::changed, this, &MainWindow::showState);
     connect(&inquiry_, &Inquiry::caseRefused, this, &MainWindow::showRefusal);
     connect(&inquiry_, &Inquiry::caseOpened, this, [this] {
@@ -47,7 +55,7 @@ MainWindow::MainWindow()
     });
     connect(&inquiry_.script, &Script::rewritten, this, [this](bool byAnotherProgram) {
         if (byAnotherProgram && action("runOnSave")->isChecked() && !inquiry_.script.hasEdits())
-            inquiry_.run(options_->request(), options_->expectedFile());
+            inquiry_.run(classroom_->adapt(options_->request()), options_->expectedFile());
     });
     showState();
 }
@@ -55,15 +63,20 @@ MainWindow::MainWindow()
 MainWindow::~MainWindow() {
     // The pages refer to the inquiry, which would otherwise go first.
     disconnect(&inquiry_, nullptr, nullptr, nullptr);
+    delete classroom_;
     delete pages_;
     delete caseCommands_;
+}
+
+void MainWindow::openLesson(const std::string& wanted) {
+    classroom_->open(wanted);
 }
 
 void MainWindow::run() {
     Script& script = inquiry_.script;
     script.noticeChanges();
     if (script.isOpen() && (!script.hasEdits() || save()))
-        inquiry_.run(options_->request(), options_->expectedFile());
+        inquiry_.run(classroom_->adapt(options_->request()), options_->expectedFile());
 }
 
 bool MainWindow::settleEdits() {

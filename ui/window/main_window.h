@@ -9,6 +9,7 @@ class QStackedWidget;
 namespace sleuth {
 
 class CaseCommands;
+class Classroom;
 class ResultsPage;
 class RunOptions;
 class StartPage;
@@ -22,6 +23,8 @@ public:
     /// Shows the request's scenario, which may also be a saved case or a tensor file, and never runs it.
     /// Without one, or if it cannot be read, shows the start page.
     void open(const Request& request);
+    /// By name, number or folder. Runs nothing. Throws std::runtime_error.
+    void openLesson(const std::string& wanted);
     /// Adds to the files that are being compared, if any are.
     void compare(const QStringList& paths);
     /// Saves the edits first. Runs a saved case again. Does nothing on the start page.
@@ -61,6 +64,7 @@ private:
     RunOptions* options_;
     CaseCommands* caseCommands_;
     ResultsPage* results_;
+    Classroom* classroom_ = nullptr;
     StartPage* start_ = nullptr;
     QStackedWidget* pages_;
 };

@@ -103,6 +103,15 @@ QMenu* ResultsPage::heatmapMenu() const {
     return heatmap_->menu();
 }
 
+void ResultsPage::showSource() {
+    showPrints(false);
+    right_->findChild<QTabWidget*>("tabs")->setCurrentIndex(0);
+}
+
+void ResultsPage::setNarrow(bool narrow) {
+    left_->setHidden(narrow);
+}
+
 void ResultsPage::resetLayout() {
     columns_->setSizes({3000, 4950, 4550});
     left_->setSizes({5500, 4500});

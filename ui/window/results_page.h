@@ -22,6 +22,9 @@ public:
     /// Or else the heatmap.
     void showPrints(bool prints);
 
+    void showSource();
+    /// Leaves out the first column, to make room for a lesson.
+    void setNarrow(bool narrow);
     void resetLayout();
     void restoreLayout();
     void rememberLayout() const;

@@ -1,8 +1,8 @@
 #include "ui/window/start_page.h"
 
-#include "core/run/scenario.h"
 #include "ui/support/entry_list.h"
 #include "ui/support/plain_text.h"
+#include "ui/window/gallery.h"
 
 #include <QAction>
 #include <QFileInfo>
@@ -15,7 +15,7 @@ namespace sleuth {
 namespace {
 
 constexpr int mostRecentFiles = 10;
-constexpr int widestColumn = 1000;
+constexpr int widestColumn = 1200;
 
 QPushButton* buttonFor(QAction* action, const QString& text) {
     auto* button = new QPushButton(text);
@@ -28,7 +28,7 @@ QPushButton* buttonFor(QAction* action, const QString& text) {
 
 } // namespace
 
-StartPage::StartPage(QAction* open, QAction* paste, QAction* compare)
+StartPage::StartPage(QAction* open, QAction* paste, QAction* compare, QWidget* lessons)
     : error_(heading({})), recent_(new EntryList("recentFiles")) {
     QLabel* title = heading("Which elements go wrong, why, and on which line?");
     QFont large = title->font();
@@ -49,10 +49,7 @@ StartPage::StartPage(QAction* open, QAction* paste, QAction* compare)
     buttons->addWidget(new QLabel("or drop files on this window"), 1);
     setFocusProxy(openButton);
 
-    auto* gallery = new EntryList("gallery");
-    for (const Scenario& scenario : builtInScenarios())
-        gallery->addEntry(fromUtf8(scenario.name), fromUtf8(scenario.title))
-            ->setData(Qt::UserRole, fromUtf8(scenario.name));
+    EntryList* gallery = new Gallery;
     recent_->setPlaceholder("Files that you open are listed here.");
     listRecentFiles();
     for (EntryList* list : {gallery, recent_}) {
@@ -70,16 +67,19 @@ StartPage::StartPage(QAction* open, QAction* paste, QAction* compare)
     column->setMaximumWidth(widestColumn);
     auto* grid = new QGridLayout(column);
     grid->setSpacing(12);
-    grid->addWidget(title, 0, 0, 1, 2);
-    grid->addWidget(purpose, 1, 0, 1, 2);
-    grid->addLayout(buttons, 2, 0, 1, 2);
-    grid->addWidget(error_, 3, 0, 1, 2);
+    grid->addWidget(title, 0, 0, 1, 3);
+    grid->addWidget(purpose, 1, 0, 1, 3);
+    grid->addLayout(buttons, 2, 0, 1, 3);
+    grid->addWidget(error_, 3, 0, 1, 3);
     grid->addWidget(heading("Built-in scenarios"), 4, 0);
-    grid->addWidget(heading("Recent files"), 4, 1);
+    grid->addWidget(heading("Lessons"), 4, 1);
+    grid->addWidget(heading("Recent files"), 4, 2);
     grid->addWidget(gallery, 5, 0);
-    grid->addWidget(recent_, 5, 1);
+    grid->addWidget(lessons, 5, 1);
+    grid->addWidget(recent_, 5, 2);
     grid->setColumnStretch(0, 3);
     grid->setColumnStretch(1, 2);
+    grid->setColumnStretch(2, 2);
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(24, 32, 24, 16);
     layout->addWidget(column);

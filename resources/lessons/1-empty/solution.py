@@ -1,7 +1,7 @@
 import numpy as np
 
-# Goals by 4 players in 6 matches. Only those who
-# scored are listed: (player, match, goals).
+# Goals by 4 players in 6 matches. Only those
+# who scored are listed: (player, match, goals).
 scored = [(0, 1, 2), (1, 0, 1), (1, 4, 3),
           (2, 2, 1), (3, 3, 2), (3, 5, 1)]
 

@@ -14,4 +14,5 @@ prices = np.array([[2, 3, 2, 4], [5, 4, 6, 5]])
 print("monday:", matmul(bought, prices))
 
 # On Sunday there are no products at all.
-print("sunday:", matmul(bought[:, :0], prices[:0]))
+bought, prices = bought[:, :0], prices[:0]
+print("sunday:", matmul(bought, prices))

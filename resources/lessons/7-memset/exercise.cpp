@@ -1,5 +1,6 @@
 #include <tensorsleuth/probe.h>
 
+#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 
@@ -29,8 +30,10 @@ int main() {
     }
 
     unsigned mean[5];
-    for (int s = 0; s < 5; ++s)
+    for (int s = 0; s < 5; ++s) {
         mean[s] = sums[s] >> 2; // Divides by 4.
+        printf("student %d: %u\n", s, mean[s]);
+    }
     tensorsleuth::probe("mean", mean);
     free(sums);
 }

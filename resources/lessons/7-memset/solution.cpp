@@ -1,5 +1,6 @@
 #include <tensorsleuth/probe.h>
 
+#include <cstdio>
 #include <cstdlib>
 
 // Marks of 5 students (columns) in 4 tests.
@@ -28,8 +29,10 @@ int main() {
     sums[4] = total(4); // The odd one out.
 
     unsigned mean[5];
-    for (int s = 0; s < 5; ++s)
+    for (int s = 0; s < 5; ++s) {
         mean[s] = sums[s] >> 2; // Divides by 4.
+        printf("student %d: %u\n", s, mean[s]);
+    }
     tensorsleuth::probe("mean", mean);
     free(sums);
 }

@@ -8,5 +8,5 @@ gain[20:] = 2
 print("gain:", gain)
 
 # When three pictures were taken, in seconds.
-times = 1_700_000_000 + np.array([0.0, 0.5, 1.0])
+times = 1_700_000_000 + np.array([0, 0.5, 1])
 print("times:", times)

@@ -1,0 +1,207 @@
+#include "ui/lessons/lesson_pane.h"
+
+#include "core/lessons/heap_story.h"
+#include "core/lessons/page.h"
+#include "ui/lessons/sitting.h"
+#include "ui/state/inquiry.h"
+#include "ui/support/plain_text.h"
+
+#include <QDesktopServices>
+#include <QEvent>
+#include <QLabel>
+#include <QPushButton>
+#include <QScrollBar>
+#include <QTabBar>
+#include <QTextBrowser>
+#include <QVBoxLayout>
+
+namespace sleuth {
+namespace {
+
+constexpr int leastWidth = 300;
+
+QLabel* richLabel(const QString& name) {
+    auto* label = new QLabel;
+    label->setObjectName(name);
+    label->setTextFormat(Qt::RichText);
+    label->setTextInteractionFlags(Qt::TextBrowserInteraction);
+    label->setWordWrap(true);
+    return label;
+}
+
+void fill(QLabel& label, const QString& html) {
+    label.setText(html);
+    label.setVisible(!html.isEmpty());
+}
+
+} // namespace
+
+LessonPane::LessonPane(Sitting* sitting)
+    : sitting_(*sitting), steps_(new QTabBar), page_(new QTextBrowser), results_(richLabel("lessonResults")),
+      grade_(richLabel("lessonGrade")), onward_(new QPushButton) {
+    sitting->setParent(this);
+    QLabel* name = plainLabel("lessonName");
+    name->setText("Lesson " + fromUtf8(sitting->lesson().name));
+    QLabel* title = plainLabel("lessonTitle");
+    title->setText(fromUtf8(sitting->lesson().title));
+    QFont large;
+    large.setPointSizeF(large.pointSizeF() * 1.3);
+    large.setBold(true);
+    title->setFont(large);
+    steps_->setObjectName("lessonSteps");
+    steps_->setDrawBase(false);
+    for (const char* each : {"1 Predict", "2 See", "3 Fix", "4 Remember"})
+        steps_->addTab(each);
+    page_->setObjectName("lessonPage");
+    page_->setOpenLinks(false);
+    page_->document()->setDocumentMargin(9);
+    page_->document()->setIndentWidth(22);
+    QFont reading;
+    reading.setPointSizeF(reading.pointSizeF() * 1.12);
+    page_->setFont(reading);
+    onward_->setObjectName("lessonOnward");
+    onward_->setMinimumHeight(34);
+    setMinimumWidth(leastWidth);
+
+    auto* sheet = new QVBoxLayout;
+    sheet->setSpacing(0);
+    sheet->addWidget(steps_);
+    sheet->addWidget(page_, 1);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(8, 6, 0, 0);
+    layout->setSpacing(5);
+    layout->addWidget(name);
+    layout->addWidget(title);
+    layout->addLayout(sheet, 1);
+    for (QWidget* widget : std::initializer_list<QWidget*>{results_, grade_, onward_})
+        layout->addWidget(widget);
+
+    connect(steps_, &QTabBar::currentChanged, this, [this] {
+        refresh();
+        page_->verticalScrollBar()->setValue(0);
+        if (step() == LessonStep::Fix)
+            emit sourceWanted();
+    });
+    // Queued, because following a link rewrites the text that is handling the click.
+    connect(
+        page_, &QTextBrowser::anchorClicked, this, [this](const QUrl& url) { follow(url.toEncoded()); },
+        Qt::QueuedConnection);
+    for (const QLabel* label : {results_, grade_})
+        connect(label, &QLabel::linkActivated, this, &LessonPane::follow, Qt::QueuedConnection);
+    connect(onward_, &QPushButton::clicked, this, &LessonPane::goOn);
+    connect(sitting, &Sitting::changed, this, &LessonPane::refresh);
+    connect(sitting, &Sitting::solved, this, [this] { goTo(LessonStep::Remember); });
+    connect(sitting, &Sitting::ran, this, [this] {
+        hasRun_ = true;
+        if (step() == LessonStep::Predict)
+            goTo(sitting_.edited() ? LessonStep::Fix : LessonStep::See);
+        if (!sitting_.edited())
+            showFirstPicture();
+    });
+    goTo(sitting->workbook().solved() ? LessonStep::Remember
+         : sitting->edited()          ? LessonStep::Fix
+                                      : LessonStep::Predict);
+}
+
+void LessonPane::changeEvent(QEvent* event) {
+    if (event->type() == QEvent::PaletteChange) {
+        shown_.clear();
+        refresh();
+    }
+}
+
+LessonStep LessonPane::step() const {
+    return static_cast<LessonStep>(steps_->currentIndex());
+}
+
+void LessonPane::goTo(LessonStep step) {
+    refresh();
+    steps_->setCurrentIndex(static_cast<int>(step));
+}
+
+void LessonPane::goOn() {
+    if (step() == LessonStep::See)
+        goTo(LessonStep::Fix);
+    else if (step() == LessonStep::Remember)
+        emit nextLessonWanted();
+    else
+        emit runWanted();
+}
+
+void LessonPane::refresh() {
+    const bool solved = sitting_.workbook().solved();
+    hasRun_ |= solved || sitting_.edited();
+    for (const LessonStep each : {LessonStep::See, LessonStep::Fix, LessonStep::Remember}) {
+        const bool last = each == LessonStep::Remember;
+        const bool open = last ? solved : hasRun_;
+        steps_->setTabEnabled(static_cast<int>(each), open);
+        steps_->setTabToolTip(static_cast<int>(each), open   ? ""
+                                                      : last ? "Fix the script first"
+                                                             : "Run the script first");
+    }
+
+    if (const QString html = stepHtml(sitting_, step(), help_, palette()); html != shown_) {
+        const int position = page_->verticalScrollBar()->value();
+        page_->document()->setDefaultStyleSheet(stepStyleSheet(palette()));
+        page_->setHtml(shown_ = html);
+        page_->verticalScrollBar()->setValue(position);
+    }
+    // Before there is anything to fix, only a run that went wrong is worth a word.
+    const std::optional<Grade> given = sitting_.grade();
+    const bool graded = step() >= LessonStep::Fix || !given || given->kind == Grade::Kind::Unjudged;
+    fill(*grade_, graded ? gradeHtml(sitting_, palette()) : QString());
+    fill(*results_, resultsHtml(sitting_));
+
+    const bool mustPredict = step() == LessonStep::Predict && !sitting_.workbook().prediction();
+    const bool runs = step() == LessonStep::Predict || step() == LessonStep::Fix;
+    constexpr std::array labels{"▶ Run and see", "Next: fix it", "▶ Run and check", "Next lesson"};
+    onward_->setText(mustPredict ? "Choose an answer above" : labels.at(static_cast<std::size_t>(step())));
+    onward_->setEnabled(!mustPredict && !(runs && sitting_.busy()));
+}
+
+void LessonPane::showFirstPicture() {
+    for (const PageLink& link : linksIn(sitting_.lesson()))
+        if (link.kind == PageLink::Kind::Show || link.kind == PageLink::Kind::Reuse)
+            return showTarget(link);
+}
+
+void LessonPane::showTarget(const PageLink& link) {
+    if (!showCapture(link.capture))
+        return;
+    if (const RunPtr reuse = reuseRunOf(*sitting_.found()); reuse && link.kind == PageLink::Kind::Reuse)
+        sitting_.inquiry().selection.showRuns(reuse, sitting_.found()->runs.front());
+    emit viewWanted(link.kind == PageLink::Kind::Prints);
+}
+
+void LessonPane::follow(const QString& address) {
+    if (address.startsWith("choice:")) {
+        sitting_.predict(address.section(':', 1).toULong());
+    } else if (address == "help:") {
+        help_ = help_ == Help::None ? Help::Hint : Help::Solution;
+        refresh();
+    } else if (const auto given = sitting_.grade(); address == "grade:") {
+        if (given && showCapture(given->capture) && given->element)
+            sitting_.inquiry().selection.pick(*given->element);
+    } else if (const auto link = PageLink::parse(address.toStdString())) {
+        if (sitting_.found())
+            showTarget(*link);
+        else if (!sitting_.busy())
+            emit runWanted();
+    } else {
+        QDesktopServices::openUrl(QUrl::fromEncoded(address.toUtf8()));
+    }
+}
+
+bool LessonPane::showCapture(const std::string& name) {
+    if (!sitting_.found())
+        return false;
+    for (const CaptureReport& report : sitting_.found()->captures) {
+        if (report.capture.name == name) {
+            sitting_.inquiry().selection.showCapture(report);
+            return true;
+        }
+    }
+    return false;
+}
+
+} // namespace sleuth

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <QString>
+
+class QPalette;
+
+namespace sleuth {
+
+class Sitting;
+
+enum class LessonStep { Predict, See, Fix, Remember };
+
+/// How much help the student has asked for.
+enum class Help { None, Hint, Solution };
+
+/// One step as rich text. Its own links are `choice:N` and `help:`; the rest are the lesson's.
+[[nodiscard]] QString stepHtml(const Sitting& sitting, LessonStep step, Help help, const QPalette& palette);
+
+[[nodiscard]] QString stepStyleSheet(const QPalette& palette);
+
+/// The grade, or what is being waited for. May be empty.
+[[nodiscard]] QString gradeHtml(const Sitting& sitting, const QPalette& palette);
+
+/// A link to each result of the run. May be empty.
+[[nodiscard]] QString resultsHtml(const Sitting& sitting);
+
+} // namespace sleuth
