@@ -2,6 +2,8 @@
 
 #include "core/run/workspace.h"
 
+#include <strings.h>
+
 #include <algorithm>
 
 namespace fs = std::filesystem;
@@ -13,14 +15,19 @@ bool staysInside(const fs::path& name) {
     return name.is_relative() && name.has_filename() && name != "." && std::ranges::count(name, fs::path("..")) == 0;
 }
 
+bool hasNotebookSuffix(const fs::path& path) {
+    return ::strcasecmp(path.extension().c_str(), ".ipynb") == 0;
+}
+
 bool isCell(const std::string& path) {
-    return path.find(".ipynb#") != std::string::npos;
+    const std::size_t mark = path.rfind('#');
+    return mark != std::string::npos && hasNotebookSuffix(path.substr(0, mark));
 }
 
 } // namespace
 
 bool isNotebook(const Scenario& scenario) {
-    return scenario.path.ends_with(".ipynb");
+    return hasNotebookSuffix(scenario.path);
 }
 
 fs::path originalPath(const Case& found) {

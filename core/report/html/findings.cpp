@@ -65,8 +65,10 @@ public:
             html += "<p>Likewise " + htmlSentence(nameOtherCaptures(group, mostNamed)) + ".</p>\n";
         runFindings(group.ofRuns);
         if (group.origin)
-            html += trailHtml(group.origin->trail) + "<details><summary>Stacks</summary>" +
-                    htmlBlock(traceText(traceOf(*group.origin)), 30'000) + "</details>\n";
+            html += trailHtml(group.origin->trail);
+        if (group.origin && isMemoryCause(group.cause))
+            html += "<details><summary>Stacks</summary>" + htmlBlock(traceText(traceOf(*group.origin)), 30'000) +
+                    "</details>\n";
         html += "</section>\n";
     }
 
