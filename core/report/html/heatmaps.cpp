@@ -24,7 +24,7 @@ constexpr std::size_t excerptSide = 7;
 constexpr std::size_t longestValue = 70;
 /// Past both, a picture takes too long to say which element gives each block its shade.
 constexpr std::uint64_t manyMarks = 1 << 14;
-constexpr std::uint64_t manyElements = 1 << 26;
+constexpr std::uint64_t manyElements = 1 << 27;
 
 std::string styleOf(const ShadeLook& look) {
     if (!look.fill)
