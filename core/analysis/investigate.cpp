@@ -184,6 +184,8 @@ private:
             const RunPtr& baseline = experiment_->baseline();
             std::erase_if(found.runs, [&](const RunPtr& run) { return run->number < baseline->number; });
             found.environment.libraries = baseline->libraries;
+            if (auto build = found.environment.libraries.extract("torch build"))
+                found.environment.facts.insert(std::move(build));
             judge(experiment_->evidence, unfinished, found);
             if (seeds_)
                 addSeedFindings(*seeds_, found);

@@ -18,6 +18,9 @@ FailOn::FailOn(const std::vector<std::string>& words) {
                 (word == "memory" && isMemoryCause(cause))) {
                 causes_.insert(cause);
                 known = true;
+                const bool needsAsking = cause == Cause::NonFinite || cause == Cause::CpuFeatures;
+                if (needsAsking ? word == wordsFor(cause).name : std::ranges::count(standardFactors, cause) > 0)
+                    required_.insert(cause);
             }
         }
         if (!known)
@@ -38,10 +41,9 @@ int FailOn::exitStatus(const Case& found) const {
     if (found.memcheck && found.memcheck->state != MemcheckEvidence::State::Complete)
         return inconclusiveStatus;
     const auto wasTested = [&](Cause cause) {
-        return found.comparesFiles() || std::ranges::count(standardFactors, cause) == 0 ||
-               std::ranges::count(found.tested, cause) > 0;
+        return found.comparesFiles() || std::ranges::count(found.tested, cause) > 0;
     };
-    return std::ranges::all_of(causes_, wasTested) ? 0 : inconclusiveStatus;
+    return std::ranges::all_of(required_, wasTested) ? 0 : inconclusiveStatus;
 }
 
 Summary summarize(std::span<const Case> cases) {

@@ -28,6 +28,8 @@ public:
 
 private:
     std::set<Cause> causes_;
+    /// Those that a case must have tested in order to pass.
+    std::set<Cause> required_;
     bool rounding_ = false;
 };
 

@@ -61,3 +61,9 @@ def test_an_overflow_is_blamed_and_not_the_nan_that_follows(sleuth):
 def test_a_script_that_seeds_itself_is_not_called_clean(sleuth):
     result = sleuth.script("import numpy as np\nnp.random.seed(3)\nprint(np.random.rand(2))\n", "--seeds", "5")
     assert (result.verdict, result.status) == ("inconclusive", 2) and "own seeding" in result.reason
+
+
+def test_failing_on_a_cause_that_was_not_looked_for_does_not_pass(sleuth):
+    source = "import numpy as np\nprint(np.random.rand(2))\n"
+    assert sleuth.script(source, "--fail-on", "non-finite").status == 2
+    assert sleuth.script(source, "--fail-on", "non-finite", "--seeds", "4").status == 0

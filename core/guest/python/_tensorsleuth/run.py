@@ -22,6 +22,17 @@ def _report_version(library: Any) -> None:
     events.emit("library", name=library.__name__, version=str(library.__version__))
 
 
+def _report_build(torch: Any) -> None:
+    """From constants alone: `torch.__config__.show()` would wake the GPU's driver."""
+    flags = vars(torch._C)
+    parts = [name for name, flag in (("MKL", "has_mkl"), ("oneDNN", "has_mkldnn"), ("OpenMP", "has_openmp"))
+             if flags.get(flag) or flags.get("_" + flag)]
+    parts += ["FBGEMM"] if "fbgemm" in torch.backends.quantized.supported_engines else []
+    details = ((name, getattr(torch.version, name, None)) for name in ("cuda", "hip", "debug", "git_version"))
+    parts += [f"{name}={value}" for name, value in details if value]
+    events.emit("library", name="torch build", version=", ".join(parts))
+
+
 def _report_instruction_set(torch: Any) -> None:
     allowed = ("AVX2",) if os.environ.get("ATEN_CPU_CAPABILITY") == "avx2" else ()
     used = torch.__config__.show().partition("CPU capability usage: ")[2].partition("\n")[0]
@@ -41,6 +52,7 @@ def _prepare(workspace: str, run_folder: str, program: programs.Program) -> tupl
 
     for library in ("numpy", "torch"):
         when_imported(library, _report_version)
+    when_imported("torch", _report_build)
     if conditions["pinned"]:
         threads.pin(conditions["threads"])
         entropy.pin(conditions["seed"], restartable=program.is_suite)

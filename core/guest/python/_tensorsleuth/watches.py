@@ -31,6 +31,8 @@ def install(conditions: dict[str, Any], workspace: str, recorder: Recorder) -> E
         dispatch.intercept(watch)
     elif steps["of"] == "recording":
         dispatch.intercept(audit.Recording(workspace, blob_folder))
+    elif conditions["is_held"]:
+        dispatch.intercept(audit.ReplayAudit(workspace, blob_folder))
     else:
-        dispatch.intercept(audit.ReplayAudit(workspace, blob_folder) if conditions["is_held"] else audit.ThreadAudit())
+        dispatch.intercept(audit.ThreadAudit())
     return None
