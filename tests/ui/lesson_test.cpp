@@ -4,6 +4,7 @@
 #include <QDir>
 #include <QPlainTextEdit>
 #include <QPushButton>
+#include <QSplitter>
 #include <QStandardPaths>
 #include <QTabBar>
 #include <QTabWidget>
@@ -127,6 +128,9 @@ void LessonTest::showsWhatThePrintHides() {
     QVERIFY(!user.find<QPlainTextEdit>("source").isVisible());
     goOn(user);
     QVERIFY2(user.find<QPlainTextEdit>("source").isVisible(), "there must be something to edit");
+    user.openScript("print(np.ones(2))\n");
+    user.settle();
+    QVERIFY2(user.find<QSplitter>("columns").sizes().first() > 150, "the findings must get their column back");
 }
 
 void LessonTest::asksValgrindByItself() {

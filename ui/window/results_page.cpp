@@ -109,7 +109,14 @@ void ResultsPage::showSource() {
 }
 
 void ResultsPage::setNarrow(bool narrow) {
+    if (narrow == left_->isHidden())
+        return;
+    showPrints(false);
+    if (narrow)
+        wideColumns_ = columns_->saveState();
     left_->setHidden(narrow);
+    if (!narrow)
+        columns_->restoreState(wideColumns_);
 }
 
 void ResultsPage::resetLayout() {
@@ -124,6 +131,8 @@ void ResultsPage::restoreLayout() {
 }
 
 void ResultsPage::rememberLayout() const {
+    if (left_->isHidden())
+        return;
     views_->setCurrentIndex(0); // So that all three columns have their sizes.
     for (const QSplitter* splitter : {columns_, left_, right_})
         QSettings().setValue("layout/" + splitter->objectName(), splitter->saveState());

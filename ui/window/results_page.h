@@ -41,6 +41,7 @@ private:
     QSplitter* columns_;
     QSplitter* left_;
     QSplitter* right_;
+    QByteArray wideColumns_;
 };
 
 } // namespace sleuth
