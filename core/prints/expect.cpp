@@ -17,13 +17,14 @@ using namespace printed;
 std::string withoutMargin(std::string_view text, TextSpan span) {
     const std::string_view lead =
         text.substr(0, span.begin).substr(span.begin - std::min<std::size_t>(span.begin, 300));
-    const std::string margin = "\n" + std::string(marginOf(lead.substr(lead.rfind('\n') + 1)));
+    const std::string_view margin = marginOf(lead.substr(lead.rfind('\n') + 1));
     std::string_view rest = span.of(text);
     std::string kept;
-    for (std::size_t at = 0; margin.size() > 1 && (at = rest.find(margin)) != std::string_view::npos;) {
-        kept += rest.substr(0, at + 1);
-        rest.remove_prefix(at + margin.size());
-        rest.remove_prefix(rest.starts_with(' ') ? 1 : 0);
+    for (std::size_t end = 0; !margin.empty() && (end = rest.find('\n')) != std::string_view::npos;) {
+        kept += rest.substr(0, end + 1);
+        rest.remove_prefix(end + 1);
+        if (beginsWithMargin(rest, margin))
+            rest.remove_prefix(margin.size() + (rest.substr(margin.size()).starts_with(' ') ? 1 : 0));
     }
     return kept.append(rest);
 }

@@ -107,6 +107,16 @@ def test_warns_of_a_finding_behind_the_ellipsis(without_torch):
     assert column(result, "out", "eager")["missing"] and "has no torch" in result.stdout
 
 
+def test_a_saved_case_shows_its_prints_without_torch(sleuth, request):
+    sleuth.needs_torch()
+    sleuth.script("import numpy as np\nprint('out:', np.int64([10000000001, 2]))", "--save", "found.sleuth")
+    request.getfixturevalue("without_torch")
+    kept = prints(sleuth, "found.sleuth", python=False)
+    assert counts(column(kept, "out", "torchscript")) == {"integer-digits-lost": 1, "exact": 1}, kept
+    assert "saved in the case" in kept.notes
+    assert column(prints(sleuth, "found.sleuth"), "out", "torchscript")["missing"]
+
+
 def test_files_and_print_options(sleuth):
     sleuth.needs_torch()
     run_python(sleuth, "import numpy as np; np.savez('a.npz', x=np.array([1e-5, 1 / 3, 2, 3, 4.25]), y=np.ones(2))")

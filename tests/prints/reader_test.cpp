@@ -108,6 +108,12 @@ TEST(PrintReader, PassesOverPromptsCodeAndLogs) {
                     "@9 int64 2x1: 1 2", "@11 int64 2x2: 1 2 3 4"));
 }
 
+TEST(PrintReader, ReadsALogThatStampsEveryLine) {
+    EXPECT_THAT(read("2024-05-06T07:08:09.10Z x: tensor([[1],\n2024-05-06T07:08:09.25Z   [2]])\n"
+                     "[07:08:09]  3\n[07:08:10]  4\n[07:08:11] [ CPUIntType{2} ]"),
+                ElementsAre("x@1 int64 2x1: 1 2", "@3 int32 2: 3 4"));
+}
+
 TEST(PrintReader, ReadsTextAsEditorsAndTerminalsLeaveIt) {
     const auto clean = read("a:\ntensor([-1.,\n 2.])\n");
     EXPECT_EQ(read("\xEF\xBB\xBF"

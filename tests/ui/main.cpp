@@ -24,12 +24,13 @@ int main(int count, char** arguments) {
     VerdictTest verdict;
     HeatmapTest heatmap;
     EditingTest editing;
+    PrintsTest prints;
     CaseTest cases;
     LessonTest lessons;
     const QStringList chosen = QApplication::arguments().mid(1);
     int failures = 0;
     bool ranAny = false;
-    for (QObject* suite : std::initializer_list<QObject*>{&verdict, &heatmap, &editing, &cases, &lessons}) {
+    for (QObject* suite : std::initializer_list<QObject*>{&verdict, &heatmap, &editing, &prints, &cases, &lessons}) {
         if (chosen.isEmpty() || "sleuth::" + chosen.first() == suite->metaObject()->className()) {
             failures += QTest::qExec(suite, chosen.isEmpty() ? QApplication::arguments() : chosen);
             ranAny = true;

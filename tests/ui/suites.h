@@ -71,4 +71,12 @@ private Q_SLOTS:
     void galleryMarksWhatCannotRunHere();
 };
 
+class PrintsTest : public QObject {
+    Q_OBJECT
+private Q_SLOTS:
+    void picksBothWaysAndScrollsTogether();
+    void opensACellOfTheSweep();
+    void namesABrokenInvariantAndDrawsAPattern();
+};
+
 } // namespace sleuth

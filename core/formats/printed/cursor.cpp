@@ -12,6 +12,12 @@ std::string_view trimmed(std::string_view text, std::string_view unwanted) {
     return text.substr(0, text.find_last_not_of(unwanted) + 1);
 }
 
+bool beginsWithMargin(std::string_view line, std::string_view margin) {
+    const auto alike = [](char left, char right) { return left == right || (isDigit(left) && isDigit(right)); };
+    return std::ranges::equal(line.substr(0, margin.size()), margin, alike) &&
+           trimmed(line.substr(margin.size(), 1)).empty();
+}
+
 bool Cursor::atEndOfLine() const {
     Cursor ahead = *this;
     ahead.skipBlanks();
@@ -65,7 +71,7 @@ void Cursor::skipSpace() {
     skipBlanks();
     while (take("\n")) {
         skipBlanks();
-        if (const char after = peek(margin.size()); sees(margin) && (isBlank(after) || after == '\n'))
+        if (beginsWithMargin(text.substr(at), margin))
             at += margin.size();
         skipBlanks();
     }

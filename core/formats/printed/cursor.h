@@ -18,11 +18,14 @@ namespace sleuth::printed {
 
 [[nodiscard]] std::string_view trimmed(std::string_view text, std::string_view unwanted = " \t\n");
 
+/// Whether the margin is the first word of `line`. Digits may differ, since it can be a time.
+[[nodiscard]] bool beginsWithMargin(std::string_view line, std::string_view margin);
+
 /// A place in cleaned text. Copy it to look ahead.
 struct Cursor {
     std::string_view text;
     std::size_t at = 0;
-    /// What may open each line of the print, such as the `#` of a comment or the `E` of pytest.
+    /// What may open each line of the print, such as the `#` of a comment, the `E` of pytest, or a time.
     std::string_view margin;
     /// Shared by all cursors on a text.
     std::size_t* numbersRead = nullptr;

@@ -67,7 +67,9 @@ std::string_view marginOf(std::string_view line) {
     line = trimmed(line.substr(0, longestLookBack));
     const std::string_view word = line.substr(0, line.find_first_of(" \t"));
     const bool isRank = word.size() > 2 && word[0] == '[' && isLetter(word[1]) && word.ends_with("]:");
-    return isRank || word == "E" || word.find_first_not_of("#>|/") == std::string_view::npos ? word : "";
+    const bool isTime =
+        std::ranges::count(word, ':') >= 2 && word.find_first_not_of("0123456789:-+.,TZ[]") == std::string_view::npos;
+    return isRank || isTime || word == "E" || word.find_first_not_of("#>|/") == std::string_view::npos ? word : "";
 }
 
 } // namespace sleuth::printed

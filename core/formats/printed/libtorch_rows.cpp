@@ -56,7 +56,7 @@ private:
             const std::size_t newline = TextSpan{floor_, end}.of(cursor_.text).rfind('\n');
             const std::size_t begin = newline == std::string_view::npos ? floor_ : floor_ + newline + 1;
             std::string_view line = trimmed(TextSpan{begin, end}.of(cursor_.text));
-            if (line.starts_with(cursor_.margin))
+            if (beginsWithMargin(line, cursor_.margin))
                 line = trimmed(line.substr(cursor_.margin.size()));
             const auto at = static_cast<std::size_t>(line.data() - cursor_.text.data());
             if (!line.empty())
