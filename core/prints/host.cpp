@@ -12,6 +12,7 @@
 #include <sys/socket.h>
 
 #include <chrono>
+#include <fstream>
 #include <sstream>
 
 namespace fs = std::filesystem;
@@ -37,12 +38,13 @@ json optionsAsJson(const PrintOptions& options) {
     return named;
 }
 
-json storeValue(const TensorValue& value, const fs::path& folder, int& files) {
+/// Appends its bytes to the one file that holds those of a whole request.
+json storeValue(const TensorValue& value, std::ostream& file, std::size_t& length) {
     const auto store = [&](const DenseArray& array) {
-        const std::string file = std::to_string(++files);
         const Bytes bytes = array.bytes.read();
-        writeFile(folder / file, {reinterpret_cast<const char*>(bytes.view.data()), bytes.view.size()});
-        return json{{"file", file}, {"dtype", array.dtype.name()}, {"shape", array.shape}};
+        file.write(reinterpret_cast<const char*>(bytes.view.data()), std::ssize(bytes.view));
+        const std::size_t begin = std::exchange(length, length + bytes.view.size());
+        return json{{"bytes", {begin, length}}, {"dtype", array.dtype.name()}, {"shape", array.shape}};
     };
     json parts = json::object();
     for (const auto& [name, part] : value.parts)
@@ -82,16 +84,21 @@ public:
         fs::create_directory(folder);
         json request{{"options", optionsAsJson(options)}, {"values", json::array()}, {"jobs", json::array()}};
         std::map<const TensorValue*, std::size_t> stored;
-        int files = 0;
+        std::ofstream file(folder / "bytes", std::ios::binary);
+        std::size_t length = 0;
         for (const std::size_t number : numbers) {
+            if (stop.stop_requested())
+                throw Stopped();
             json& job = request["jobs"].emplace_back(json{{"printer", keyOf(jobs[number].printer)}});
             if (!results[number].error.empty())
                 continue;
             const auto [place, isNew] = stored.try_emplace(jobs[number].value, stored.size());
             if (isNew)
-                request["values"].push_back(storeValue(*jobs[number].value, folder, files));
+                request["values"].push_back(storeValue(*jobs[number].value, file, length));
             job["value"] = place->second;
         }
+        file.close();
+        checked(file ? 0 : -1, "cannot write the tensors for the printers in " + folder.string());
         writeFile(folder / "request.json", request.dump(-1, ' ', false, json::error_handler_t::replace));
         const std::string line = name + "\n";
         (void)::send(socket_.get(), line.data(), line.size(), MSG_NOSIGNAL); // A dead child is noticed below.

@@ -2,6 +2,7 @@
 from __future__ import annotations
 
 import ctypes
+import functools
 import math
 import mmap
 import os
@@ -14,10 +15,17 @@ class Missing(Exception):
     """This library, in this version, has no way to print the value."""
 
 
-def _contents(array: Description) -> Any:
-    with open(array["file"], "rb") as file:
+@functools.lru_cache(maxsize=None)
+def _request_bytes() -> memoryview:
+    """Each request is served by a new child."""
+    with open("bytes", "rb") as file:
         size = os.fstat(file.fileno()).st_size
-        return mmap.mmap(file.fileno(), size, access=mmap.ACCESS_COPY) if size else bytearray()
+        return memoryview(mmap.mmap(file.fileno(), size, access=mmap.ACCESS_COPY) if size else bytearray())
+
+
+def _contents(array: Description) -> memoryview:
+    begin, end = array["bytes"]
+    return _request_bytes()[begin:end]
 
 
 def _dense(torch: Any, array: Description, name: str = "") -> Any:

@@ -2,8 +2,8 @@
 
     serve.py WORKSPACE [LIBRARY]...
 
-Imports the libraries at once. Each line on standard input, a socket, names a folder with a `request.json`. One line
-of JSON for each of its jobs goes to `results` there, and then one byte back through the socket.
+Imports the libraries at once. Each line on standard input, a socket, names a folder with `request.json` and the
+tensors' `bytes`. One line of JSON for each job goes to `results` there, and then one byte back through the socket.
 """
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ import os
 import signal
 import sys
 import warnings
-from typing import Any
+from typing import Any, Iterable
 
 sys.path.insert(0, os.path.dirname(os.path.realpath(__file__)))  # PYTHONSAFEPATH leaves it out.
 
@@ -50,6 +50,7 @@ def _result(job: dict[str, Any], request: dict[str, Any]) -> dict[str, str]:
     loaded = _load(library)
     if "missing" in loaded or "value" not in job:
         return loaded
+    signal.alarm(SECONDS_FOR_A_PRINT)
     try:
         return {**loaded, "text": printer(request["values"][job["value"]], request["options"])}
     except Missing as missing:
@@ -58,9 +59,11 @@ def _result(job: dict[str, Any], request: dict[str, Any]) -> dict[str, str]:
         return {**loaded, "error": "it threw: " + _last_line(error)[:300]}
 
 
-def _record(result: dict[str, str]) -> None:
-    with open("results", "a") as file:
-        file.write(json.dumps(result) + "\n")
+def _record(results: Iterable[dict[str, str]]) -> None:
+    """Each at once, since the next may crash."""
+    with open("results", "a", buffering=1) as file:
+        for result in results:
+            file.write(json.dumps(result) + "\n")
 
 
 def _count_results() -> int:
@@ -77,9 +80,7 @@ def _answer(request: dict[str, Any]) -> None:
         child = os.fork()
         if child == 0:
             try:
-                for job in jobs[done:]:
-                    signal.alarm(SECONDS_FOR_A_PRINT)
-                    _record(_result(job, request))
+                _record(_result(job, request) for job in jobs[done:])
             finally:
                 os._exit(0)
         status = os.waitpid(child, 0)[1]
@@ -90,7 +91,7 @@ def _answer(request: dict[str, Any]) -> None:
         if (done := _count_results()) < len(jobs):
             cause = signal.Signals(os.WTERMSIG(status)).name if os.WIFSIGNALED(status) else "no signal"
             error = f"it took more than {SECONDS_FOR_A_PRINT} s" if cause == "SIGALRM" else f"it crashed ({cause})"
-            _record({**versions[done], "error": error})
+            _record([{**versions[done], "error": error}])
 
 
 def main(workspace: str, *libraries: str) -> None:
