@@ -80,7 +80,9 @@ QString helpHtml(const Lesson& lesson, Help help, const PageSetting& setting) {
 QString stepHtml(const Sitting& sitting, LessonStep step, Help help, const QPalette& palette) {
     const Lesson& lesson = sitting.lesson();
     const PageSetting setting{drawHeap(sitting.found() ? tellHeapStory(*sitting.found()) : HeapStory()), true};
-    const auto page = [&](const std::string& markdown) { return fromUtf8(pageHtml(markdown, setting)); };
+    const auto page = [&](const std::string& markdown) {
+        return fromUtf8(pageHtml(markdown, setting)).replace("<table>", "<table cellpadding='4'>");
+    };
     switch (step) {
     case LessonStep::Predict:
         return page(lesson.introduction) + "<h3>Predict</h3>" + page(lesson.question) + choicesHtml(sitting, palette);
