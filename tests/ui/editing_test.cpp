@@ -165,7 +165,8 @@ void EditingTest::searchesSeedsAndReplaysOne() {
     QVERIFY(user.find<QToolButton>("options").text().contains("12 seeds"));
     user.runAndWait();
     QVERIFY2(user.rows("findings").first().contains("non-finite"), qPrintable(user.text("verdictSentence")));
-    QVERIFY(!user.text("verdictAdvice").contains("--"));
+    QVERIFY(
+        !(user.text("verdictSentence") + user.text("verdictAdvice") + user.rows("findings").join("")).contains("--"));
     const std::uint32_t failing = user.window.inquiry().concluded()->seedSweep.value_or(SeedSweep()).failing.at(0);
 
     user.find<QSpinBox>("seeds").setValue(0);

@@ -141,6 +141,16 @@ void HeatmapTest::showsTheDistanceFromTheExpectedAnswer() {
     user.runAndWait();
     QCOMPARE(user.text("verdictWord"), "Inconclusive");
     QVERIFY(user.text("verdictSentence").contains("right.npz"));
+
+    writeFile(user.folder.filePath("right.txt"), "out tensor([1.0001, 2., 4.])\n");
+    user.find<QLineEdit>("expected").setText("out=" + user.folder.filePath("right.txt"));
+    for (const auto& [typed, verdict] :
+         {std::pair("", "Inconclusive"), {"lots", "Inconclusive"}, {"0.001", "Stable"}}) {
+        user.find<QLineEdit>("expectedAtol").setText(typed);
+        user.runAndWait();
+        QCOMPARE(user.text("verdictWord"), verdict);
+        QCOMPARE(user.text("verdictSentence").contains("Options"), user.text("verdictWord") != "Stable");
+    }
 }
 
 void HeatmapTest::followsOneElementAcrossRuns() {

@@ -181,7 +181,7 @@ void CaseCommands::compareVersions() {
     }
     const bool isScenario = inquiry_.subject() == Inquiry::Subject::Scenario;
     versions_->offer(isScenario ? inquiry_.requestWith(options_.request()) : Request(),
-                     isScenario ? options_.expectedFile() : QString());
+                     isScenario ? options_.expected() : ExpectedAnswers());
     versions_->show();
     versions_->raise();
 }

@@ -115,12 +115,12 @@ QPushButton* VersionsDialog::addButton(const char* name, const QString& text, co
     return button;
 }
 
-void VersionsDialog::offer(const Request& request, const QString& expectedFile) {
+void VersionsDialog::offer(const Request& request, const ExpectedAnswers& expected) {
     options_ = request;
     options_.arguments.clear();
     options_.isModule = false;
     if (!request.scenario.empty()) {
-        offered_[request.scenario] = {request, expectedFile.toStdString()};
+        offered_[request.scenario] = {request, expected};
         scenarios_->offer(fromUtf8(request.scenario), QFileInfo(fromUtf8(request.scenario)).fileName(), true);
     }
     for (const Scenario& scenario : builtInScenarios())
@@ -188,7 +188,7 @@ void VersionsDialog::run() {
                 const auto show = [&](const Progress& progress) {
                     report([this, text = which + ": " + fromUtf8(progress.stage) + "…"] { status_->setText(text); });
                 };
-                const Case found = investigateAgainst(job.expectedFile, job.request, {show}, stop);
+                const Case found = investigateAgainst(job.expected, job.request, {show}, stop);
                 // The edit would pass for a factor's effect, or for a version's.
                 if (readFile(job.request.scenario) != texts[row])
                     throw std::runtime_error("`" + job.request.scenario + "` was saved meanwhile; run the table again");

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/analysis/investigate.h"
+#include "ui/state/expected_answers.h"
 #include "ui/support/latest_job.h"
 #include "ui/support/worker.h"
 
@@ -23,7 +24,7 @@ public:
     VersionsDialog(QWidget* parent, Outbox& outbox);
 
     /// Ticks the request's scenario, if it has one, and takes its options for every run.
-    void offer(const Request& request, const QString& expectedFile);
+    void offer(const Request& request, const ExpectedAnswers& expected);
 
     [[nodiscard]] VersionsTable& table() const { return *table_; }
     [[nodiscard]] bool busy() const { return worker_.running(); }
@@ -34,7 +35,7 @@ protected:
 private:
     struct Job {
         Request request;
-        std::string expectedFile;
+        ExpectedAnswers expected;
     };
 
     [[nodiscard]] QLayout* makeChoices();

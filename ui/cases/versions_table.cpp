@@ -14,6 +14,7 @@ namespace sleuth {
 namespace {
 
 constexpr int widestColumn = 190;
+constexpr int narrowestSummary = 280;
 constexpr int longestReason = 500;
 
 QString fileNameOf(const std::string& path) {
@@ -44,6 +45,7 @@ VersionsTable::VersionsTable() {
     setHorizontalScrollMode(ScrollPerPixel);
     horizontalHeader()->setStretchLastSection(true);
     horizontalHeader()->setHighlightSections(false);
+    horizontalHeader()->setTextElideMode(Qt::ElideMiddle);
     verticalHeader()->setHighlightSections(false);
     verticalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
     for (const auto signal : {&QTableWidget::itemClicked, &QTableWidget::itemActivated}) {
@@ -95,11 +97,11 @@ void VersionsTable::fill() {
         }
         setItem(number++, summaryColumn, new QTableWidgetItem(whole ? fromUtf8(row.summary) : QString()));
     }
-    horizontalHeader()->setTextElideMode(Qt::ElideMiddle);
     for (int column = 0; column < summaryColumn; ++column) {
         resizeColumnToContents(column);
         setColumnWidth(column, std::min(columnWidth(column), widestColumn));
     }
+    setColumnWidth(summaryColumn, narrowestSummary);
 }
 
 } // namespace sleuth

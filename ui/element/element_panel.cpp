@@ -18,6 +18,8 @@
 namespace sleuth {
 namespace {
 
+constexpr int scrollBarRoom = 20;
+
 enum Column { RunColumn, MarkColumn, ValueColumn, HexColumn, TextColumn };
 
 QString titleOf(const CaptureReport& report, std::uint64_t element) {
@@ -37,6 +39,22 @@ QString wordsFor(const OtherReadings& readings) {
     if (readings.pointer)
         words += "; as a pointer: 0x" + QString::number(*readings.pointer, 16);
     return words + (readings.looksLikeAddress ? ", which looks like an address" : "");
+}
+
+/// The run's conditions get what is left. Wide types leave no room for the text, and a narrow panel none for the
+/// hex; the bits below the table tell both.
+void fitColumns(QTreeWidget& table) {
+    table.showColumn(HexColumn);
+    table.showColumn(TextColumn);
+    for (int column = 0; column < table.columnCount(); ++column)
+        table.resizeColumnToContents(column);
+    const auto roomLeft = [&] {
+        return table.width() - scrollBarRoom - table.header()->length() + table.columnWidth(RunColumn);
+    };
+    const int least = table.width() / 4;
+    for (const int column : {TextColumn, HexColumn})
+        table.setColumnHidden(column, roomLeft() < least);
+    table.setColumnWidth(RunColumn, std::max(least, roomLeft()));
 }
 
 } // namespace
@@ -155,10 +173,7 @@ void ElementPanel::fill(std::vector<Sighting> sightings, const std::vector<std::
         }
         ++row;
     }
-    for (int column = 0; column < table_->columnCount(); ++column)
-        table_->resizeColumnToContents(column);
-    const int others = table_->header()->length() - table_->columnWidth(RunColumn);
-    table_->setColumnWidth(RunColumn, std::max(table_->width() / 6, table_->width() - others - 20));
+    fitColumns(*table_);
 
     title_->setText("One element in every run");
     QString bitsTitle;

@@ -33,7 +33,8 @@ void ChangesPanel::fill() {
     const QSignalBlocker quiet(this);
     clear();
     std::vector<FindingFate> fates = inquiry_.fates().value_or(std::vector<FindingFate>());
-    std::ranges::stable_sort(fates, {}, &FindingFate::fate);
+    std::ranges::stable_sort(fates, {},
+                             [](const FindingFate& each) { return std::pair(each.fate, each.in.has_value()); });
     for (const FindingFate& finding : std::span(fates).first(std::min(fates.size(), mostListed))) {
         const std::string title = std::string(headings.at(static_cast<std::size_t>(finding.fate))) + ": " +
                                   (finding.in ? subjectOf(finding) : finding.name) + " (" +

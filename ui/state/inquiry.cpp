@@ -175,7 +175,7 @@ Request Inquiry::requestWith(Request options) const {
     return options;
 }
 
-void Inquiry::run(Request options, const QString& expectedFile) {
+void Inquiry::run(Request options, const ExpectedAnswers& expected) {
     if (saved_) {
         earlier_ = saved_;
         earlierName_ = name();
@@ -185,7 +185,7 @@ void Inquiry::run(Request options, const QString& expectedFile) {
     }
     attempt_ = {options, script.text(), script.file().bytes};
     remark_.clear();
-    investigator.start(requestWith(std::move(options)), expectedFile.toStdString());
+    investigator.start(requestWith(std::move(options)), expected);
     enter(Stage::Running, nullptr);
 }
 

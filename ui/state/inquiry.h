@@ -45,9 +45,9 @@ public:
     /// Reads what is open from the disk again, and drops the edits.
     void reload();
 
-    /// Runs the script as it is on disk. Takes all but the scenario from `options`. `expectedFile` may be empty.
+    /// Runs the script as it is on disk. Takes all but the scenario from `options`.
     /// A saved case is run as it was, and takes only the interpreter.
-    void run(Request options, const QString& expectedFile = {});
+    void run(Request options, const ExpectedAnswers& expected = {});
     /// Requires `canMemcheck`.
     void memcheck();
     /// Makes every later verdict on this subject say what became of that case's findings.

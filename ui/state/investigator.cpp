@@ -19,9 +19,10 @@ CasePtr withCaptures(Case found) {
 
 } // namespace
 
-Case investigateAgainst(const std::string& expectedFile, const Request& request, const Observer& observer,
+Case investigateAgainst(const ExpectedAnswers& expected, const Request& request, const Observer& observer,
                         const std::stop_token& stop) {
-    const AnswerFiles answers = expectedFile.empty() ? AnswerFiles() : AnswerFiles({expectedFile}, {}, stop);
+    const AnswerFiles answers =
+        expected.file.empty() ? AnswerFiles() : AnswerFiles({expected.file}, expected.tolerance, stop);
     Case found = investigate(request, observer, stop);
     answers.judge(found);
     return found;
@@ -30,10 +31,10 @@ Case investigateAgainst(const std::string& expectedFile, const Request& request,
 Investigator::Investigator()
     : warmServers_(std::make_shared<WarmServers>()), memchecker_(std::make_shared<Memchecker>()) {}
 
-void Investigator::start(Request request, const std::string& expectedFile) {
+void Investigator::start(Request request, const ExpectedAnswers& expected) {
     request.warmServers = warmServers_;
-    launch([this, request, expectedFile](const Report& report, const std::stop_token& stop) {
-        Case judged = investigateAgainst(expectedFile, request, observerFor(report), stop);
+    launch([this, request, expected](const Report& report, const std::stop_token& stop) {
+        Case judged = investigateAgainst(expected, request, observerFor(report), stop);
         return [this, found = withCaptures(std::move(judged))] { emit concluded(found); };
     });
 }

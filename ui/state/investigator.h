@@ -2,14 +2,15 @@
 
 #include "core/analysis/investigate.h"
 #include "core/view/heatmap.h"
+#include "ui/state/expected_answers.h"
 #include "ui/support/worker.h"
 
 namespace sleuth {
 
 class Memchecker;
 
-/// Reads the expected answers first, so that a bad file costs no run. Throws if it is one. `expectedFile` may be empty.
-[[nodiscard]] Case investigateAgainst(const std::string& expectedFile, const Request& request, const Observer& observer,
+/// Reads the expected answers first, so that a bad file costs no run. Throws if it is one.
+[[nodiscard]] Case investigateAgainst(const ExpectedAnswers& expected, const Request& request, const Observer& observer,
                                       const std::stop_token& stop);
 
 /// Comes to a case on a worker, by running, by memcheck or by reading files, and reports on the GUI thread.
@@ -20,8 +21,8 @@ public:
     Investigator();
     ~Investigator() override { finish(); }
 
-    /// Each abandons the work in progress. `expectedFile` may be empty.
-    void start(Request request, const std::string& expectedFile);
+    /// Each abandons the work in progress.
+    void start(Request request, const ExpectedAnswers& expected);
     /// Runs the source that a case keeps, with its own arguments and options. `python` may be empty.
     void startAgain(const CasePtr& saved, const std::string& python);
     /// Adds memcheck's evidence to a copy of a concluded case.

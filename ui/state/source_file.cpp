@@ -33,7 +33,7 @@ QString codeOfCells(const QByteArray& notebook, int onlyCell) {
     QStringList cells;
     for (int number = 0; const auto& entry : QJsonDocument::fromJson(notebook).object().value("cells").toArray()) {
         const QJsonObject cell = entry.toObject();
-        const QString code = cell["source"].toVariant().toStringList().join("");
+        QString code = cell["source"].toVariant().toStringList().join("");
         if (++number == onlyCell)
             return code;
         if (onlyCell == 0 && cell["cell_type"] == "code")

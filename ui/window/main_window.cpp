@@ -55,7 +55,7 @@ MainWindow::MainWindow()
     });
     connect(&inquiry_.script, &Script::rewritten, this, [this](bool byAnotherProgram) {
         if (byAnotherProgram && action("runOnSave")->isChecked() && !inquiry_.script.hasEdits())
-            inquiry_.run(classroom_->adapt(options_->request()), options_->expectedFile());
+            inquiry_.run(classroom_->adapt(options_->request()), options_->expected());
     });
     showState();
 }
@@ -76,7 +76,7 @@ void MainWindow::run() {
     Script& script = inquiry_.script;
     script.noticeChanges();
     if (script.isOpen() && (!script.hasEdits() || save()))
-        inquiry_.run(classroom_->adapt(options_->request()), options_->expectedFile());
+        inquiry_.run(classroom_->adapt(options_->request()), options_->expected());
 }
 
 bool MainWindow::settleEdits() {
@@ -117,7 +117,7 @@ void MainWindow::showState() {
     action("run")->setEnabled(script.isOpen());
     action("run")->setIconText(script.isKept() ? "▶ Run again" : "▶ Run");
     options_->setEnabled(!inquiry_.comparesFiles());
-    options_->setOnlyPython(script.isKept());
+    options_->setOnlyPython(script.isKept() || !isOpen);
     action("save")->setEnabled(script.hasEdits());
     action("saveAs")->setEnabled(script.isEditable());
     action("memcheck")->setEnabled(inquiry_.canMemcheck());

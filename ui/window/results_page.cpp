@@ -1,6 +1,7 @@
 #include "ui/window/results_page.h"
 
 #include "core/prints/overview.h"
+#include "core/view/window_words.h"
 #include "ui/element/element_panel.h"
 #include "ui/heatmap/heatmap_panel.h"
 #include "ui/panels/captures_panel.h"
@@ -95,7 +96,7 @@ void ResultsPage::showStage() {
         banner_->showVerdict(*inquiry_.selection.found(), stage == Inquiry::Stage::Concluded);
     banner_->setRemark(inquiry_.remark());
     const Scenario& scenario = inquiry_.script.scenario();
-    title_->setText(fromUtf8(scenario.title + (scenario.link.empty() ? "" : "   " + scenario.link)));
+    title_->setText(fromUtf8(inWindowWords(scenario.title) + (scenario.link.empty() ? "" : "   " + scenario.link)));
     title_->setVisible(!scenario.title.empty());
 }
 

@@ -40,6 +40,13 @@ public:
     }
 };
 
+/// NaN for what is no number, which a run then refuses.
+std::optional<double> numberIn(const QLineEdit& edit) {
+    bool isNumber = false;
+    const double number = edit.text().toDouble(&isNumber);
+    return edit.text().isEmpty() ? std::nullopt : std::optional(isNumber ? number : qQNaN());
+}
+
 QSpinBox* counter(const char* name, int least, int most, const QString& tip) {
     auto* box = new QSpinBox;
     box->setObjectName(name);
@@ -68,7 +75,10 @@ RunOptions::RunOptions()
       seeds_(counter("seeds", 0, 100'000, "Run under this many seeds, and report those that give NaN or inf")),
       cpuFeatures_(new QCheckBox("Also try lower instruction sets")),
       expected_(field("expected", "Tensors or prints with the right answers. An element that is stable but wrong is "
-                                  "then a finding.")) {
+                                  "then a finding.")),
+      relative_(field("expectedRtol", "Allowed, as a fraction of the answer. Prints need a tolerance.")),
+      absolute_(field("expectedAtol", "Allowed besides, whatever the answer. Prints need a tolerance.")),
+      jobs_(counter("jobs", 0, 256, "Fewer need less memory")) {
     more_->setObjectName("options");
     // Not a menu, which would take Tab and the arrows from the fields.
     connect(more_, &QToolButton::clicked, this, [this, form = makeForm()] {
@@ -90,7 +100,7 @@ RunOptions::RunOptions()
     }
     layout->addWidget(more_);
 
-    for (QSpinBox* box : {naturalRuns_, timeout_, seeds_})
+    for (QSpinBox* box : {naturalRuns_, timeout_, seeds_, jobs_})
         connect(box, &QSpinBox::valueChanged, this, &RunOptions::summarize);
     for (QLineEdit* edit : {seed_, expected_})
         connect(edit, &QLineEdit::textChanged, this, &RunOptions::summarize);
@@ -119,6 +129,13 @@ QWidget* RunOptions::makeForm() {
     auto* expected = new QHBoxLayout;
     expected->addWidget(expected_);
     expected->addWidget(choose);
+    auto* tolerance = new QHBoxLayout;
+    for (const auto& [name, edit] : {std::pair("rtol", relative_), {"atol", absolute_}}) {
+        edit->setPlaceholderText("By dtype");
+        tolerance->addWidget(new QLabel(name));
+        tolerance->addWidget(edit);
+    }
+    jobs_->setSpecialValueText("One for each core");
 
     auto* sheet = new QFrame(this, Qt::Popup);
     sheet->setFrameShape(QFrame::StyledPanel);
@@ -130,13 +147,15 @@ QWidget* RunOptions::makeForm() {
     form->addRow("Seeds to search for NaN", seeds_);
     form->addRow("CPU features", cpuFeatures_);
     form->addRow("Expected answers", expected);
+    form->addRow("Their tolerance", tolerance);
+    form->addRow("Runs at once", jobs_);
     return sheet;
 }
 
 void RunOptions::summarize() {
     const Request now = request();
     QStringList set;
-    if (!expectedFile().isEmpty())
+    if (!expected_->text().isEmpty())
         set << "expected answers";
     if (now.seeds > 0)
         set << counted(now.seeds, "seed");
@@ -148,19 +167,22 @@ void RunOptions::summarize() {
         set << counted(static_cast<quint64>(now.naturalRuns), "natural run");
     if (now.timeoutSeconds != Request().timeoutSeconds)
         set << QString("%1 s").arg(now.timeoutSeconds);
+    if (now.jobs > 0)
+        set << QString("%1 at once").arg(now.jobs);
     const QString more = set.size() > 1 ? QString(" +%1").arg(set.size() - 1) : QString();
     more_->setText(set.isEmpty() ? "Options ▾" : "Options: " + set.first() + more + " ▾");
     more_->setToolTip(set.isEmpty() ? "Timeout, natural runs, seeds, CPU features, expected answers" : set.join(", "));
 }
 
-void RunOptions::take(const Request& request, const QString& expectedFile) {
+void RunOptions::take(const Request& request) {
     given_ = request;
     python_->setPython(fromUtf8(request.python));
     arguments_->setText(commandLineOf(request.arguments));
     seed_->setText(request.seed == 0 ? QString() : QString::number(request.seed));
     seeds_->setValue(static_cast<int>(std::min<std::uint32_t>(request.seeds, INT_MAX)));
     cpuFeatures_->setChecked(request.variesCpuFeatures);
-    expected_->setText(expectedFile);
+    for (QLineEdit* edit : {expected_, relative_, absolute_})
+        edit->clear();
     if (request.naturalRuns > 0)
         naturalRuns_->setValue(request.naturalRuns);
     if (request.timeoutSeconds != Request().timeoutSeconds)
@@ -168,7 +190,7 @@ void RunOptions::take(const Request& request, const QString& expectedFile) {
 }
 
 void RunOptions::setOnlyPython(bool only) {
-    arguments_->setReadOnly(only);
+    arguments_->setEnabled(!only);
     more_->setEnabled(!only);
 }
 
@@ -178,6 +200,7 @@ Request RunOptions::request() const {
     request.python = python_->python().toStdString();
     request.timeoutSeconds = timeout_->value();
     request.naturalRuns = naturalRuns_->value();
+    request.jobs = jobs_->value();
     request.seed = seed_->text().toUInt();
     request.seeds = static_cast<std::uint32_t>(seeds_->value());
     request.variesCpuFeatures = cpuFeatures_->isChecked();
@@ -189,8 +212,10 @@ Request RunOptions::request() const {
     return request;
 }
 
-QString RunOptions::expectedFile() const {
-    return expected_->text();
+ExpectedAnswers RunOptions::expected() const {
+    if (expected_->text().isEmpty())
+        return {};
+    return {expected_->text().toStdString(), {numberIn(*relative_), numberIn(*absolute_)}};
 }
 
 } // namespace sleuth

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/analysis/investigate.h"
+#include "ui/state/expected_answers.h"
 
 #include <QWidget>
 
@@ -18,15 +19,14 @@ class RunOptions : public QWidget {
 public:
     RunOptions();
 
-    /// Takes what belongs to a scenario. The timeout and the number of natural runs stay as the user set them,
+    /// Takes what belongs to a scenario. The timeout and the numbers of runs stay as the user set them,
     /// unless the request has its own.
-    void take(const Request& request, const QString& expectedFile = {});
-    /// For a saved case, which is run again with its own arguments and options.
+    void take(const Request& request);
+    /// For the start page, and a saved case, which is run again with its own arguments and options.
     void setOnlyPython(bool only);
     /// Without a scenario.
     [[nodiscard]] Request request() const;
-    /// Empty if there is none.
-    [[nodiscard]] QString expectedFile() const;
+    [[nodiscard]] ExpectedAnswers expected() const;
 
 private:
     [[nodiscard]] QWidget* makeForm();
@@ -41,6 +41,9 @@ private:
     QSpinBox* seeds_;
     QCheckBox* cpuFeatures_;
     QLineEdit* expected_;
+    QLineEdit* relative_;
+    QLineEdit* absolute_;
+    QSpinBox* jobs_;
     /// As given. It keeps what has no control, and arguments that would not survive being shown and split again.
     Request given_;
 };
