@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <regex>
 
 namespace sleuth {
 namespace {
@@ -21,11 +22,12 @@ bool rounds(const Deviation& deviation) {
 
 /// Solvers and decompositions magnify rounding within one call, and those that choose may break a tie either way.
 bool mayMagnify(const std::string& op) {
-    return std::ranges::any_of(
-        std::array{"linalg", "svd",     "eig",   "qr",   "_lu",    "::lu",     "cholesky",
-                   "solve",  "inverse", "lstsq", "det",  "sort",   "topk",     "max",
-                   "min",    "unique",  "pool",  "mode", "median", "kthvalue", "multinomial"},
-        [&](const char* part) { return op.starts_with("aten::") && op.find(part) != std::string::npos; });
+    static const std::regex names(
+        "aten::_?(linalg_(?!vector_norm|cross).*|"
+        "(svd|eig|symeig|qr|geqrf|lu|cholesky|lstsq|det|slogdet|logdet|unique|sort|topk|mode|multinomial|"
+        "triangular_solve)(_.*|2)?|(arg|cum)?(max|min)|(nan)?median|kthvalue|(adaptive_|fractional_)?max_pool.d(_with_"
+        "indices)?)");
+    return std::regex_match(op, names);
 }
 
 /// Stricter than "not within rounding", because it is asked of every operator in a model and not only of the first.

@@ -48,6 +48,9 @@ bool FrugalPlan::chaseOrigins(RunPtr run, const std::function<void()>& onOrigin)
         // Else the search would follow a timing that is printed before the first bad result.
         if (evidence.comparer.maskedLine())
             static_cast<void>(experiment_.moved({run}));
+        // Garbage that so far reaches only a leftover must meet every fill, seed and thread count, so it is not spared.
+        if (!changesAResult(experiment_.changesIn(run), *experiment_.baseline()))
+            return false;
         seen.include(experiment_.changesIn(run));
         std::optional<UnwrittenSite> found = findUnwrittenSite(experiment_, run, traits_.isPython);
         if (!found)
@@ -82,10 +85,13 @@ bool FrugalPlan::testMemory(const std::function<void()>& onOrigin) {
     Evidence& evidence = experiment_.evidence;
     if (!chaseOrigins(evidence.canaryRun, onOrigin))
         return forgetMemory();
-    reachesResult_ =
-        known_.sparedCount > 0 && changesAResult(experiment_.changesIn(evidence.canaryRun), *experiment_.baseline());
-    if ((!reachesResult_ && !chaseOrigins(experiment_.start(poisoned(Fill::Large)).get(), onOrigin)) ||
-        baselineVaries())
+    // With a fault in hand, the second fill waits for the run that varies the seeds.
+    if (known_.sparedCount == 0) {
+        if (!chaseOrigins(experiment_.start(poisoned(Fill::Large)).get(), onOrigin))
+            return forgetMemory();
+        nextFill_ = Fill::Random;
+    }
+    if (baselineVaries())
         return forgetMemory();
     for (const Cause cause : memoryCauses)
         evidence.factors.try_emplace(cause);
@@ -93,7 +99,7 @@ bool FrugalPlan::testMemory(const std::function<void()>& onOrigin) {
 }
 
 bool FrugalPlan::testSeeds() {
-    Conditions joint = poisoned(reachesResult_ ? Fill::Large : Fill::Random);
+    Conditions joint = poisoned(nextFill_);
     joint.seed = experiment_.otherSeed(1);
     if (traits_.isPython) {
         joint.hashSeed = 1;

@@ -37,8 +37,7 @@ private:
     Experiment& experiment_;
     Traits traits_;
     heap::Selection known_;
-    /// A fault is in hand, so a fill may wait for the run that varies the seeds.
-    bool reachesResult_ = false;
+    Fill nextFill_ = Fill::Large;
     /// What the runs on threads are compared with: another seed's run if seeds matter, which is so seen again.
     RunPtr reference_;
 };

@@ -138,6 +138,9 @@ std::string testCpuFeatures(Experiment& experiment) {
         contrasts.push_back({experiment.baseline(), run});
     FactorEvidence factor = experiment.confirm(contrasts, 2);
     factor.rounding = beginsWithinRounding(experiment, contrasts);
+    if (experiment.baseline()->libraries.contains("numpy"))
+        experiment.evidence.originNotes.emplace_back(
+            "Instruction sets were varied for torch and the BLAS libraries, but not for NumPy's own kernels.");
     experiment.evidence.factors[Cause::CpuFeatures] = std::move(factor);
     return "";
 }

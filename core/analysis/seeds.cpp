@@ -2,12 +2,10 @@
 
 #include "core/analysis/origins/first_non_finite.h"
 #include "core/analysis/verdict.h"
-#include "core/tensor/non_finite.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <sstream>
 
 namespace sleuth {
 namespace {
@@ -16,84 +14,16 @@ namespace {
 constexpr std::uint32_t leastSeedsRun = 4;
 constexpr std::size_t mostSeedsNamed = 5;
 
-bool showsNonFinite(std::string_view line) {
-    return std::ranges::any_of(wordsOf(line), [](std::string_view word) {
-        word.remove_prefix(word.starts_with('-') || word.starts_with('+') ? 1 : 0);
-        return word == "nan" || word == "inf" || word == "NaN" || word == "Infinity";
-    });
-}
-
-/// The NaN and inf of one run.
-struct Sighting {
-    explicit Sighting(RunPtr sighted) : run(std::move(sighted)) {
-        for (const std::string* text : {&run->standardOutput, &run->standardError, &run->writtenText}) {
-            std::istringstream stream(*text);
-            for (std::string line; std::getline(stream, line);)
-                if (showsNonFinite(line))
-                    lines.push_back(line);
-        }
-        const auto isResult = [](const Capture& capture) { return capture.role != Role::Leftover; };
-        // A run that gave up, or that prints a NaN, may have left the cause of it in a variable.
-        const bool countsLeftovers =
-            !run->outcome.finished() || !lines.empty() || std::ranges::none_of(run->captures, isResult);
-        for (const Capture& capture : run->captures)
-            if (!capture.repeatsEarlier && (countsLeftovers || isResult(capture)))
-                if (NonFiniteElements found = findNonFinite(capture.value);
-                    !found.nan.empty() || !found.infinite.empty())
-                    captures[capture.name] = std::move(found);
-    }
-
-    RunPtr run;
-    std::map<std::string, NonFiniteElements> captures;
-    std::vector<std::string> lines;
-};
-
-/// Leaves only what counts: every NaN in a tensor, and the inf and the lines that some seed is free of.
-void dropWhatIsMeant(std::vector<Sighting>& sightings, std::vector<std::string>& notes) {
-    std::map<std::string, bool> isMeant;
-    for (Sighting& sighting : sightings) {
-        for (auto& [name, found] : sighting.captures) {
-            const auto holdsInfinity = [&name = name](const Sighting& other) {
-                const Capture* capture = other.run->find(name);
-                return !capture || !findNonFinite(capture->value).infinite.empty();
-            };
-            if (!found.infinite.empty() && !isMeant.contains(name)) {
-                const auto hasIt = [&name = name](const Sighting& other) { return other.run->find(name) != nullptr; };
-                isMeant[name] = std::ranges::all_of(sightings, holdsInfinity) &&
-                                std::ranges::count_if(sightings, hasIt) >= leastSeedsRun;
-                if (isMeant[name] && notes.empty())
-                    notes.push_back(fmt::format("`{}` holds inf under every seed, which is taken as meant.", name));
-            }
-            if (!found.infinite.empty() && isMeant[name])
-                found.infinite = {};
-        }
-        std::erase_if(sighting.captures,
-                      [](const auto& entry) { return entry.second.nan.empty() && entry.second.infinite.empty(); });
-    }
-    const auto lineCount = [](const Sighting& sighting) { return sighting.lines.size(); };
-    const std::vector<std::string> fewest = std::ranges::min_element(sightings, {}, lineCount)->lines;
-    if (!fewest.empty())
-        notes.push_back(fmt::format("Every seed prints a line such as `{}`, so text counts only where there are more.",
-                                    fewest[0].substr(0, 100)));
-    for (Sighting& sighting : sightings) {
-        if (sighting.lines.size() == fewest.size())
-            sighting.lines.clear();
-        std::erase_if(sighting.lines, [&](const std::string& line) { return std::ranges::count(fewest, line) > 0; });
-    }
-}
-
-bool fails(const Sighting& sighting) {
-    return !sighting.captures.empty() || !sighting.lines.empty();
+std::string someOf(const std::vector<std::uint32_t>& seeds) {
+    return fmt::format("{}{}", fmt::join(std::span(seeds).first(std::min(seeds.size(), mostSeedsNamed)), ", "),
+                       seeds.size() > mostSeedsNamed ? " and more" : "");
 }
 
 std::string describe(const SeedEvidence& evidence) {
     const std::vector<std::uint32_t>& failing = evidence.sweep.failing;
-    std::string text =
-        evidence.sweep.tried == 1
-            ? fmt::format("NaN or inf under seed {}", failing[0])
-            : fmt::format("NaN or inf in {} of {} seeds ({}{})", failing.size(), evidence.sweep.tried,
-                          fmt::join(std::span(failing).first(std::min(failing.size(), mostSeedsNamed)), ", "),
-                          failing.size() > mostSeedsNamed ? " and more" : "");
+    std::string text = evidence.sweep.tried == 1 ? fmt::format("NaN or inf under seed {}", failing[0])
+                                                 : fmt::format("NaN or inf in {} of {} seeds ({})", failing.size(),
+                                                               evidence.sweep.tried, someOf(failing));
     if (evidence.origin)
         if (const auto& culprit = evidence.origin->culprit)
             text += fmt::format("; look at {}{}", describe(culprit->at),
@@ -125,42 +55,54 @@ SeedEvidence sweepSeeds(Experiment& experiment, std::uint32_t count, bool findsO
     std::vector<Conditions> others;
     for (std::uint32_t step = 1; step < std::max(count, leastSeedsRun); ++step)
         others.push_back({.seed = experiment.otherSeed(step)});
-    SeedEvidence evidence{.sweep = {.tried = count}};
-    std::vector<Sighting> sightings{Sighting(experiment.baseline())};
-    for (const RunPtr& run : experiment.run(others)) {
-        evidence.seedsMatter = evidence.seedsMatter || experiment.changesIn(run).any();
-        sightings.emplace_back(run);
-    }
-    dropWhatIsMeant(sightings, evidence.notes);
-    std::size_t unfinished = 0;
-    for (const Sighting& sighting : std::span(sightings).first(count)) {
-        if (fails(sighting))
-            evidence.sweep.failing.push_back(sighting.run->conditions.seed);
-        else if (!sighting.run->outcome.finished())
-            ++unfinished;
-    }
-    if (unfinished > 0)
-        evidence.notes.push_back(fmt::format(
-            "Under {} of {} seeds the run did not finish, so a later NaN would not have shown.", unfinished, count));
+    std::vector<RunPtr> runs = experiment.run(others);
+    runs.insert(runs.begin(), experiment.baseline());
+    Sightings sightings = sightNonFinite(runs);
+    std::vector<Sighting>& bySeed = sightings.bySeed;
+    const auto isInDoubt = [&] {
+        return !sightings.lineInDoubt.empty() && std::ranges::none_of(bySeed, &Sighting::fails);
+    };
+    if (isInDoubt() && handsPythonANonFinite(experiment, runs[0]))
+        for (Sighting& sighting : bySeed)
+            sighting.line = sightings.lineInDoubt;
+
+    SeedEvidence evidence{.sweep = {.tried = count}, .notes = sightings.meant};
+    std::vector<std::uint32_t> unfinished;
+    for (const Sighting& sighting : std::span(bySeed).first(count))
+        if (sighting.fails() || !sighting.run->outcome.finished())
+            (sighting.fails() ? evidence.sweep.failing : unfinished).push_back(sighting.run->conditions.seed);
+    if (!unfinished.empty())
+        evidence.doubt =
+            fmt::format("Under {} of {} seeds ({}) the run ended early, so a NaN may have gone unseen: the first {}",
+                        unfinished.size(), count, someOf(unfinished),
+                        describe(runs[unfinished[0] - experiment.otherSeed(0)]->outcome));
+    else if (isInDoubt())
+        evidence.doubt = fmt::format("Every seed prints `{}`; if that is a number, print the tensor that it comes from",
+                                     sightings.lineInDoubt);
+    else if (evidence.sweep.failing.empty() &&
+             std::ranges::none_of(runs, [&](const RunPtr& run) { return experiment.changesIn(run).any(); }))
+        evidence.doubt =
+            "Every seed gave the same run, so the seeds tested nothing: a script's own seeding wins, so take it out";
     if (evidence.sweep.failing.empty())
         return evidence;
 
-    const Sighting& failing = *std::ranges::find_if(sightings, fails);
-    const auto healthy = std::ranges::find_if_not(sightings, fails);
-    evidence.example = {(healthy == sightings.end() ? sightings[1] : *healthy).run, failing.run};
-    for (const auto& [name, found] : failing.captures)
-        evidence.elements[name] = found.nan | found.infinite;
-    evidence.line = failing.lines.empty() ? "" : failing.lines[0];
-    if (findsOrigin)
-        evidence.origin = findFirstNonFinite(experiment, evidence.example, evidence.elements);
-    if (findsOrigin && !evidence.origin)
-        evidence.notes.emplace_back("No line of the scenario was caught making the first NaN or inf.");
+    const Sighting& failing = *std::ranges::find_if(bySeed, &Sighting::fails);
+    const auto healthy = std::ranges::find_if_not(bySeed, &Sighting::fails);
+    evidence.example = {healthy == bySeed.end() ? runs[1] : healthy->run, failing.run};
+    evidence.elements = failing.captures;
+    evidence.line = failing.line;
+    if (findsOrigin) {
+        FirstNonFinite first =
+            findFirstNonFinite(experiment, failing, healthy == bySeed.end() ? nullptr : healthy->run);
+        evidence.origin = first.origin;
+        if (!first.origin)
+            evidence.notes.push_back(std::move(first.whyNone));
+    }
     return evidence;
 }
 
 void addSeedFindings(const SeedEvidence& evidence, Case& found) {
     found.seedSweep = evidence.sweep;
-    found.tested.push_back(Cause::NonFinite);
     found.notes.insert(found.notes.end(), evidence.notes.begin(), evidence.notes.end());
     bool hasFault = false;
     bool hasMemoryFault = false;
@@ -169,19 +111,19 @@ void addSeedFindings(const SeedEvidence& evidence, Case& found) {
         hasMemoryFault |= isMemoryCause(finding.cause);
     });
     const std::uint32_t tried = evidence.sweep.tried;
-    if (evidence.sweep.failing.empty() && !evidence.seedsMatter) {
-        const std::string doubt = "Every seed gave the same run, so the seeds tested nothing: a script's own seeding "
-                                  "wins, so take it out.";
-        if (hasFault || found.verdict == Verdict::Inconclusive) {
-            found.notes.push_back(doubt);
-        } else {
-            found.verdict = Verdict::Inconclusive;
-            found.reason = doubt;
-        }
-    } else if (evidence.sweep.failing.empty()) {
-        found.notes.push_back(tried == 1 ? "This seed gave no NaN or inf."
-                                         : fmt::format("None of {} seeds gave a NaN or inf.", tried));
-    } else {
+    const bool isClear = evidence.sweep.failing.empty();
+    if (!evidence.doubt.empty()) {
+        const bool decides = isClear && !hasFault && found.verdict != Verdict::Inconclusive;
+        (decides ? found.reason : found.notes.emplace_back()) = asSentence(evidence.doubt);
+        found.verdict = decides ? Verdict::Inconclusive : found.verdict;
+    }
+    if (!isClear || evidence.doubt.empty())
+        found.tested.push_back(Cause::NonFinite);
+    if (isClear && evidence.doubt.empty()) {
+        const char* other = evidence.notes.empty() ? "" : " besides";
+        found.notes.push_back(tried == 1 ? fmt::format("This seed gave no NaN or inf{}.", other)
+                                         : fmt::format("None of {} seeds gave a NaN or inf{}.", tried, other));
+    } else if (!isClear) {
         addCaptureFindings(evidence, found);
         if (!evidence.line.empty())
             found.findings.insert(std::ranges::upper_bound(found.findings, Cause::NonFinite, {}, &RunFinding::cause),

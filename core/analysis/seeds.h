@@ -13,8 +13,8 @@ struct SeedEvidence {
     std::map<std::string, ElementSet> elements;
     std::string line;
     OriginPtr origin;
-    /// False if every seed gave the same run, as when the script seeds itself.
-    bool seedsMatter = false;
+    /// Why a seed without a sighting is not cleared, or nothing.
+    std::string doubt;
     std::vector<std::string> notes;
 };
 

@@ -1,5 +1,6 @@
 """Rounding against wrong results, under threads and under lower instruction sets."""
 import os
+import textwrap
 from pathlib import Path
 
 import pytest
@@ -22,6 +23,17 @@ ROUNDS_THEN = """
 
 def marks(result):
     return {(finding["cause"], finding["rounding"]) for finding in result.capture("out")["findings"]}
+
+
+@two_cores
+def test_a_wrong_softmax_is_not_excused_as_a_maximum_would_be(sleuth):
+    sleuth.needs_torch((1, 13))
+    result = sleuth.script(textwrap.dedent(ROUNDS_THEN % "1") + textwrap.dedent("""
+        aten = torch.library.Library("aten", "IMPL")
+        aten.impl("_softmax", lambda values, axis, widens: values.exp() * torch.get_num_threads(), "CPU")
+        print("shares", torch.ones(4).softmax(0))
+    """))
+    assert result.status == 1 and "aten::_softmax" in result.notes, result
 
 
 @two_cores

@@ -67,3 +67,43 @@ def test_failing_on_a_cause_that_was_not_looked_for_does_not_pass(sleuth):
     source = "import numpy as np\nprint(np.random.rand(2))\n"
     assert sleuth.script(source, "--fail-on", "non-finite").status == 2
     assert sleuth.script(source, "--fail-on", "non-finite", "--seeds", "4").status == 0
+
+
+@pytest.mark.parametrize("shown", [
+    'print(f"loss {loss:.3f} best {math.inf}")',
+    'print(f"the loss is {loss:E}.")',
+    'assert math.isfinite(loss), f"loss is {loss}"; print("done")',
+    'np.save("scores.npy", [-np.inf, 0] * np.array([1, 1]) + [0, np.inf if math.isnan(loss) else 0])',
+])
+def test_a_nan_or_inf_is_seen_however_it_is_shown(sleuth, shown):
+    source = f"import math\nimport numpy as np\nloss = float(np.log(np.random.rand() - 0.5))\n{shown}\n"
+    result = sleuth.script(source, "--seeds", "8", "--no-origin")
+    assert result.status == 1 and 0 < len(result.json["seeds"]["failing"]) < 8, result
+
+
+@pytest.mark.parametrize("shown, status, said", [
+    ("print('loss', float('nan'), drawn)", 2, "Every seed prints `loss nan"),
+    ("print(drawn); assert drawn > 0.5, 'too small'", 2, "too small"),
+    ("print('loss', np.exp(np.float64(drawn + 800)))", 1, "in 6 of 6 seeds"),
+])
+def test_seeds_that_all_fail_or_end_early_are_not_cleared(sleuth, shown, status, said):
+    result = sleuth.script(f"import numpy as np\ndrawn = np.random.rand()\n{shown}\n", "--seeds", "6")
+    assert result.status == status and said in result.reason and "None of" not in result.notes, result
+
+
+def test_a_nan_that_is_masked_out_under_every_seed_is_not_blamed(sleuth):
+    sleuth.needs_torch((1, 13))
+    result = sleuth.script("""
+        import torch
+        drawn = torch.rand(2)
+        unused = torch.log(drawn - 2)
+        root = torch.sqrt(drawn - 0.3)
+        print("out", torch.where(drawn > 2, unused, root))
+    """, "--seeds", "8")
+    assert {finding["culprit"]["line"] for finding in non_finite_findings(result)} == {4}, result
+
+
+def test_a_printed_nan_under_every_seed_is_traced(sleuth):
+    sleuth.needs_torch((1, 13))
+    result = sleuth.script("import torch\nprint('loss', torch.rand(2).sub(2).log().sum().item())\n", "--seeds", "4")
+    assert result.reason.startswith("NaN or inf in 4 of 4 seeds") and "(aten::log)" in result.reason, result

@@ -52,8 +52,6 @@ def test_a_forgotten_initialization_is_one_origin_found_by_runs_that_are_cut_sho
         assert trail[:3] == ["aten::empty", "aten::addmm", "aten::tanh"] and "nll_loss_forward" in trail[-1]
 
 
-
-
 def test_an_origin_that_hides_behind_another_is_found_too(sleuth):
     result = slowly(sleuth, """
         first = np.empty(4, np.float32)
@@ -87,6 +85,15 @@ def test_a_scratch_buffer_stays_a_note(sleuth):
         print("used", scratch[:2])
     """)
     assert result.verdict == "stable" and "`scratch`" in result.notes, result
+
+
+def test_a_leftover_that_only_one_fill_carries_to_a_result_is_a_fault(sleuth):
+    result = slowly(sleuth, """
+        buffer = np.empty(20)
+        buffer[:10] = 1
+        print("negatives", (buffer < 0).sum())
+    """)
+    assert (result.status, culprits(result, "negatives")) == (1, {3: [[0, 1]]}), result
 
 
 @pytest.mark.parametrize("value, cause, status", [

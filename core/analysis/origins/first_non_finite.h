@@ -1,12 +1,21 @@
 #pragma once
 
 #include "core/analysis/experiment.h"
+#include "core/analysis/sightings.h"
 
 namespace sleuth {
 
-/// The operator, or else the assignment, that made the NaN or inf which the varied run shows in those captures or in
-/// its text. Null if none is caught.
-[[nodiscard]] OriginPtr findFirstNonFinite(Experiment& experiment, const Contrast& seeds,
-                                           const std::map<std::string, ElementSet>& captures);
+struct FirstNonFinite {
+    OriginPtr origin;
+    /// A sentence, if there is no origin.
+    std::string whyNone;
+};
+
+/// The operator, or else the assignment, that made what was sighted. `healthy` is a run without a sighting, if there
+/// is one: what makes a NaN or inf there too is harmless, or masked out.
+[[nodiscard]] FirstNonFinite findFirstNonFinite(Experiment& experiment, const Sighting& failing, const RunPtr& healthy);
+
+/// Whether a NaN or inf that one of torch's operators made is turned into a Python number, as for printing it.
+[[nodiscard]] bool handsPythonANonFinite(Experiment& experiment, const RunPtr& run);
 
 } // namespace sleuth

@@ -1,7 +1,10 @@
 """Follows each NaN and inf from the operator that made it to where the script shows it.
 
-One that the script asks for by name, as in `masked_fill(mask, -inf)`, has no maker. Nor has one that came from outside
-torch's operators.
+It goes by whole storages, so it cannot see that one is masked out on the way: every maker upstream is a candidate.
+An inf that the script asks for by name, as in `masked_fill(mask, -inf)`, has no maker.
+
+All travels as steps. One without `reads` is a maker. The others are links of chains: `digest` is the name of the
+capture reached, or empty for a Python number; `reads` holds the link's place and whether it follows an inf.
 """
 from __future__ import annotations
 
@@ -15,7 +18,8 @@ from .values import is_tensor, plain_torch
 
 _FINITE, _INFINITE, _NAN = range(3)
 _LONGEST_CHAIN = 40
-_MOST_CHAINS = 50
+_MOST_MAKERS = 16
+_MOST_ENDS = 50
 _MOST_SCANS_FOR_TAGS = 100
 # See core/guest/heap/plan.h.
 _TAG_BASE = 0x7FFA5000
@@ -27,6 +31,14 @@ class _Link(NamedTuple):
     file: str
     line: int
     backward: bool
+
+
+class _Chain(NamedTuple):
+    links: tuple[_Link, ...]
+    follows_an_infinity: bool = False
+
+
+_FROM_OUTSIDE = _Chain((_Link("", "", 0, False),))
 
 
 def _worst_in(tensor: Any) -> int:
@@ -56,7 +68,8 @@ def _tags_in(tensor: Any) -> list[int]:
 
 class NonFiniteWatch:
     def __init__(self) -> None:
-        self._chains: dict[int, tuple[_Link, ...]] = {}
+        self._chains: dict[int, list[_Chain]] = {}
+        self._makers: set[_Link] = set()
         self._reported: set[str] = set()
         self._scans = 0
 
@@ -72,7 +85,7 @@ class NonFiniteWatch:
                 if worst == _FINITE or "empty" in call.name:
                     continue
                 inputs = self._non_finite_inputs(call) if inputs is None else inputs
-                self._chains[_storage_key(output)] = self._chain_for(call, worst, inputs)
+                self._chains[_storage_key(output)] = self._chains_for(call, worst, inputs)
                 if worst == _NAN and not in_place:
                     self._report_tags([tensor for tensor, _, _ in inputs] or [output])
         return result
@@ -83,30 +96,36 @@ class NonFiniteWatch:
                 if _worst_in(value) != _FINITE:
                     self._report(name, value)
 
-    def _non_finite_inputs(self, call: Call) -> list[tuple[Any, int, tuple[_Link, ...]]]:
+    def _non_finite_inputs(self, call: Call) -> list[tuple[Any, int, list[_Chain]]]:
         with native.heap_paused():
-            return [(tensor, worst, self._chains.get(_storage_key(tensor), ()))
+            return [(tensor, worst, self._chains.get(_storage_key(tensor), [_FROM_OUTSIDE]))
                     for tensor in call.inputs() for worst in [_worst_in(tensor)] if worst != _FINITE]
 
-    @staticmethod
-    def _chain_for(call: Call, worst: int, inputs: list[tuple[Any, int, tuple[_Link, ...]]]) -> tuple[_Link, ...]:
-        here = (_Link(call.name, *user_code.current_line(), in_backward_pass()),)
-        passed_on = [chain for _, kind, chain in inputs if kind >= worst]
-        for chain in passed_on or [chain for _, _, chain in inputs]:
-            if chain:
-                return (chain + here)[:_LONGEST_CHAIN]
+    def _chains_for(self, call: Call, worst: int, inputs: list[tuple[Any, int, list[_Chain]]]) -> list[_Chain]:
+        here = _Link(call.name, *user_code.current_line(), in_backward_pass())
+        passes_on = any(kind >= worst for _, kind, _ in inputs)
+        by_maker = {chain.links[0]: chain._replace(links=(*chain.links, here)[:_LONGEST_CHAIN])
+                    for _, kind, chains in reversed(inputs) if kind >= worst or not passes_on for chain in chains}
         numbers = [number for number in (*call.arguments, *call.keywords.values()) if isinstance(number, float)]
-        asked_for = any(math.isnan(number) if worst == _NAN else math.isinf(number) for number in numbers)
-        return () if passed_on or asked_for else here
+        if not passes_on and not (worst == _INFINITE and any(map(math.isinf, numbers))):
+            by_maker.setdefault(here, _Chain((here,), follows_an_infinity=bool(by_maker)))
+        chains = list(by_maker.values())
+        for maker in (chain.links[0] for chain in chains if chain.links[0] not in self._makers):
+            self._makers.add(maker)
+            events.emit("step", **maker._asdict(), digest="", values=[], reads=[], writes=[])
+        return chains[:_MOST_MAKERS]
 
     def _report(self, to: str, tensor: Any) -> None:
-        """As steps whose digest is the capture's name, or nothing for a number that Python was handed."""
-        chain = self._chains.get(_storage_key(tensor), ())
-        if not chain or to in self._reported or len(self._reported) >= _MOST_CHAINS:
+        chains = self._chains.get(_storage_key(tensor), [])
+        if all(chain.links[0] == _FROM_OUTSIDE.links[0] for chain in chains):
+            return
+        if to in self._reported or len(self._reported) >= _MOST_ENDS:
             return
         self._reported.add(to)
-        for link in chain:
-            events.emit("step", **link._asdict(), digest=to, values=[], reads=[], writes=[])
+        for chain in chains:
+            for place, link in enumerate(chain.links):
+                events.emit("step", **link._asdict(), digest=to, values=[], writes=[],
+                            reads=[place, int(chain.follows_an_infinity)])
 
     def _report_tags(self, tensors: list[Any]) -> None:
         self._scans += 1
