@@ -3,6 +3,7 @@
 #include "core/analysis/expected.h"
 #include "core/analysis/groups.h"
 #include "core/memcheck/words.h"
+#include "core/view/retest.h"
 
 #include <fmt/core.h>
 
@@ -62,7 +63,8 @@ FindingFate entryFor(const RunFinding& finding) {
 class Tracer {
 public:
     Tracer(const Case& before, const Case& after)
-        : before_(before), after_(after), earlier_(byName(before)), later_(byName(after)) {}
+        : before_(before), after_(after), earlier_(byName(before)), later_(byName(after)),
+          otherScenario_(doubtAboutScenario(before, after)) {}
 
     std::vector<FindingFate> trace() {
         for (const FindingGroup& group : groupFindings(before_))
@@ -117,26 +119,27 @@ private:
             return "the later baseline " + describe(after_.runs.front()->outcome);
         if (after_.comparesFiles() != before_.comparesFiles())
             return "one case ran a scenario, and the other compared files";
+        if (!otherScenario_.empty())
+            return otherScenario_;
         if (cause == Cause::Differs && after_.tolerance != before_.tolerance)
             return "the tolerance changed";
         if (cause != Cause::Unexplained && cause != Cause::Wrong && cause != Cause::Differs &&
             std::ranges::count(after_.tested, cause) == 0)
             return "the later case did not test for it";
-        if (finding.example.reference && memcheck::isFromMemcheck(finding) && !after_.memcheck)
-            return "only memcheck sees it, and the later case ran without";
+        const bool wasMemchecked = after_.memcheck && after_.memcheck->state == MemcheckEvidence::State::Complete;
+        if (finding.example.reference && memcheck::isFromMemcheck(finding) && !wasMemchecked)
+            return "only memcheck sees it, and the later case has no complete run under it";
         if (cause == Cause::NonFinite && !retriesFailingSeeds())
             return "the later case did not try every seed that failed";
         return "";
     }
 
+    /// Other runs have seeds too, but only those of the sweep are searched for NaN.
     [[nodiscard]] bool retriesFailingSeeds() const {
-        const auto wasTried = [&](std::uint32_t seed) {
-            return std::ranges::any_of(after_.runs, [&](const RunPtr& run) { return run->conditions.seed == seed; });
-        };
         const std::uint32_t first = after_.runs.front()->conditions.seed;
         return before_.seedSweep && after_.seedSweep &&
                std::ranges::all_of(before_.seedSweep->failing, [&](std::uint32_t seed) {
-                   return wasTried(seed) || (seed >= first && seed - first < after_.seedSweep->tried);
+                   return seed >= first && seed - first < after_.seedSweep->tried;
                });
     }
 
@@ -157,11 +160,8 @@ private:
                 return other.cause == finding.cause && other.in == finding.in;
             }))
             return {Fate::Untested, "other text has the same fault, and may hide it"};
-        const bool isSilent = finding.inWrittenFile ? baseline.writtenText.empty()
-                                                    : baseline.standardOutput.empty() && baseline.standardError.empty();
-        if (finding.in == RunFinding::In::Text && isSilent)
-            return {Fate::Untested, "the scenario no longer writes it"};
-        return {Fate::Cured, ""};
+        const std::string why = finding.in == RunFinding::In::Text ? doubtAboutText(finding, before_, after_) : "";
+        return {why.empty() ? Fate::Cured : Fate::Untested, why};
     }
 
     /// With two origins in one capture, the cause may live on in the other one's elements alone.
@@ -231,6 +231,7 @@ private:
     const Case& after_;
     Reports earlier_;
     Reports later_;
+    std::string otherScenario_;
     std::set<std::string> silenced_;
     std::vector<FindingFate> fates_;
 };

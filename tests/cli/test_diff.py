@@ -67,3 +67,47 @@ def test_of_two_origins_in_one_capture_one_can_be_cured(sleuth):
     sleuth.script(source.format("ones"), "--save", "one.sleuth")
     report = sleuth.command("diff", "both.sleuth", "one.sleuth").stdout
     assert "cured: uninitialized, from repro.py:2" in report and "remains: uninitialized, from repro.py:3" in report
+
+
+TEXT = """
+    import sys
+    import numpy as np
+    def work(filled):
+        sums = np.empty(200)
+        sums[:filled] = 1
+        {}("sum", float(sums.sum()))
+    work({})
+    print("done")
+"""
+
+
+def test_text_is_cured_only_where_it_was_tested_again(sleuth):
+    def save(name, source, *arguments):
+        sleuth.write(name + ".py", source)
+        sleuth.run(name + ".py", "--no-origin", "--save", name + ".sleuth", "--", *arguments)
+
+    save("bug", TEXT.format("print", "int(sys.argv[1])"), "100")
+    for name, source, argument, status, fate in [
+            ("fixed", TEXT.format("print", 200), "100", 0, "cured"),
+            ("spared", TEXT.format("print", "int(sys.argv[1])"), "200", 2, "not-tested"),
+            ("silent", TEXT.format("slice", 100), "100", 2, "not-tested"),
+            ("unrelated", "import math\nprint('sum', math.pi)", "100", 2, "not-tested")]:
+        save(name, source, argument)
+        assert fates(sleuth, "bug", name) == (status, [(None, fate)]), name
+
+
+def test_a_test_is_cured_only_if_it_still_runs(sleuth):
+    for name, body in [("bug", "assert bytes(np.empty(1)) == bytes(8)"), ("fixed", "pass"), ("off", "pytest.skip()")]:
+        sleuth.write("test_it.py", f"import numpy as np, pytest\ndef test_other(): pass\ndef test_it(): {body}")
+        sleuth.run("pytest", "-m", "--no-origin", "--save", name + ".sleuth")
+    assert fates(sleuth, "bug", "fixed") == (0, [("test_it.py::test_it", "cured")])
+    assert fates(sleuth, "bug", "off") == (2, [("test_it.py::test_it", "not-tested")])
+
+
+def test_a_nan_is_cured_only_under_the_seeds_that_failed(sleuth):
+    source = "import random\nloss = {} if random.random() < 0.5 else 1.0\nprint({})"
+    forms = {"bug": ("float('nan')", "'loss', loss", "6"), "fixed": ("2.0", "'loss', loss", "6"),
+             "fewer": ("2.0", "'loss', loss", "1"), "unprinted": ("float('nan')", "'luck', random.random()", "6")}
+    for name, (value, printed, seeds) in forms.items():
+        sleuth.script(source.format(value, printed), "--seeds", seeds, "--no-origin", "--save", name + ".sleuth")
+    assert [fates(sleuth, "bug", name)[0] for name in forms] == [1, 0, 2, 2]

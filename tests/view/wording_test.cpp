@@ -98,6 +98,17 @@ TEST(EditEffect, NeverCallsCuredWhatWasNotTested) {
             << &after - doubtful.data();
 }
 
+TEST(EditEffect, OnlyAWholeMemcheckRunCuresWhatOnlyMemcheckSaw) {
+    Case before = caseWith({{"a", Cause::Uninitialized}});
+    before.captures[0].findings[0].example = {before.runs[0], before.runs[0]};
+    Case after = caseWith({{"a", {}}});
+    EXPECT_EQ(traceFates(before, after).at(0).fate, Fate::Untested);
+    after.memcheck = MemcheckEvidence{.state = MemcheckEvidence::State::Partial};
+    EXPECT_EQ(traceFates(before, after).at(0).fate, Fate::Untested);
+    after.memcheck = MemcheckEvidence{.state = MemcheckEvidence::State::Complete};
+    EXPECT_EQ(traceFates(before, after).at(0).fate, Fate::Cured);
+}
+
 TEST(FindingList, PutsFaultsFirstAndCountsTheRest) {
     Case found = caseWith({{"seeded", Cause::Rng}, {"raced", Cause::Threads}, {"read", Cause::OutOfBounds}});
     found.notes = {"Mind this."};
