@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 namespace sleuth {
 namespace {
@@ -94,10 +95,12 @@ void noteTests(const Case& found, Notes& notes) {
 
 void noteRuns(const Run& baseline, const Case& found, Notes& notes) {
     std::map<std::string, std::vector<std::string>> omittedByReason;
+    std::set<std::pair<std::string_view, std::string_view>> seen;
     for (const Omission& omission : baseline.omissions)
-        omittedByReason[omission.reason].push_back(omission.name);
+        if (seen.emplace(omission.reason, omission.name).second)
+            omittedByReason[omission.reason].push_back(omission.name);
     for (const auto& [reason, names] : omittedByReason)
-        notes.push_back(fmt::format("{} could not be captured: {}.", someOf(names), reason));
+        notes.push_back(fmt::format("{} could not be tested: {}.", someOf(names), reason));
     if (!baseline.writtenFiles.empty() && baseline.tests.empty())
         notes.push_back(fmt::format("Each run wrote its own copy of {}, since discarded. Your files are untouched.",
                                     someOf(baseline.writtenFiles)));

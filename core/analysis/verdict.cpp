@@ -63,8 +63,7 @@ std::string doubt(const Evidence& evidence, const Case& found) {
     const bool hasResults = std::ranges::any_of(baseline.captures, isResult);
     for (const Omission& omission : baseline.omissions)
         if (isResult(omission) || !hasResults)
-            return fmt::format("`{}` was not tested, because it could not be captured: {}", omission.name,
-                               omission.reason);
+            return fmt::format("`{}` was not tested: {}", omission.name, omission.reason);
     if (!baseline.tests.empty())
         return doubtInSuite(found);
     if (baseline.captures.empty()) {

@@ -71,8 +71,12 @@ std::vector<TestCase> testsOf(const Case& found, const FailOn& failOn) {
         }
     }
     for (const CaptureReport& report : found.captures) {
-        // What a test probes is captured as TEST::NAME.
-        const auto test = tests.find(report.capture.name.substr(0, report.capture.name.rfind("::")));
+        // What a test probes is captured as TEST::NAME, and both may hold "::".
+        const std::string& name = report.capture.name;
+        auto test = tests.end();
+        for (auto end = name.find("::"); end != std::string::npos && test == tests.end();
+             end = name.find("::", end + 1))
+            test = tests.find(name.substr(0, end));
         for (const Finding& finding : report.findings)
             if (test != tests.end() && failOn.fails(finding))
                 test->second = {.ending = "failure",

@@ -150,7 +150,7 @@ def test_views_scalars_and_empty_tensors(any_sleuth):
     assert {name: result.elements(name).get("uninitialized") for name in result.names[:7]} == {
         "written": None, "transposed": [3], "expanded": [1, 3], "scalar": [0], "none": None, "zero_gradient": None,
         "conjugate": None}
-    assert "could not be captured" not in result.notes
+    assert "could not be tested" not in result.notes
 
 
 def test_sparse_elements_are_indexed_as_in_the_whole_tensor(any_sleuth):

@@ -160,3 +160,26 @@ def test_a_good_runs_case_serves_as_the_answer(files):
 def test_a_file_that_cannot_serve_is_refused_before_any_run(files, options, complaint):
     result = files.script(TWO_RESULTS, *options)
     assert (result.status, result.stdout) == (2, "") and complaint in result.stderr, result
+
+
+@pytest.mark.parametrize("method", ["fork", "spawn"])
+def test_an_answer_in_a_worker_is_not_passed_over(sleuth, method):
+    result = sleuth.script(f"""
+        import multiprocessing
+        from tensorsleuth import probe
+        def work():
+            probe("plain", 0.0)
+            probe("part", 0.0, expected=1.0)
+        if __name__ == "__main__":
+            worker = multiprocessing.get_context({method!r}).Process(target=work)
+            worker.start()
+            worker.join()
+            probe("whole", 1.0)
+    """)
+    assert result.status == 2 and "`part` was not tested: it is probed in a worker" in result.reason, result
+    assert "`plain`" in result.notes
+
+
+def test_an_answer_that_is_lost_again_and_again_is_named_once(sleuth):
+    result = probed(sleuth, "for _ in range(3): probe('x', np.ones(2), expected=object())")
+    assert result.status == 2 and result.notes.count("the expected answer of x") == 1, result

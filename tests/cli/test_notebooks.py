@@ -31,14 +31,29 @@ def test_magics(sleuth):
     sleuth.write("my work/data/setup_values.py", "seven = 7\n")
     result = run(sleuth, notebook(
         "!pip install \\\n    nothing\nimport os\nos.path?",
-        "%%bash\nexit 1",
+        "%%bash\npip install 'torch>=2' >/dev/null && ls | head",
         "%%writefile written.py\nFOUR = 4",
         "%env COLOUR=deep red\nimport written\n%cd data\n%run setup_values.py",
-        "if True:\n    %timeit -n 1 -r 1 timed = 5\nalso = %time timed + 1",
+        "if True:\n    %time timed = 5\nalso = %time timed + 1",
         "rest = (seven\n% written.FOUR)\ntext = '''\n!kept\n'''",
         "assert (os.environ['COLOUR'], rest, text, also) == ('deep red', 3, '\\n!kept\\n', 6)\ndisplay(rest)"))
     assert result.verdict == "stable", result
     assert "`%%bash` (étude.ipynb#cell2:1)" in result.notes
+
+
+def test_only_what_is_known_to_be_harmless_may_be_skipped(sleuth):
+    work = ["%%memit\nb = 1", "r = %timeit -o 1", "!accelerate launch train.py", "!./train.sh", "!ls; ./train.sh",
+            "!pip list \\\n && ./train.sh", "!echo $(./train.sh)", "!echo 1 > seed",
+            "%%bash\nls\nmake", "%run other.ipynb"]
+    result = run(sleuth, notebook(*work, "!nvidia-smi", "%load_ext autoreload", "1"))
+    untested = [number for number in range(1, 13) if f"#cell{number}:1) is not run" in result.notes]
+    assert (result.verdict, untested) == ("inconclusive", list(range(1, 11))), result
+
+
+def test_timeit_keeps_its_variables_and_a_cell_may_be_indented(sleuth):
+    result = run(sleuth, notebook("  a = 1\n  if a:\n      %timeit -n1 a = 2; b = a\n  a",
+                                  "%%timeit c = 3\na = c\nprint([a for _ in 'x'])", "assert a == 1"))
+    assert result.verdict == "stable", result
 
 
 @pytest.mark.parametrize("saved", [
@@ -57,7 +72,7 @@ def test_a_notebook_as_other_tools_save_it(sleuth, saved):
     (notebook("1", language="R"), "for R, not Python"),
     (notebook("1", "\nif 1 print(2)"), "étude.ipynb#cell2` has a syntax error at line 2"),
     (notebook("1", "1\n1 / 0"), "ZeroDivisionError at étude.ipynb#cell2:2"),
-    (notebook("!python train.py", "1"), "`!python train.py` was not tested"),
+    (notebook("!python train.py", "1"), "`!python train.py` was not tested: such a magic or shell command"),
 ])
 def test_a_notebook_that_cannot_be_judged(sleuth, text, words):
     result = run(sleuth, text)

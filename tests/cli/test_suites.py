@@ -184,3 +184,19 @@ def test_a_suite_that_cannot_be_cleared(sleuth, source, arguments, words):
     result = run_suite(sleuth, source, *arguments)
     assert (result.verdict, result.status, result.json["findings"]) == ("inconclusive", 2, []), result
     assert words in result.reason
+
+
+def test_a_test_whose_body_never_ran_is_not_cleared(sleuth):
+    result = run_suite(sleuth, "def test_it(): assert False", "--setup-only")
+    assert result.verdict == "inconclusive", result
+
+
+def test_pytest_exit_is_quoted(sleuth):
+    result = run_suite(sleuth, "import pytest\ndef test_ok(): pass\ndef test_it(): pytest.exit('no GPU', 0)")
+    assert result.verdict == "inconclusive" and "stopped early by Exit: no GPU" in result.reason, result
+
+
+def test_junit_finds_the_test_of_a_probe_whose_name_has_colons(sleuth):
+    run_suite(sleuth, "from tensorsleuth import probe\ndef test_it(): probe('aten::mm', 1.0, expected=2.0)",
+              options=["-o", "out.xml"])
+    assert endings_in(sleuth.folder / "out.xml") == {"test_it": "failure"}

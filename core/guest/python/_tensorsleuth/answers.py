@@ -28,8 +28,6 @@ class Answers:
         self._reader = Reader(blob_folder)
 
     def record_probe(self, name: str, value: object, expected: object, rtol: float | None, atol: float | None) -> None:
-        if not events.in_run_process():
-            return self._recorder.record_probe(name, value)
         with native.heap_paused():
             try:
                 described = self._describe(name, expected, takes_lists=is_tensor(value) or is_array(value))

@@ -26,8 +26,11 @@ def in_run_process() -> bool:
 
 def emit(event: str, **fields: object) -> None:
     # A worker may be the only process to run one of the user's files.
-    if not in_run_process() and event != "source":
-        return
+    if in_run_process() or event == "source":
+        emit_from_any_process(event, **fields)
+
+
+def emit_from_any_process(event: str, **fields: object) -> None:
     line = (json.dumps({"event": event, **fields}, ensure_ascii=False) + "\n").encode(errors="replace")
     try:
         # Opened each time, because a script may close descriptors that it does not know.

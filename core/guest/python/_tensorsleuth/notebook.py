@@ -2,10 +2,11 @@
 from __future__ import annotations
 
 import ast
+import itertools
 import json
 import re
 import shlex
-from typing import NamedTuple
+from typing import Container, NamedTuple
 
 # What the cells call. See programs.py.
 KERNEL_NAME = "__notebook__"
@@ -25,6 +26,8 @@ class Cell(NamedTuple):
     source: str
     # Magics and shell commands that were left out, each with its line.
     skipped: list[tuple[int, str]]
+    # The lines under `%timeit`, whose variables are their own.
+    timed: Container[int] = ()
 
 
 def is_notebook(path: str) -> bool:
@@ -51,10 +54,11 @@ def _as_python(magic: str, rest: str) -> str | None:
 def _without_magics(file: str, lines: list[str]) -> Cell:
     """Only the parser can tell `%time` from a remainder in a long sum, or from a line of a string."""
     skipped: list[tuple[int, str]] = []
+    timed: set[int] = set()
     while True:
         try:
             ast.parse("\n".join(lines), file)
-            return Cell(file, "\n".join(lines), skipped)
+            return Cell(file, "\n".join(lines), skipped, timed)
         except SyntaxError as error:
             index = min(error.lineno or 1, len(lines)) - 1
             line = lines[index]
@@ -65,17 +69,22 @@ def _without_magics(file: str, lines: list[str]) -> Cell:
         if _ASSIGNED_TIMING.search(line):
             python = _ASSIGNED_TIMING.sub(" ", line.lstrip(), count=1)
         if python is None:
-            skipped.append((index + 1, line.strip()))
-            last = index
+            last, text = index, line
             while line.endswith("\\") and last + 1 < len(lines):
                 last += 1
                 line, lines[last] = lines[last], ""
+                text += "\n" + line
+            skipped.append((index + 1, text.strip()))
+        elif match[2] == "timeit":
+            timed.add(index + 1)
         lines[index] = match[1] + (python or "pass")
 
 
 def _cell(file: str, source: str) -> Cell:
     lines = re.split(r"\r\n?|\n", source)
     first = next((index for index, line in enumerate(lines) if line.strip()), 0)
+    margin = len(lines[first]) - len(lines[first].lstrip())  # IPython takes the first line's off every line.
+    lines = [line[margin:] if line.startswith(lines[first][:margin]) else line for line in lines]
     if not lines[first].startswith("%%"):
         return _without_magics(file, lines)
     magic, _, rest = lines[first][2:].strip().partition(" ")
@@ -83,9 +92,10 @@ def _cell(file: str, source: str) -> Cell:
         text = "\n".join(lines[first + 1:]) + "\n"
         return Cell(file, f"{KERNEL_NAME}.write({rest.strip()!r}, {text!r})", [])
     if magic not in _WRAPPING_MAGICS:
-        return Cell(file, "", [(first + 1, lines[first].strip())])
+        return Cell(file, "", [(first + 1, "\n".join([lines[first].strip(), *lines[first + 1:]]))])
     lines[first] = _MAGIC_OPTIONS.sub("", rest + " ").strip() if magic == "timeit" else ""
-    return _without_magics(file, lines)
+    cell = _without_magics(file, lines)
+    return cell._replace(timed=range(len(lines) + 1)) if magic == "timeit" else cell
 
 
 def read_cells(path: str) -> list[Cell]:
@@ -106,6 +116,28 @@ def read_cells(path: str) -> list[Cell]:
     return [_cell(f"{path}#cell{number}", source) for number, source in sources]
 
 
+def _in_own_scope(statements: list[ast.stmt]) -> list[ast.stmt]:
+    wrapper = ast.parse("def __timeit__(): pass\n__timeit__()")
+    for node in ast.walk(wrapper):
+        ast.copy_location(node, statements[0])
+    setattr(wrapper.body[0], "body", statements)
+    return wrapper.body
+
+
+def _scope_timed(node: ast.AST, timed: Container[int]) -> None:
+    for field, children in ast.iter_fields(node):
+        if not isinstance(children, list) or not all(isinstance(child, ast.AST) for child in children):
+            continue
+        scoped = []
+        for is_timed, run in itertools.groupby(children, lambda each: isinstance(each, ast.stmt)
+                                               and each.lineno in timed):
+            group = list(run)
+            for child in [] if is_timed else group:
+                _scope_timed(child, timed)
+            scoped += _in_own_scope(group) if is_timed else group
+        setattr(node, field, scoped)
+
+
 def parse(cell: Cell) -> ast.Module:
     """With its last expression displayed, unless a semicolon follows it."""
     tree = ast.parse(cell.source, cell.file)
@@ -115,4 +147,6 @@ def parse(cell: Cell) -> ast.Module:
         if not rest.lstrip().startswith(b";"):
             display = ast.Attribute(ast.Name(KERNEL_NAME, ast.Load()), "display", ast.Load())
             last.value = ast.copy_location(ast.Call(display, [last.value], []), last.value)
+    if cell.timed:
+        _scope_timed(tree, cell.timed)
     return ast.fix_missing_locations(tree)

@@ -15,8 +15,18 @@ from typing import Any, NamedTuple
 from . import events, native, notebook, suite, user_code
 from .instrument import Instrumenter
 
-# A skipped line like this may have been the computation.
-_RUNS_PYTHON = re.compile(r"^%run|^%%(python|cython|script)|^!\s*(python[\d.]*|torchrun|pytest)\s(?!.*\bpip\b)")
+# Any other line that is skipped may have been the computation. These install, fetch, set the display up or only look.
+_HARMLESS_MAGIC = re.compile(
+    r"%(matplotlib|config|(re|un)?load_ext|autoreload|aimport|pip|conda|mamba|pwd|ls|cat|mkdir|whos?|history|lsmagic"
+    r"|pinfo2?|precision|xmode|pdb|tensorboard|watermark)(\s.*)?|%env(\s+\w+)?"
+    r"|%%(html|HTML|markdown|latex|svg|javascript|js)(\s.*)?|\?.*|[\w.]+\?\??", re.DOTALL)
+_HARMLESS_COMMAND = re.compile(
+    r"(sudo\s+)?((python[\d.]*\s+-m\s+|\{sys\.executable\}\s+-m\s+|uv\s+)?pip[\d.]*|apt(-get)?|wget|curl|gdown|tar"
+    r"|(conda|mamba)\s+(install|update|list|info)|git\s+(clone|status|log)|unzip|mkdir|cd|ls|pwd|echo|cat|head|tail"
+    r"|grep|wc|tree|which|df|du|free|date|uname|lscpu|nproc|nvidia-smi|\S+\s+(--version|-V)$)(\s.*)?|#.*|")
+_SHELL = re.compile(r"(?:!!?|%%(?:bash|sh)\n)(.*)", re.DOTALL)
+_DISCARDED_OUTPUT = re.compile(r"[\d&]?>\s*(/dev/null|&\d)")
+_QUOTED = re.compile(r"'[^'\n]*'" r'|"[^"`$\n]*"')
 
 
 class Program(NamedTuple):
@@ -100,11 +110,27 @@ class _Kernel:
         self._scope.update(item for item in own.items() if not item[0].startswith("__"))
 
 
+def _is_harmless(text: str) -> bool:
+    shell = _SHELL.fullmatch(text)
+    if not shell:
+        return bool(_HARMLESS_MAGIC.fullmatch(text))
+    script = _DISCARDED_OUTPUT.sub("", _QUOTED.sub("''", shell[1].replace("\\\n", " ")))
+    # It may run something more, or write a file that a later cell reads. `torch>=2` is neither.
+    if re.search(r"`|[$<]\(|>(?!=)", script):
+        return False
+    return all(_HARMLESS_COMMAND.fullmatch(command.strip()) for command in re.split(r"[;&|\n]", script))
+
+
 def _report_skipped(cells: list[notebook.Cell]) -> None:
-    skipped = [(f"{os.path.basename(cell.file)}:{line}", text[:60]) for cell in cells for line, text in cell.skipped]
-    for place, text in skipped:
-        if _RUNS_PYTHON.search(text):
-            events.emit("omission", name=text, role="probed", reason=f"such a line ({place}) is not run")
+    skipped = []
+    for cell in cells:
+        for line, text in cell.skipped:
+            place, start = f"{os.path.basename(cell.file)}:{line}", text.partition("\n")[0][:60]
+            if _is_harmless(text):
+                skipped.append((place, start))
+            else:
+                events.emit("omission", name=start, role="probed",
+                            reason=f"such a magic or shell command ({place}) is not run")
     if skipped:
         shown = ", ".join(f"`{text}` ({place})" for place, text in skipped[:3])
         more = f" and {len(skipped) - 3} more" if len(skipped) > 3 else ""

@@ -70,6 +70,7 @@ def _prepare(workspace: str, run_folder: str, program: programs.Program) -> tupl
     library_output.install(recorder)
     tensorsleuth._record = recorder.record_probe
     tensorsleuth._record_with_answer = Answers(recorder, blob_folder).record_probe
+    os.register_at_fork(after_in_child=workers.report_lost_probes)
     if conditions["sites"]:
         sites.follow(run_folder)
     return recorder, extension

@@ -14,8 +14,9 @@ from .recorder import Recorder, Site
 # Each costs another collection.
 _MOST_RESTARTS = 20
 _LONGEST_MESSAGE = 300
+_NOT_CALLED = "its body was not run"
 # Of pytest's exit statuses.
-_ALL_PASSED, _SOME_FAILED, _BAD_USAGE, _NO_TESTS = 0, 1, 4, 5
+_ALL_PASSED, _SOME_FAILED, _INTERRUPTED, _BAD_USAGE, _NO_TESTS = 0, 1, 2, 4, 5
 
 _ended_earlier: set[str] = set()
 _running = ""
@@ -89,6 +90,7 @@ def _account_of(error: BaseException) -> dict[str, Any]:
 class _Plugin:
     def __init__(self) -> None:
         self.uncollected: list[str] = []
+        self.interruption = ""
         self.has_run = bool(_ended_earlier)
         self._result: dict[str, Any] = {}
         self._raised: dict[str, Any] = {}
@@ -119,7 +121,7 @@ class _Plugin:
     def pytest_runtest_logstart(self, nodeid: str) -> None:
         global _running
         _running = nodeid
-        self._result, self._raised = {"outcome": "passed", "message": ""}, {}
+        self._result, self._raised = {"outcome": "skipped", "message": _NOT_CALLED}, {}
         events.emit("test begun", name=nodeid)
         entropy.restart(nodeid)
         self._keep_following_lines()
@@ -130,6 +132,8 @@ class _Plugin:
 
     def pytest_runtest_logreport(self, report: Any) -> None:
         """The first failure stands, even if a plugin then tries the test again."""
+        if report.passed and report.when == "call" and self._result["message"] == _NOT_CALLED:
+            self._result = {"outcome": "passed", "message": ""}
         if report.passed or self._result["outcome"] in ("failed", "error"):
             return
         if report.skipped:
@@ -138,6 +142,13 @@ class _Plugin:
         else:
             account = self._raised or {"message": report.longreprtext[:_LONGEST_MESSAGE]}
             self._result = {"outcome": "failed" if report.when == "call" else "error", **account}
+
+    def pytest_keyboard_interrupt(self, excinfo: Any) -> None:
+        """Also for `pytest.exit`, which may ask for status 0 though the later tests never ran."""
+        account = _account_of(excinfo.value)
+        self.interruption = f"pytest was stopped early by {account['message']}"
+        if _running:
+            events.emit("test", name=_running, outcome="error", **account)
 
     def pytest_runtest_logfinish(self, nodeid: str) -> None:
         global _running
@@ -159,6 +170,8 @@ def run(arguments: Iterable[str], rewrites_tests: bool) -> None:
     plugin = _Plugin()
     # pytest's own loader, which explains assertions, would keep the test modules from ours.
     status = int(pytest.main([*(["--assert=plain"] if rewrites_tests else []), *arguments], plugins=[plugin]))
+    if plugin.interruption and not plugin.uncollected:
+        raise Abandoned(_INTERRUPTED, plugin.interruption)
     if status in (_ALL_PASSED, _SOME_FAILED, _NO_TESTS):
         if plugin.has_run:
             return

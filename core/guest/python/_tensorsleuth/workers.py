@@ -2,12 +2,15 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import importlib
 import itertools
 import json
 import os
 import sys
 from typing import Any
+
+import tensorsleuth
 
 from . import allocators, entropy, events, native, sites, threads
 from .import_hooks import when_imported
@@ -39,6 +42,19 @@ def _claim(run_folder: str, lineage: str) -> str:
     return f"{lineage}.{number}"
 
 
+@functools.lru_cache(maxsize=None)
+def _report_lost(name: str, role: str) -> None:
+    with native.heap_paused():
+        events.emit_from_any_process("omission", name=name, role=role,
+                                     reason="it is probed in a worker process; probe it in the main one")
+
+
+def report_lost_probes() -> None:
+    """Only the main process is captured. An answer that was never checked must keep the verdict from `stable`."""
+    tensorsleuth._record = lambda name, value: _report_lost(name, "leftover")
+    tensorsleuth._record_with_answer = lambda name, *_: _report_lost(name, "probed")
+
+
 def invite() -> None:
     folders = [os.path.join(AGENT_FOLDER, "worker"), os.environ.get("PYTHONPATH")]
     os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, folders))
@@ -55,6 +71,7 @@ def join(run_folder: str) -> None:
     _number_children(lineage)
     threads.pin(conditions["threads"])
     entropy.pin(conditions["seed"], lineage)
+    report_lost_probes()
     when_imported("numpy", allocators.bypass_numpy_cache)
     if conditions["sites"]:
         sites.follow(run_folder)
