@@ -1,7 +1,7 @@
 #include "app/compare_command.h"
 
+#include "app/report_command.h"
 #include "core/compare/compare_files.h"
-#include "core/formats/case_file.h"
 #include "core/report/exit_status.h"
 #include "core/report/json.h"
 #include "core/report/output_file.h"
@@ -26,8 +26,6 @@ std::optional<Tolerance> toleranceOf(const CompareOptions& options) {
 }
 
 void checkOutput(const std::string& output, const std::vector<std::string>& inputs) {
-    if (output.empty())
-        return;
     std::error_code ignored;
     for (const std::string& input : inputs)
         if (std::filesystem::equivalent(output, input, ignored))
@@ -39,20 +37,19 @@ void checkOutput(const std::string& output, const std::vector<std::string>& inpu
 
 int compareSaved(const CompareOptions& options, const std::stop_token& stop) {
     const bool showsReport = options.jsonPath != "-";
-    checkOutput(showsReport ? options.jsonPath : "", options.paths);
-    checkOutput(options.casePath, options.paths);
+    Exports exports{.options = {.failOn = {"faults"}}};
+    if (showsReport && !options.jsonPath.empty())
+        exports.targets.push_back({options.jsonPath, ExportFormat::Json});
+    if (!options.casePath.empty())
+        exports.targets.push_back({options.casePath, ExportFormat::Case});
+    exports.add(options.outputs);
+    for (const Exports::Target& target : exports.targets)
+        checkOutput(target.path, options.paths);
 
     const Case found =
         compareFiles({options.paths.begin(), options.paths.end()}, toleranceOf(options), stop, Keeping::Mappings);
-    const std::string text =
-        showsReport ? terminalReport(found, Style::forDescriptor(STDOUT_FILENO)) : jsonReport(found);
-    std::fwrite(text.data(), 1, text.size(), stdout);
-    std::fflush(stdout);
-    if (showsReport && !options.jsonPath.empty())
-        replaceFile(options.jsonPath, jsonReport(found));
-    if (!options.casePath.empty())
-        saveCase(found, options.casePath);
-    return FailOn({"faults"}).exitStatus(found);
+    printNow(showsReport ? terminalReport(found, Style::forDescriptor(STDOUT_FILENO)) : jsonReport(found));
+    return exports.write({&found, 1}, {}) ? FailOn(exports.options.failOn).exitStatus(found) : inconclusiveStatus;
 }
 
 } // namespace sleuth

@@ -14,6 +14,8 @@ struct CompareOptions {
     /// "-" for standard output, in place of the report.
     std::string jsonPath;
     std::string casePath;
+    /// Reports, each by its suffix.
+    std::vector<std::string> outputs;
 };
 
 /// `tensorsleuth compare`. Returns the exit status; throws for bad options and files.

@@ -1,4 +1,5 @@
 #include "app/commands/command.h"
+#include "app/commands/shared_options.h"
 #include "app/compare_command.h"
 #include "app/interrupt.h"
 
@@ -16,6 +17,7 @@ Action declareCompare(CLI::App& compare) {
     compare.add_option("--json", options->jsonPath, "Write the result as JSON; - for standard output")
         ->option_text("FILE");
     compare.add_option("--save", options->casePath, "Save the comparison as a case")->option_text("FILE.sleuth");
+    addOutputFiles(compare, options->outputs);
     compare.footer("Without --rtol or --atol, bits are compared.\n"
                    "Exit status: 0 no difference; 1 a difference; 2 not all was compared, or bad input.");
     return [options](const std::vector<std::string>& rest) {

@@ -14,10 +14,14 @@ inline CLI::Option* addRepeatable(CLI::App& command, const char* name, std::vect
     return command.add_option(name, values, help)->allow_extra_args(false)->option_text(placeholder);
 }
 
-inline void addOutputOptions(CLI::App& command, std::vector<std::string>& outputs, bool& omitsNaturalRuns,
-                             std::vector<std::string>& failOn) {
+inline void addOutputFiles(CLI::App& command, std::vector<std::string>& outputs) {
     addRepeatable(command, "-o,--output", outputs, "Write a report: .html, .md, .json, .xml (JUnit), .csv or .sleuth",
                   "FILE");
+}
+
+inline void addOutputOptions(CLI::App& command, std::vector<std::string>& outputs, bool& omitsNaturalRuns,
+                             std::vector<std::string>& failOn) {
+    addOutputFiles(command, outputs);
     command.add_flag("--no-natural", omitsNaturalRuns,
                      "Leave natural runs, whose garbage may be private, out of the files");
     addRepeatable(command, "--fail-on", failOn,

@@ -147,6 +147,37 @@ private:
     Coverage& coverage_;
 };
 
+bool haveSameBytes(const fs::path& one, const fs::path& other) {
+    try {
+        return fs::is_regular_file(one) && fs::is_regular_file(other) && fs::file_size(one) == fs::file_size(other) &&
+               textOf(mapFile(one).view) == textOf(mapFile(other).view);
+    } catch (const std::runtime_error&) {
+        return false;
+    }
+}
+
+/// A file that we cannot read may hold the very result, so it passes only if every folder has the same.
+void coverOtherFiles(const std::vector<TensorFile>& files, const std::vector<fs::path>& paths,
+                     const std::stop_token& stop, Coverage& coverage) {
+    std::set<std::string> names;
+    std::vector<fs::path> folders;
+    std::error_code ignored;
+    for (std::size_t index = 0; index < files.size(); ++index) {
+        names.insert(files[index].otherFiles.begin(), files[index].otherFiles.end());
+        if (fs::is_directory(paths[index], ignored))
+            folders.push_back(paths[index]);
+    }
+    for (const std::string& name : names) {
+        const auto isSameIn = [&](const fs::path& folder) {
+            return !stop.stop_requested() && haveSameBytes(folders[0] / name, folder / name);
+        };
+        if (!std::all_of(folders.begin() + 1, folders.end(), isSameIn))
+            coverage.gaps.push_back(fmt::format(
+                "`{}` was not compared: it cannot be read as tensors, and is not known to be the same in every folder",
+                name));
+    }
+}
+
 void compareRead(std::vector<TensorFile> files, const std::vector<fs::path>& paths, const std::stop_token& stop,
                  Case& found) {
     found.notes = pairUp(files);
@@ -165,6 +196,7 @@ void compareRead(std::vector<TensorFile> files, const std::vector<fs::path>& pat
             found.notes.push_back(fmt::format("{} and {} are the same file.", paths[0].string(), path));
     }
 
+    coverOtherFiles(files, paths, stop, coverage);
     FileComparer comparer(sources, found.tolerance, coverage);
     std::set<std::string> names;
     for (const RunPtr& run : found.runs)

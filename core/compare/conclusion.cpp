@@ -70,7 +70,8 @@ void concludeComparison(const Coverage& coverage, Case& found) {
     for (const std::string& gap : gaps.first(std::min(gaps.size(), mostNotedGaps)))
         found.notes.push_back(asSentence(gap));
     if (gaps.size() > mostNotedGaps)
-        found.notes.push_back(fmt::format("{} more tensors were not compared in full.", gaps.size() - mostNotedGaps));
+        found.notes.push_back(
+            fmt::format("{} more tensors or files were not compared in full.", gaps.size() - mostNotedGaps));
     if (coverage.printed > 0 && found.verdict != Verdict::Stable)
         found.notes.emplace_back("Prints are compared as far as their digits go; smaller differences do not show.");
     const auto differsAsBytes = [](const CaptureReport& report) {

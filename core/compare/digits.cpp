@@ -29,10 +29,16 @@ bool dropsTrailingZeros(const SavedPrint& print) {
     return print.tensor.form != PrintForm::Torch && print.tensor.form != PrintForm::Libtorch;
 }
 
+/// `[0.5 1. ]` is what NumPy makes of 0.504 at a precision of 2, and only of 0.5 at its default.
+bool showsNoPrecision(const NamedTensor& tensor) {
+    return tensor.print && dropsTrailingZeros(*tensor.print) && !tensor.print->scientific &&
+           tensor.print->decimals > 0 && tensor.print->decimals < fewestDecimals;
+}
+
 /// One of the two tensors, read number by number.
 class Side {
 public:
-    Side(const NamedTensor& tensor, const NamedTensor& other)
+    Side(const NamedTensor& tensor, const NamedTensor& other, int leastPrecision)
         : print_(tensor.print.get()), dtype_(tensor.value.dtype()), component_(printed::componentOf(dtype_)),
           bytes_(tensor.value.values.bytes.read()) {
         if (!print_)
@@ -45,6 +51,8 @@ public:
         decimals_ = print_->decimals;
         if (dropsTrailingZeros(*print_))
             decimals_ = std::max({decimals_, fewestDecimals, twin && dropsTrailingZeros(*twin) ? twin->decimals : 0});
+        if (showsNoPrecision(tensor))
+            decimals_ = std::max(decimals_, leastPrecision);
         if (print_->decimals == 0)
             decimals_ = std::max(decimals_, print_->scientific ? scientificDecimals : positionalDecimals);
 
@@ -118,9 +126,10 @@ bool agree(const Reading& reference, const Reading& other, const Tolerance& tole
            slack + tolerance.absolute + tolerance.relative * std::fabs(reference.value);
 }
 
-ElementSet differingNumbers(const NamedTensor& reference, const NamedTensor& other, const Tolerance& tolerance) {
-    const Side ours(reference, other);
-    const Side theirs(other, reference);
+ElementSet differingNumbers(const NamedTensor& reference, const NamedTensor& other, const Tolerance& tolerance,
+                            int leastPrecision = fewestDecimals) {
+    const Side ours(reference, other, leastPrecision);
+    const Side theirs(other, reference, leastPrecision);
     ElementSet differing;
     for (const std::uint64_t index : reference.print ? ours.indices() : theirs.indices()) {
         for (const bool imaginary : {false, true}) {
@@ -135,6 +144,17 @@ ElementSet differingNumbers(const NamedTensor& reference, const NamedTensor& oth
 
 bool statesDtype(const NamedTensor& tensor) {
     return !tensor.print || tensor.print->tensor.dtypeStated;
+}
+
+/// A print that states no dtype still shows truth values, integers, floats or complex numbers.
+bool dtypesAgree(const NamedTensor& one, const NamedTensor& other) {
+    if (statesDtype(one) && statesDtype(other))
+        return one.value.dtype() == other.value.dtype();
+    const auto familyOf = [](const NamedTensor& tensor) {
+        const DType::Kind kind = tensor.value.dtype().kind();
+        return kind == DType::Kind::Unsigned ? DType::Kind::Signed : kind;
+    };
+    return elementCount(one.value.values.shape) == 0 || familyOf(one) == familyOf(other);
 }
 
 /// Whether the two can have one shape, as far as it is known.
@@ -206,12 +226,15 @@ DigitDifference compareDigits(const NamedTensor& reference, const NamedTensor& o
         return {{.reshaped = true}};
     if (std::string obstacle = obstacleBetween(reference, other); !obstacle.empty())
         return {{}, std::move(obstacle)};
-    if (!tolerance && statesDtype(reference) && statesDtype(other) && reference.value.dtype() != other.value.dtype())
+    if (!tolerance && !dtypesAgree(reference, other))
         return {{.reshaped = true}};
 
     const Tolerance allowed = tolerance.value_or(Tolerance());
     DigitDifference result{reference.value.isSparse() ? differingSparseNumbers(reference, other, allowed)
                                                       : ValueDifference{differingNumbers(reference, other, allowed)}};
+    if (!result.difference.any() && (showsNoPrecision(reference) || showsNoPrecision(other)) &&
+        !differingNumbers(reference, other, allowed, positionalDecimals).empty())
+        result.gap = "it differs in digits that NumPy would have printed, unless its precision had been lowered";
     for (const NamedTensor* tensor : {&reference, &other}) {
         if (holdsShownOnly(*tensor))
             result.gap = "its prints hide elements behind an ellipsis, and indices count the shown ones only";

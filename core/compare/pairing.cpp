@@ -47,6 +47,50 @@ std::vector<std::string> nameLoneArraysAlike(std::vector<TensorFile>& files) {
     return notes;
 }
 
+/// In the order of the text, by what a folder puts before their labels.
+std::map<std::string, std::vector<NamedTensor*>> printsByText(TensorFile& file) {
+    std::map<std::string, std::vector<NamedTensor*>> texts;
+    for (NamedTensor& tensor : file.tensors) {
+        if (!tensor.print)
+            continue;
+        const std::string& label = tensor.print->tensor.label;
+        texts[tensor.name.substr(0, tensor.name.rfind(label.empty() ? "array " : label))].push_back(&tensor);
+    }
+    for (auto& [name, prints] : texts)
+        std::ranges::sort(prints, {}, [](const NamedTensor* tensor) { return tensor->print->tensor.span.begin; });
+    return texts;
+}
+
+/// Whether they are as many, and no label that both have stands at another place.
+bool lineUp(const std::vector<NamedTensor*>& ours, const std::vector<NamedTensor*>& theirs) {
+    std::set<std::string_view> names;
+    for (const NamedTensor* tensor : ours)
+        names.insert(tensor->name);
+    return std::ranges::equal(ours, theirs, [&](const NamedTensor* one, const NamedTensor* other) {
+        return one->name == other->name || !names.contains(other->name);
+    });
+}
+
+/// In a log, a label takes in what else is on its line, such as a loss or the time.
+void pairPrintsByPosition(std::vector<TensorFile>& files, std::vector<std::string>& notes) {
+    std::map<std::string, std::vector<NamedTensor*>> firsts;
+    std::string example;
+    for (TensorFile& file : files) {
+        for (const auto& [text, prints] : printsByText(file)) {
+            const std::vector<NamedTensor*>& first = firsts.try_emplace(text, prints).first->second;
+            if (!lineUp(first, prints))
+                continue;
+            for (std::size_t index = 0; index < prints.size(); ++index) {
+                if (example.empty() && prints[index]->name != first[index]->name)
+                    example = fmt::format("`{}` with `{}`", prints[index]->name, first[index]->name);
+                prints[index]->name = first[index]->name;
+            }
+        }
+    }
+    if (!example.empty())
+        notes.push_back(fmt::format("The labels differ, so prints were paired by position: {}.", example));
+}
+
 void shapeElidedPrints(std::vector<TensorFile>& files) {
     std::map<std::string, Shape> shapes;
     for (const TensorFile& file : files)
@@ -70,6 +114,7 @@ void shapeElidedPrints(std::vector<TensorFile>& files) {
 std::vector<std::string> pairUp(std::vector<TensorFile>& files) {
     std::ranges::for_each(files, admitElidedPrints);
     std::vector<std::string> notes = nameLoneArraysAlike(files);
+    pairPrintsByPosition(files, notes);
     shapeElidedPrints(files);
     return notes;
 }

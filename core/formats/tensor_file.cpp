@@ -142,6 +142,7 @@ TensorFile readFolder(const fs::path& folder, const std::stop_token& stop) {
     }
     if (!others.empty())
         whole.notes.push_back(passedOverNote(others));
+    whole.otherFiles = std::move(others);
     return whole;
 }
 

@@ -44,6 +44,8 @@ struct TensorFile {
     std::vector<UnreadTensor> unread;
     /// Sentences on what else was passed over, such as a folder's other files.
     std::vector<std::string> notes;
+    /// Those files, relative to the folder.
+    std::vector<std::string> otherFiles;
 };
 
 /// Reads .npy, .npz, safetensors, .pt, text with prints in it, or a folder of these, told apart by content. Runs no

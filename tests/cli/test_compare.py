@@ -193,3 +193,22 @@ def test_a_bad_file_is_named_with_the_cause(sleuth, name):
 def test_too_few_and_absent_files(sleuth):
     assert "two or more" in compare(sleuth, "a.npy").stderr
     assert "a.npy: cannot open it: No such file" in compare(sleuth, "a.npy", "b.npy").stderr
+
+
+def test_files_that_cannot_be_read_pass_only_if_their_bytes_are_equal(sleuth):
+    for name, value in (("a", 1), ("b", 1), ("c", 2)):
+        sleuth.write(f"{name}/out.csv", f"{value}.0")
+        np.save(sleuth.folder / name / "w", np.ones(2))
+    assert compare(sleuth, "a", "b").status == 0
+    result = compare(sleuth, "a", "b", "c")
+    assert result.status == 2 and "`out.csv` was not compared" in result.reason, result
+    sleuth.write("b/more.bin", "1")
+    assert compare(sleuth, "a", "b").status == 2
+
+
+def test_a_comparison_is_written_in_each_format(sleuth):
+    np.save(sleuth.folder / "a", [1.0, 2.0])
+    np.save(sleuth.folder / "b", [1.0, 3.0])
+    names = [f"out.{suffix}" for suffix in ("html", "md", "json", "xml", "csv")]
+    assert compare(sleuth, "a.npy", "b.npy", *(f"-o{name}" for name in names)).status == 1
+    assert all("differ" in (sleuth.folder / name).read_text() for name in names)

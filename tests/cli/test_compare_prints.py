@@ -86,3 +86,23 @@ def test_sparse_prints_differ_at_their_positions(sleuth):
     page = ("tensor(indices=tensor([[0, 2], [1, 0]]), values=tensor([3., {}]),\n"
             "       size=(3, 4), nnz=2, layout=torch.sparse_coo)")
     assert differing(compare_texts(sleuth, page.format("4."), page.format("5."))) == {"array 1": [8]}
+
+
+@pytest.mark.parametrize("first, second", [("tensor([1., 2.])", "tensor([1, 2])"), ("[1 0]", "[ True False]")])
+def test_a_print_without_a_dtype_still_shows_its_kind_of_number(sleuth, first, second):
+    assert flagged(compare_texts(sleuth, first, second), "reshaped") == ["array 1"]
+    assert compare(sleuth, "run0.txt", "run1.txt", "--atol", "0").status == 0
+
+
+def test_agreement_that_needs_a_lowered_precision_is_not_trusted(sleuth):
+    sleuth.write("print.txt", "[0.1 1.  2.5]")
+    for values, status in (([0.1, 1, 2.5], 0), ([0.104, 1.004, 2.5], 2), ([0.11, 1, 2.5], 1)):
+        np.save(sleuth.folder / "a", np.float32(values))
+        assert compare(sleuth, "a.npy", "print.txt").status == status
+
+
+def test_log_lines_whose_labels_differ_pair_by_position(sleuth):
+    log = "step 1 loss={0}1 w=tensor([1, 2])\nstep 2 loss={0}2 w=tensor([3, {1}])\n"
+    result = compare_texts(sleuth, log.format(0.5, 4), log.format(0.6, 5))
+    assert list(differing(result).values()) == [[1]] and len(result.names) == 2, result
+    assert "paired by position" in result.notes
