@@ -1,4 +1,5 @@
 #include "app/commands/command.h"
+#include "app/standard_streams.h"
 #include "core/report/exit_status.h"
 #include "core/report/style.h"
 
@@ -40,10 +41,10 @@ int dispatch(int count, char** arguments) {
 } // namespace
 
 int main(int count, char** arguments) {
+    survivePipesAndClosedStreams();
     try {
         const int status = dispatch(count, arguments);
-        if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
-            throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
+        finishStandardOutput();
         return status;
     } catch (const std::exception& failure) {
         std::fprintf(stderr, "tensorsleuth: %s\n", Style().plain(failure.what()).c_str());

@@ -1,6 +1,7 @@
 #include "app/prints_command.h"
 
 #include "app/progress_line.h"
+#include "app/report_command.h"
 #include "core/compare/compare_files.h"
 #include "core/formats/case_file.h"
 #include "core/formats/printed/read.h"
@@ -38,7 +39,7 @@ PrintsView viewFor(const PrintsOptions& options) {
 }
 
 void deliver(const PrintsOptions& options, const std::string& text, const std::function<std::string()>& json) {
-    fmt::print("{}", options.jsonPath == "-" ? json() : text);
+    printNow(options.jsonPath == "-" ? json() : text);
     if (!options.jsonPath.empty() && options.jsonPath != "-")
         replaceFile(options.jsonPath, json());
 }

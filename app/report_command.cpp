@@ -14,7 +14,7 @@ namespace sleuth {
 namespace {
 
 void warn(const std::string& path, const std::string& sentence) {
-    fmt::print(stderr, "{}\n", Style().plain(fmt::format("tensorsleuth: {}: {}", path, sentence)));
+    printNow(Style().plain(fmt::format("tensorsleuth: {}: {}", path, sentence)) + "\n", stderr);
 }
 
 } // namespace
@@ -50,7 +50,7 @@ bool Exports::write(std::span<const Case> cases, const std::vector<std::string>&
                                       ? warning
                                       : warning + " --no-natural leaves those runs out.");
         } catch (const std::exception& failure) {
-            fmt::print(stderr, "tensorsleuth: {}\n", Style().plain(failure.what()));
+            printNow("tensorsleuth: " + Style().plain(failure.what()) + "\n", stderr);
             allWritten = false;
         }
     }
@@ -75,9 +75,9 @@ int reportCase(const ReportOptions& options, const std::stop_token& stop) {
     return written ? 0 : inconclusiveStatus;
 }
 
-void printNow(const std::string& text) {
-    std::fwrite(text.data(), 1, text.size(), stdout);
-    std::fflush(stdout);
+void printNow(const std::string& text, std::FILE* stream) {
+    std::fwrite(text.data(), 1, text.size(), stream);
+    std::fflush(stream);
 }
 
 } // namespace sleuth

@@ -2,6 +2,8 @@
 
 #include "core/report/export.h"
 
+#include <cstdio>
+
 namespace sleuth {
 
 /// The files that a command is to write.
@@ -37,7 +39,7 @@ struct ReportOptions {
 /// `tensorsleuth report`. Returns the exit status; throws for bad input.
 [[nodiscard]] int reportCase(const ReportOptions& options, const std::stop_token& stop);
 
-/// To standard output, at once.
-void printNow(const std::string& text);
+/// At once. Unlike fmt::print it never throws, so files are still written after a pipe has closed.
+void printNow(const std::string& text, std::FILE* stream = stdout);
 
 } // namespace sleuth

@@ -77,12 +77,12 @@ std::vector<std::string> provideInterpreters(const RunOptions& options, const st
                 throw std::invalid_argument(
                     fmt::format("`{}` is no Python script, so another interpreter changes nothing", job.name));
     std::vector<std::string> interpreters = options.pythons;
-    const auto announce = [](const std::string& sentence) { fmt::print(stderr, "{}\n", Style().plain(sentence)); };
+    const auto announce = [](const std::string& sentence) { printNow(Style().plain(sentence) + "\n", stderr); };
     for (const std::string& version : options.torchVersions) {
         try {
             interpreters.push_back(provideTorch(version, announce, stop));
         } catch (const CannotRun& failure) {
-            fmt::print(stderr, "{}", readableText(failure.details));
+            printNow(readableText(failure.details), stderr);
             throw;
         } catch (const Stopped&) {
             throw std::runtime_error(

@@ -67,6 +67,30 @@ std::optional<std::size_t> tellingLine(const std::array<std::vector<Observation>
     return first;
 }
 
+/// The numbers of an array that begins or goes on at line `first`, each with its line.
+std::vector<std::pair<std::string, std::size_t>> numbersFrom(const Observation& lines, std::size_t first) {
+    std::vector<std::pair<std::string, std::size_t>> numbers;
+    for (std::size_t line = first;
+         line < lines.size() && (line == first || lines[line].empty() || lines[line].starts_with(' ')); ++line) {
+        std::istringstream gist(gistOf(lines[line]));
+        for (std::string number; gist >> number;)
+            numbers.emplace_back(number, line);
+    }
+    return numbers;
+}
+
+/// Wider numbers make an array wrap sooner, so its first other number may stand further down, and not on one line.
+std::array<std::string, 2> linesToQuote(const Observation& one, const Observation& other, std::size_t telling) {
+    const auto ours = numbersFrom(one, telling);
+    const auto theirs = numbersFrom(other, telling);
+    const auto [left, right] =
+        std::mismatch(ours.begin(), ours.end(), theirs.begin(), theirs.end(),
+                      [](const auto& our, const auto& their) { return our.first == their.first; });
+    if (left == ours.end() || right == theirs.end())
+        return {lineOf(one, telling), lineOf(other, telling)};
+    return {one[left->second], other[right->second]};
+}
+
 /// The driver guesses that a capture is named after a variable. A wrong guess says nothing about the script.
 bool failedInDriver(const Output& output, const PlainRecipe& recipe) {
     const std::string& traceback = output.standardError;
@@ -140,9 +164,9 @@ private:
                 return false;
             }
         }
+        const auto quoted = linesToQuote(seen[0].front(), seen[1].front(), line.value_or(0));
         for (const std::size_t side : {0, 1})
-            recipe.sides.at(side).seen = excerpt(lineOf(seen.at(side).front(), line.value_or(0)),
-                                                 lineOf(seen.at(1 - side).front(), line.value_or(0)));
+            recipe.sides.at(side).seen = excerpt(quoted.at(side), quoted.at(1 - side));
         return true;
     }
 

@@ -1,6 +1,7 @@
 """A case as files for other people and tools."""
 import csv
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -9,7 +10,7 @@ from html.parser import HTMLParser
 
 import pytest
 
-from conftest import SYSTEM_PYTHON, make_sleuth
+from conftest import BINARY, SYSTEM_PYTHON, make_sleuth
 
 SUFFIXES = ["html", "md", "json", "xml", "csv"]
 # Something for each language to trip over.
@@ -207,3 +208,21 @@ def test_compared_files_export_too(sleuth):
     assert (row["cause"], row["run 1 (a.npy)"], row["run 2 (b.npy)"]) == ("differs", "2", "3")
     assert "tensorsleuth compare a.npy b.npy" in Page(sleuth.folder / "out.html").text
     assert "no scenario to run" in sleuth.command("run", "case.sleuth").stderr
+
+
+@pytest.mark.parametrize("redirection", ["", ">&- 2>&-"], ids=["reader gone", "closed"])
+def test_files_are_written_though_nobody_reads_the_output(sleuth, redirection):
+    sleuth.write("repro.py", "import numpy as np\nprint(np.empty(200))")
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run(["sh", "-c", f'exec "$@" {redirection}', "sh", BINARY, "run", "repro.py", "--python",
+                           sleuth.python, "--no-origin", "--repeat", "2", "-o", "a.csv", "-o", "b.json"],
+                          cwd=sleuth.folder, env=sleuth.environment, stdout=writer, stderr=writer)
+    os.close(writer)
+    assert (done.returncode, json.loads((sleuth.folder / "b.json").read_text())["verdict"]) == (1, "diverges")
+
+
+def test_a_recipe_quotes_the_bad_element_of_an_array_that_wraps(sleuth):
+    sleuth.script("import numpy as np\nb = np.empty(200)\nb[:100] = 1\nprint('b:', b)", "--no-origin", "-o", "out.md")
+    quoted = re.findall(r"MALLOC_PERTURB_=\d+ python .*\n# (.*)", (sleuth.folder / "out.md").read_text())
+    assert [set(map(float, line.strip("b: []").split())) <= {1} for line in quoted] == [False, False], quoted
