@@ -132,7 +132,8 @@ def test_a_slow_suite_with_torch_has_an_origin_for_each_fault(sleuth):
     """, options=["-o", "out.xml"])
     assert findings_by_test(result) == {"test_first": [("uninitialized", "test_it.py:5")],
                                         "test_second": [("uninitialized", "test_it.py:7")]}
-    assert endings_in(sleuth.folder / "out.xml") == {"test_first": "failure", "test_second": "failure", "test_clean": ""}
+    assert endings_in(sleuth.folder / "out.xml") == {
+        "test_first": "failure", "test_second": "failure", "test_clean": ""}
 
 
 def test_a_test_that_varies_by_itself_is_unexplained(sleuth):
