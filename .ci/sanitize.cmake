@@ -8,6 +8,8 @@ function(sanitize_targets_under folder)
     get_target_property(libraries ${target} LINK_LIBRARIES)
     if(type MATCHES "EXECUTABLE|STATIC_LIBRARY|OBJECT_LIBRARY" AND ";${target};${libraries}" MATCHES ";sleuth_")
       target_compile_options(${target} PRIVATE -O0 -g1 -fsanitize=${SANITIZERS} -fno-sanitize-recover=all)
+      # Else ccache could not share objects between checkouts.
+      target_compile_options(${target} PRIVATE -fdebug-prefix-map=${CMAKE_BINARY_DIR}=.)
       target_compile_definitions(${target} PRIVATE _GLIBCXX_ASSERTIONS)
       target_link_options(${target} PRIVATE -fsanitize=${SANITIZERS})
     endif()
