@@ -38,7 +38,8 @@ void addCaptureFindings(const SeedEvidence& evidence, Case& found) {
             continue;
         const auto isIts = [&](const CaptureReport& report) { return report.capture.name == capture.name; };
         const auto known = std::ranges::find_if(found.captures, isIts);
-        CaptureReport& report = known == found.captures.end() ? found.captures.emplace_back(capture) : *known;
+        CaptureReport& report =
+            known == found.captures.end() ? found.captures.emplace_back(CaptureReport{capture}) : *known;
         const bool sameShape = report.capture.value.shape == capture.value.shape;
         report.findings.insert(std::ranges::upper_bound(report.findings, Cause::NonFinite, {}, &Finding::cause),
                                {.cause = Cause::NonFinite,

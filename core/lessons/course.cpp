@@ -1,6 +1,7 @@
 #include "core/lessons/course.h"
 
 #include "core/run/installation.h"
+#include "core/run/user_settings.h"
 
 #include <fmt/core.h>
 
@@ -13,11 +14,6 @@ namespace fs = std::filesystem;
 
 namespace sleuth {
 namespace {
-
-std::string variable(const char* name) {
-    const char* value = std::getenv(name);
-    return value ? value : "";
-}
 
 bool holdsLesson(const fs::path& folder) {
     std::error_code ignored;
@@ -36,7 +32,7 @@ void collect(const fs::path& shelf, std::vector<fs::path>& folders, std::error_c
 std::vector<fs::path> lessonFolders(std::vector<std::string>& problems) {
     std::vector<fs::path> folders;
     std::error_code error;
-    std::istringstream named(variable("TENSORSLEUTH_LESSONS"));
+    std::istringstream named(environmentVariable("TENSORSLEUTH_LESSONS"));
     for (std::string shelf; std::getline(named, shelf, ':');) {
         if (shelf.empty())
             continue;
@@ -95,8 +91,8 @@ Lesson findLesson(const std::string& wanted) {
 }
 
 fs::path userDataFolder() {
-    const fs::path chosen = variable("XDG_DATA_HOME");
-    return (chosen.is_absolute() ? chosen : fs::path(variable("HOME") + "/.local/share")) / "tensorsleuth";
+    const fs::path chosen = environmentVariable("XDG_DATA_HOME");
+    return (chosen.is_absolute() ? chosen : fs::path(environmentVariable("HOME") + "/.local/share")) / "tensorsleuth";
 }
 
 } // namespace sleuth

@@ -3,6 +3,7 @@
 #include "core/run/installation.h"
 #include "core/run/machine.h"
 #include "core/run/output.h"
+#include "core/run/user_settings.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -19,17 +20,12 @@ namespace {
 constexpr double describeTimeoutSeconds = 20;
 constexpr const char* systemPython = "/usr/bin/python3";
 
-std::string variable(const char* name) {
-    const char* value = std::getenv(name);
-    return value ? value : "";
-}
-
 /// The active environment, then the system's.
 std::vector<Interpreter> defaultCandidates() {
     std::vector<std::string> active;
     for (const char* name : {"VIRTUAL_ENV", "CONDA_PREFIX"})
-        if (!variable(name).empty())
-            active.push_back(variable(name) + "/bin/python");
+        if (!environmentVariable(name).empty())
+            active.push_back(environmentVariable(name) + "/bin/python");
     if (const auto onPath = findProgram("python3"); onPath && active.empty() && *onPath != systemPython)
         active.push_back(*onPath);
 
@@ -147,7 +143,7 @@ std::vector<Interpreter> findInterpreters(const std::stop_token& stop) {
     for (const char* folder : {".venv", "venv"})
         candidates.push_back({.command = fs::absolute(folder) / "bin/python", .choice = "a virtual environment here"});
     // conda, mamba and micromamba all list their environments in this file.
-    std::ifstream condaEnvironments(variable("HOME") + "/.conda/environments.txt");
+    std::ifstream condaEnvironments(environmentVariable("HOME") + "/.conda/environments.txt");
     for (std::string folder; std::getline(condaEnvironments, folder);)
         candidates.push_back({.command = folder + "/bin/python", .choice = "a conda environment"});
 

@@ -3,6 +3,7 @@
 #include "core/run/machine.h"
 #include "core/run/output.h"
 #include "core/run/scenario.h"
+#include "core/run/user_settings.h"
 #include "core/run/workspace.h"
 
 #include <fcntl.h>
@@ -25,11 +26,7 @@ constexpr double installTimeoutSeconds = 6 * 3600;
 constexpr double importTimeoutSeconds = 600;
 
 fs::path environmentsFolder() {
-    if (const char* cache = std::getenv("XDG_CACHE_HOME"); cache && *cache == '/')
-        return fs::path(cache) / "tensorsleuth/torch";
-    if (const char* home = std::getenv("HOME"); home && *home == '/')
-        return fs::path(home) / ".cache/tensorsleuth/torch";
-    throw CannotRun("there is no folder for environments; set XDG_CACHE_HOME or HOME");
+    return userCacheFolder() / "torch";
 }
 
 Descriptor waitForLock(const fs::path& path, const std::function<void()>& onWaiting, const std::stop_token& stop) {

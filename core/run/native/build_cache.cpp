@@ -2,6 +2,7 @@
 
 #include "core/run/output.h"
 #include "core/run/scenario.h"
+#include "core/run/user_settings.h"
 #include "core/run/workspace.h"
 
 #define XXH_INLINE_ALL
@@ -29,11 +30,7 @@ std::string digestOf(std::string_view bytes) {
 }
 
 fs::path cacheFolder() {
-    if (const char* cache = std::getenv("XDG_CACHE_HOME"); cache && *cache == '/')
-        return fs::path(cache) / "tensorsleuth/programs";
-    if (const char* home = std::getenv("HOME"); home && *home == '/')
-        return fs::path(home) / ".cache/tensorsleuth/programs";
-    throw CannotRun("there is no folder for compiled programs; set XDG_CACHE_HOME or HOME");
+    return userCacheFolder() / "programs";
 }
 
 void removeUnusedEntries(const fs::path& cache) {

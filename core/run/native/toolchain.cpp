@@ -4,6 +4,7 @@
 #include "core/run/machine.h"
 #include "core/run/output.h"
 #include "core/run/scenario.h"
+#include "core/run/user_settings.h"
 
 #include <fmt/format.h>
 
@@ -16,14 +17,9 @@ namespace fs = std::filesystem;
 namespace sleuth {
 namespace {
 
-std::string variable(const char* name) {
-    const char* value = std::getenv(name);
-    return value ? value : "";
-}
-
 /// Splits as a shell does, with quotes and backslashes, and expands nothing.
 Words wordsIn(const char* name) {
-    const std::string text = variable(name);
+    const std::string text = environmentVariable(name);
     Words words;
     bool inWord = false;
     char quote = 0;
@@ -69,7 +65,7 @@ std::vector<fs::path> foldersAfter(std::string_view option, const Words& flags) 
 
 std::vector<fs::path> foldersIn(const char* name) {
     std::vector<fs::path> folders;
-    std::istringstream list(variable(name));
+    std::istringstream list(environmentVariable(name));
     for (std::string folder; std::getline(list, folder, ':');)
         if (!folder.empty())
             folders.emplace_back(folder);
@@ -110,7 +106,7 @@ Toolchain::Toolchain(const std::stop_token& stop)
                             fmt::join(linkFlags(), "\n"));
     std::string searched;
     for (const char* name : {"CPATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "LD_RUN_PATH"})
-        searched += variable(name).empty() ? "" : fmt::format("{}={}\n", name, variable(name));
+        searched += environmentVariable(name).empty() ? "" : fmt::format("{}={}\n", name, environmentVariable(name));
     // Any of these may hold a relative path.
     if (!searched.empty() || !compileFlags_.empty() || !linkFlags_.empty())
         identity_ += searched + fs::current_path().string();
