@@ -60,7 +60,7 @@ bool FrugalPlan::chaseOrigins(RunPtr run, const std::function<void()>& onOrigin)
         Conditions otherFill = found->alone->conditions;
         otherFill.fills.fresh = fill == Fill::Nan ? Fill::Large : Fill::Nan;
         const auto add = [&](const RunPtr& alone) {
-            const Contrast contrast{experiment_.baseline(), alone};
+            Contrast contrast{experiment_.baseline(), alone};
             evidence.factors[Cause::Uninitialized].contrasts.push_back(contrast);
             explained.include(experiment_.compare(contrast));
             return contrast;

@@ -15,7 +15,7 @@ Blob::Blob(std::vector<std::byte> bytes) : size_(bytes.size()) {
     owner_ = std::shared_ptr<const void>(held, held->data());
 }
 
-Blob::Blob(Bytes bytes) : size_(bytes.view.size()), owner_(bytes.owner, bytes.view.data()) {}
+Blob::Blob(Bytes bytes) : size_(bytes.view.size()), owner_(std::move(bytes.owner), bytes.view.data()) {}
 
 Blob::Blob(std::string path, std::size_t size, std::shared_ptr<const void> keepAlive)
     : path_(std::move(path)), size_(size), owner_(std::move(keepAlive)) {}
