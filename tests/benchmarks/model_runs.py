@@ -12,6 +12,9 @@ from pathlib import Path
 MODELS = Path(__file__).with_name("models")
 QUARANTINE_MEGABYTES = 8 + 16 + 48  # See core/guest/heap/heap.cpp.
 
+# As in core/guest/heap/plan.h: three fills, and a selection of every site, key and red zone byte.
+ORDERS = struct.pack("3H?4Qq", 0xFF, 0xFF, 0xFF, False, 0, 2**64 - 1, 0, 2**64 - 1, -2**63)
+
 # Starts the allocator after the imports, as the fork server does. The first steps make the optimizer's state.
 STEPS = """
 import ctypes, importlib, resource, sys, time, torch
@@ -35,7 +38,7 @@ def step_cost(options, name, folder=None):
     """Seconds and peak megabytes. With a folder, every kind of heap memory is poisoned."""
     environment = {**os.environ, "OMP_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
     if folder:
-        Path(folder, "heap").write_bytes(struct.pack("3H", 0xFF, 0xFF, 0xFF).ljust(1 << 20, b"\0"))
+        Path(folder, "heap").write_bytes(ORDERS.ljust(1 << 20, b"\0"))
         library = Path(options.binary).resolve().parents[1] / "lib/tensorsleuth/libtensorsleuth_heap.so"
         environment.update(LD_PRELOAD=str(library), MKL_DISABLE_FAST_MM="1")
     command = [options.python, "-B", "-c", STEPS, name, *filter(None, [folder])]
