@@ -17,7 +17,7 @@ ORDERS = struct.pack("3H?4Qq", 0xFF, 0xFF, 0xFF, False, 0, 2**64 - 1, 0, 2**64 -
 
 # Starts the allocator after the imports, as the fork server does. The first steps make the optimizer's state.
 STEPS = """
-import ctypes, importlib, resource, sys, time, torch
+import ctypes, importlib, sys, time, torch
 workload = importlib.import_module(sys.argv[1])
 if sys.argv[2:]:
     assert ctypes.CDLL(None).tensorsleuth_heap_start(sys.argv[2].encode()) == 0
@@ -30,7 +30,7 @@ for _ in range(7):
     start = time.perf_counter()
     workload.step(model, optimizer, *batch)
     seconds.append(time.perf_counter() - start)
-print(sorted(seconds[2:])[2], resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)
+print(sorted(seconds[2:])[2], int(open("/proc/self/status").read().partition("VmHWM:")[2].split()[0]) / 1024)
 """
 
 

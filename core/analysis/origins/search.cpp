@@ -1,6 +1,7 @@
 #include "core/analysis/origins/search.h"
 
 #include "core/analysis/origins/culprit.h"
+#include "core/analysis/origins/shortcut.h"
 #include "core/analysis/origins/site.h"
 
 #include <fmt/core.h>
@@ -32,7 +33,8 @@ public:
     std::vector<Guilty> guilty;
     bool stoppedAtLimit = false;
 
-    void search(const std::vector<Contrast>& factorContrasts) {
+    /// `hints` are sites of new blocks that are tried before any halving.
+    void search(const std::vector<Contrast>& factorContrasts, const std::vector<std::uint64_t>& hints) {
         std::vector<std::pair<Fill, RunDifference>> byFill;
         for (const Contrast& contrast : factorContrasts) {
             Fills fills = contrast.varied->conditions.fills;
@@ -52,6 +54,8 @@ public:
                     accuse(known.site, among({&known.site, 1}).run());
             if (explained_.covers(changes) || stoppedAtLimit)
                 continue;
+            if (guilty.empty() && !hints.empty() && isTheOnlyOne(hints[0]) && explained_.covers(changes))
+                continue;
             const RunPtr all = everything_.run();
             std::vector<std::uint64_t> sites = all->heap.sites;
             if (!sites.empty())
@@ -64,6 +68,14 @@ private:
         Suspect some = everything_;
         some.selection.sites = {sites.front(), sites.back()};
         return some;
+    }
+
+    bool isTheOnlyOne(std::uint64_t site) {
+        Suspect others = everything_;
+        others.selection = {.spared = {site}, .sparedCount = 1};
+        const auto runs = everything_.experiment.run({among({&site, 1}).conditions(), others.conditions()});
+        accuse(site, runs[0]);
+        return !everything_.changesIn(runs[1]).any();
     }
 
     void narrow(std::span<const std::uint64_t> sites, const RunPtr& poisoned) {
@@ -112,7 +124,11 @@ Subjects subjectsOf(const Case& found, Cause cause) {
 void findOrigins(Experiment& experiment, const Case& found) {
     Evidence& evidence = experiment.evidence;
     Symbolizer symbolizer;
-    const RunPtr reference = experiment.start({.selection = heap::Selection{}}).get();
+    std::vector<Conditions> followed{{.selection = heap::Selection{}}};
+    if (!subjectsOf(found, Cause::Uninitialized).empty())
+        followed.push_back({.fills = {.fresh = Fill::Tagged}, .selection = heap::Selection{}});
+    const std::vector<RunPtr> first = experiment.run(followed);
+    const RunPtr& reference = first[0];
     if (experiment.changesIn(reference).any()) {
         evidence.originNotes.emplace_back(
             "No origin was looked for: the scenario behaves differently when its lines are followed.");
@@ -124,7 +140,9 @@ void findOrigins(Experiment& experiment, const Case& found) {
         if (everything.subjects.empty())
             continue;
         SiteSearch sites(everything);
-        sites.search(evidence.factors.at(cause).contrasts);
+        sites.search(evidence.factors.at(cause).contrasts, cause == Cause::Uninitialized
+                                                               ? hintsIn(*first[1], everything.subjects)
+                                                               : std::vector<std::uint64_t>());
         const std::size_t known = evidence.origins.size();
         for (const Guilty& guilty : sites.guilty) {
             const RunPtr& wholeSite = guilty.contrasts[0].varied;

@@ -36,30 +36,6 @@ std::optional<Cut> cutAtFirst(const RunDifference& changes, const Run& baseline,
     return cut == Cut{} ? std::nullopt : std::optional(cut);
 }
 
-/// The sites whose tags came out of an operator, or else lie in a capture that matters.
-std::vector<std::uint64_t> hintsIn(const Run& tagged, const Subjects& subjects) {
-    std::vector<std::uint64_t> hints;
-    const auto add = [&](std::uint32_t tag) {
-        const auto site = tagged.heap.siteByTag.find(tag);
-        if (site != tagged.heap.siteByTag.end() && hints.size() < mostHintsTried &&
-            std::ranges::count(hints, site->second) == 0)
-            hints.push_back(site->second);
-    };
-    std::ranges::for_each(tagged.heap.tagsSeen, add);
-    for (const Capture& capture : tagged.captures) {
-        if (!hints.empty() || !subjects.contains({Subject::Kind::Capture, capture.name}))
-            continue;
-        const Bytes bytes = capture.value.values.bytes.read();
-        std::uint32_t word = 0;
-        for (std::size_t offset = 0; offset + sizeof word <= bytes.view.size(); offset += sizeof word) {
-            std::memcpy(&word, &bytes.view[offset], sizeof word);
-            if (const std::uint32_t tag = (word & INT32_MAX) - heap::tagBase; tag < heap::tagCount)
-                add(tag);
-        }
-    }
-    return hints;
-}
-
 /// One run for each halving, so the last site is only inferred.
 std::optional<std::uint64_t> halve(Suspect suspect) {
     const RunPtr all = suspect.run();
@@ -90,6 +66,29 @@ std::optional<UnwrittenSite> confirmSite(Suspect line, std::uint64_t site) {
 }
 
 } // namespace
+
+std::vector<std::uint64_t> hintsIn(const Run& tagged, const Subjects& subjects) {
+    std::vector<std::uint64_t> hints;
+    const auto add = [&](std::uint32_t tag) {
+        const auto site = tagged.heap.siteByTag.find(tag);
+        if (site != tagged.heap.siteByTag.end() && hints.size() < mostHintsTried &&
+            std::ranges::count(hints, site->second) == 0)
+            hints.push_back(site->second);
+    };
+    std::ranges::for_each(tagged.heap.tagsSeen, add);
+    for (const Capture& capture : tagged.captures) {
+        if (!hints.empty() || !subjects.contains({Subject::Kind::Capture, capture.name}))
+            continue;
+        const Bytes bytes = capture.value.values.bytes.read();
+        std::uint32_t word = 0;
+        for (std::size_t offset = 0; offset + sizeof word <= bytes.view.size(); offset += sizeof word) {
+            std::memcpy(&word, &bytes.view[offset], sizeof word);
+            if (const std::uint32_t tag = (word & INT32_MAX) - heap::tagBase; tag < heap::tagCount)
+                add(tag);
+        }
+    }
+    return hints;
+}
 
 std::optional<UnwrittenSite> findUnwrittenSite(Experiment& experiment, const RunPtr& poisoned, bool canCut) {
     const RunDifference changes = experiment.changesIn(poisoned);

@@ -11,6 +11,10 @@ struct UnwrittenSite {
     RunPtr alone;
 };
 
+/// The sites whose tags, in a run under `Fill::Tagged`, came out of an operator or else lie in one of the subjects.
+/// They are only hints.
+[[nodiscard]] std::vector<std::uint64_t> hintsIn(const Run& tagged, const Subjects& subjects);
+
 /// Finds one site whose unwritten memory is behind what a run with a poisoned heap changed, in few runs: a NaN that
 /// carries its site's number is tried before halving, and runs end at the first result that differs, if `canCut`.
 /// Sites that the run spared stay spared. Nothing if no one site is confirmed.
