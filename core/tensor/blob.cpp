@@ -43,8 +43,12 @@ Bytes Blob::read() const {
 bool Blob::operator==(const Blob& other) const {
     if (size_ != other.size_)
         return false;
-    if (size_ == 0 || (!path_.empty() && path_ == other.path_))
+    if (size_ == 0)
         return true;
+    // Within one folder, the names tell.
+    const auto folderOf = [](std::string_view path) { return path.substr(0, path.rfind('/')); };
+    if (!path_.empty() && !other.path_.empty() && folderOf(path_) == folderOf(other.path_))
+        return path_ == other.path_;
     return std::memcmp(read().view.data(), other.read().view.data(), size_) == 0;
 }
 

@@ -1,5 +1,5 @@
 // bench_compare FIRST SECOND DTYPE WIDTH: prints how many elements of two raw files differ, then the least seconds
-// that comparing them and copying one of them take in memory. compare_captures.py drives it.
+// that comparing them as captures takes, and copying one of them in memory. compare_captures.py drives it.
 
 #include "core/tensor/compare.h"
 
@@ -39,11 +39,11 @@ int main(int count, char** arguments) {
     const DType dtype(arguments[3], std::strtoul(arguments[4], nullptr, 10));
     std::vector<std::byte> copy = bytesOf(arguments[1]);
     const Shape shape{copy.size() / dtype.bytes()};
-    const TensorValue first{shape, "strided", {dtype, shape, Blob(copy)}};
-    const TensorValue second{shape, "strided", {dtype, shape, Blob(bytesOf(arguments[2]))}};
+    const TensorValue first{shape, "strided", {dtype, shape, Blob(arguments[1], copy.size(), nullptr)}};
+    const TensorValue second{shape, "strided", {dtype, shape, Blob(arguments[2], copy.size(), nullptr)}};
+    const std::vector<std::byte> source = bytesOf(arguments[2]);
     ValueDifference difference;
     const double comparing = leastSecondsFor([&] { difference = compareBits(first, second); });
-    const double copying =
-        leastSecondsFor([&] { std::memcpy(copy.data(), second.values.bytes.read().view.data(), copy.size()); });
+    const double copying = leastSecondsFor([&] { std::memcpy(copy.data(), source.data(), copy.size()); });
     std::printf("%lu %g %g\n", difference.elements.count(), comparing, copying);
 }

@@ -1,4 +1,4 @@
-"""Times the comparison of two captures in memory against NumPy's != and memcpy: compare_captures.py BINARY."""
+"""Times the comparison of two captures against NumPy's != and memcpy: compare_captures.py BINARY."""
 import subprocess
 import sys
 import tempfile
@@ -22,7 +22,7 @@ def pairs(dtype):
 
 def main():
     program = Path(sys.argv[1]).resolve().parents[1] / "test-bin/bench_compare"
-    print(f"Comparing {BYTES // 10**6} MB in memory, best of 7. Time as a multiple of each baseline's.")
+    print(f"Comparing {BYTES // 10**6} MB, best of 7. Time as a multiple of each baseline's.")
     print(f"{'':32}{'ours':>9}{'NumPy !=':>10}{'memcpy':>8}")
     with tempfile.TemporaryDirectory() as folder:
         paths = [Path(folder, name) for name in "ab"]
