@@ -75,6 +75,8 @@ void LessonTest::leadsFromAPredictionToAFixAndRemembersIt() {
         goOn(user);
         QCOMPARE(user.text("verdictWord"), "Stable");
         QVERIFY2(gradeOf(user).contains("Repeatable, but wrong. days[1] is 0"), qPrintable(gradeOf(user)));
+        QCOMPARE(user.text("verdictRemark"), "");
+        QVERIFY2(!user.window.inquiry().fates(), "Changes would call it cured");
         QVERIFY(!user.find<QTabBar>("lessonSteps").isTabEnabled(3));
         QVERIFY(!pageOf(user).contains("np.full"));
         clickWords(user, "Show a hint");
@@ -99,9 +101,12 @@ void LessonTest::leadsFromAPredictionToAFixAndRemembersIt() {
     QCOMPARE(stepOf(user), "1 Predict");
     QVERIFY(user.find<QPlainTextEdit>("source").toPlainText().contains("np.empty"));
 
-    user.openScript("print(np.ones(2))\n");
+    user.runScript("print(np.empty(2))\n");
     QVERIFY(!user.window.findChild<QWidget*>("lessonPage"));
     QVERIFY(user.find<QWidget>("findings").isVisible());
+    edit(user, "empty", "ones");
+    user.runAndWait();
+    QVERIFY2(user.text("verdictRemark").startsWith("The edit cured"), "outside a lesson, the banner judges edits");
 }
 
 void LessonTest::followsLinksIntoTheRunAndSavesAHandout() {

@@ -11,6 +11,12 @@ Sitting::Sitting(Lesson lesson, Inquiry& inquiry)
     : lesson_(std::move(lesson)), workbook_(lesson_), inquiry_(inquiry),
       exercise_(SourceFile::read(fromUtf8(lesson_.exercise.native())).text) {
     connect(&inquiry, &Inquiry::changed, this, &Sitting::follow);
+    // The inquiry lacks the right answer, and would call a silenced fault cured.
+    inquiry.setTracesEdits(false);
+}
+
+Sitting::~Sitting() {
+    inquiry_.setTracesEdits(true);
 }
 
 std::optional<Grade> Sitting::grade() const {

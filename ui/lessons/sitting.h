@@ -16,6 +16,7 @@ class Sitting : public QObject {
     Q_OBJECT
 public:
     Sitting(Lesson lesson, Inquiry& inquiry);
+    ~Sitting() override;
 
     [[nodiscard]] const Lesson& lesson() const { return lesson_; }
     [[nodiscard]] const Workbook& workbook() const { return workbook_; }

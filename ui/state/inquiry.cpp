@@ -208,7 +208,7 @@ void Inquiry::conclude(const CasePtr& found) {
     const bool onlyTextChanged = !saved_ && judged_.found && judged_.bytes != attempt_.bytes &&
                                  judged_.request.python == attempt_.request.python &&
                                  judged_.request.arguments == attempt_.request.arguments;
-    beforeEdit_ = onlyTextChanged ? judged_.found : nullptr;
+    beforeEdit_ = tracesEdits_ && onlyTextChanged ? judged_.found : nullptr;
     if (found->verdict != Verdict::Inconclusive)
         judged_ = attempt_;
     enter(Stage::Concluded, found);

@@ -52,6 +52,8 @@ public:
     void memcheck();
     /// Makes every later verdict on this subject say what became of that case's findings.
     void setEarlier(const CasePtr& found, const QString& name);
+    /// Off while something else judges the edits, so that the user does not get two answers.
+    void setTracesEdits(bool traces) { tracesEdits_ = traces; }
 
     /// What `run` would ask for.
     [[nodiscard]] Request requestWith(Request options) const;
@@ -120,6 +122,7 @@ private:
     QString earlierName_;
     /// The verdict before the last edit, if nothing but the text has changed since.
     CasePtr beforeEdit_;
+    bool tracesEdits_ = true;
     std::optional<std::vector<FindingFate>> fates_;
     LatestJob tracing_;
 };
