@@ -1,5 +1,6 @@
 #include "core/analysis/expected.h"
 
+#include "core/analysis/faults.h"
 #include "core/analysis/verdict.h"
 
 #include <fmt/format.h>
@@ -11,12 +12,6 @@ namespace sleuth {
 namespace {
 
 constexpr std::size_t mostNamed = 5;
-
-bool hasFaultUpTo(const Case& found, Cause mildest) {
-    bool has = false;
-    forEachFinding(found, [&](const auto& finding) { has |= isFault(finding) && finding.cause <= mildest; });
-    return has;
-}
 
 bool isWrong(const CaptureReport& report) {
     return std::ranges::count(report.findings, Cause::Wrong, &Finding::cause) > 0;
@@ -30,8 +25,7 @@ std::string describeType(const TensorValue& value) {
 /// Takes the answers of one batch, and then mends the verdict once.
 class Judge {
 public:
-    explicit Judge(Case& found)
-        : found_(found), hadFault_(hasFaultUpTo(found, Cause::Rng)), hadWorse_(hasFaultUpTo(found, Cause::Wrong)) {}
+    explicit Judge(Case& found) : found_(found), hadFault_(hasFault(found)), hadWorse_(hasFault(found, Cause::Wrong)) {}
 
     void hold(CaptureReport& report) {
         const Capture& capture = report.capture;

@@ -1,6 +1,7 @@
 #include "core/analysis/investigate.h"
 
 #include "core/analysis/expected.h"
+#include "core/analysis/faults.h"
 #include "core/analysis/findings.h"
 #include "core/analysis/frugal_plan.h"
 #include "core/analysis/memory_factors.h"
@@ -24,12 +25,6 @@ constexpr int mostDefaultJobs = 8;
 
 bool neverEnds(const Run& run) {
     return run.outcome.kind == Outcome::Kind::TimedOut || run.outcome.kind == Outcome::Kind::Flooded;
-}
-
-bool hasMemoryFinding(const Case& found) {
-    bool has = false;
-    forEachFinding(found, [&](const auto& finding) { has |= isMemoryCause(finding.cause); });
-    return has;
 }
 
 class Investigation {

@@ -1,5 +1,6 @@
 #include "core/analysis/seeds.h"
 
+#include "core/analysis/faults.h"
 #include "core/analysis/origins/first_non_finite.h"
 #include "core/analysis/verdict.h"
 
@@ -105,16 +106,10 @@ SeedEvidence sweepSeeds(Experiment& experiment, std::uint32_t count, bool findsO
 void addSeedFindings(const SeedEvidence& evidence, Case& found) {
     found.seedSweep = evidence.sweep;
     found.notes.insert(found.notes.end(), evidence.notes.begin(), evidence.notes.end());
-    bool hasFault = false;
-    bool hasMemoryFault = false;
-    forEachFinding(found, [&](const auto& finding) {
-        hasFault |= isFault(finding);
-        hasMemoryFault |= isMemoryCause(finding.cause);
-    });
     const std::uint32_t tried = evidence.sweep.tried;
     const bool isClear = evidence.sweep.failing.empty();
     if (!evidence.doubt.empty()) {
-        const bool decides = isClear && !hasFault && found.verdict != Verdict::Inconclusive;
+        const bool decides = isClear && !hasFault(found) && found.verdict != Verdict::Inconclusive;
         (decides ? found.reason : found.notes.emplace_back()) = asSentence(evidence.doubt);
         found.verdict = decides ? Verdict::Inconclusive : found.verdict;
     }
@@ -135,7 +130,7 @@ void addSeedFindings(const SeedEvidence& evidence, Case& found) {
         if (found.verdict == Verdict::Inconclusive)
             found.notes.push_back(found.reason);
         found.verdict = Verdict::Diverges;
-        (hasMemoryFault ? found.notes.emplace_back() : found.reason) = asSentence(describe(evidence));
+        (hasMemoryFinding(found) ? found.notes.emplace_back() : found.reason) = asSentence(describe(evidence));
     }
 }
 

@@ -1,5 +1,6 @@
 #include "core/analysis/verdict.h"
 
+#include "core/analysis/faults.h"
 #include "core/analysis/findings.h"
 #include "core/analysis/notes.h"
 #include "core/analysis/suite.h"
@@ -151,24 +152,19 @@ void judge(const Evidence& evidence, const std::string& unfinished, Case& found)
             found.tested.push_back(cause);
     found.notes = writeNotes(evidence, found);
 
-    bool hasFinding = false;
-    bool hasFault = false;
-    forEachFinding(found, [&](const auto& finding) {
-        hasFinding = true;
-        hasFault |= isFault(finding);
-    });
+    const bool diverges = hasFinding(found, [](const auto&) { return true; });
     std::string obstacle = doubt(evidence, found);
     if (obstacle.empty())
         obstacle = unfinished;
     const auto differsWithoutCause = [](const CaptureReport& report) {
         return report.naturalRunsDiffering > 0 && report.findings.empty() && report.capture.role != Role::Leftover;
     };
-    if (obstacle.empty() && (hasFinding ? std::ranges::any_of(found.captures, differsWithoutCause)
-                                        : countDifferingNaturalRuns(evidence, found) > 0))
+    if (obstacle.empty() && (diverges ? std::ranges::any_of(found.captures, differsWithoutCause)
+                                      : countDifferingNaturalRuns(evidence, found) > 0))
         obstacle = "natural runs differ from each other, and no factor that was varied explains it";
 
     const std::string caveat = deviceCaveat(*evidence.comparer.baseline());
-    if (hasFault) {
+    if (hasFault(found)) {
         found.verdict = Verdict::Diverges;
         found.reason = asSentence(describeLeading(found) + otherDivergingTests(found));
         if (!obstacle.empty())
@@ -177,7 +173,7 @@ void judge(const Evidence& evidence, const std::string& unfinished, Case& found)
         found.verdict = Verdict::Inconclusive;
         const bool memoryCleared = obstacle == unfinished && evidence.factors.contains(Cause::Uninitialized);
         found.reason = asSentence(memoryCleared ? std::string(memoryClearedBefore) + obstacle + caveat : obstacle);
-    } else if (hasFinding) {
+    } else if (diverges) {
         found.verdict = Verdict::Diverges;
         found.reason =
             asSentence(describeLeading(found) + otherDivergingTests(found) + std::string(memoryClearedAfter) + caveat);

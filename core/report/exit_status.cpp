@@ -1,5 +1,7 @@
 #include "core/report/exit_status.h"
 
+#include "core/analysis/faults.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -33,9 +35,7 @@ FailOn::FailOn(const std::vector<std::string>& words) {
 int FailOn::exitStatus(const Case& found) const {
     if (found.verdict == Verdict::Inconclusive)
         return inconclusiveStatus;
-    bool anyFails = false;
-    forEachFinding(found, [&](const auto& finding) { anyFails |= fails(finding); });
-    if (anyFails)
+    if (hasFinding(found, [this](const auto& finding) { return this->fails(finding); }))
         return failingFindingStatus;
     // A finding that is let through must not let through what was never tested.
     if (found.memcheck && found.memcheck->state != MemcheckEvidence::State::Complete)
@@ -48,13 +48,11 @@ int FailOn::exitStatus(const Case& found) const {
 
 Summary summarize(std::span<const Case> cases) {
     const auto badness = [](const Case& found) {
-        bool hasFault = false;
-        forEachFinding(found, [&](const auto& finding) { hasFault |= isFault(finding); });
         // A stable case of which memcheck has something to say must not hide behind a clean one.
         const auto isUndefined = [](const auto& entry) { return !entry.second.undefined.empty(); };
         const bool hasRemarks = found.memcheck && (!found.memcheck->errors.empty() ||
                                                    std::ranges::any_of(found.memcheck->captures, isUndefined));
-        return std::tuple(found.verdict, hasFault, hasRemarks);
+        return std::tuple(found.verdict, hasFault(found), hasRemarks);
     };
     std::vector<std::string> counts;
     for (const Verdict verdict : {Verdict::Inconclusive, Verdict::Diverges, Verdict::Stable})
