@@ -25,10 +25,7 @@ std::string describe(const SeedEvidence& evidence) {
     std::string text = evidence.sweep.tried == 1 ? fmt::format("NaN or inf under seed {}", failing[0])
                                                  : fmt::format("NaN or inf in {} of {} seeds ({})", failing.size(),
                                                                evidence.sweep.tried, someOf(failing));
-    if (evidence.origin)
-        if (const auto& culprit = evidence.origin->culprit)
-            text += fmt::format("; look at {}{}", describe(culprit->at),
-                                culprit->op.empty() ? "" : " (" + culprit->op + ")");
+    text += pointAt(evidence.origin);
     return evidence.sweep.tried == 1 ? text : fmt::format("{}; `--seed {}` replays it", text, failing[0]);
 }
 

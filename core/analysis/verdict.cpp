@@ -77,13 +77,6 @@ std::string doubt(const Evidence& evidence, const Case& found) {
     return "";
 }
 
-std::string pointAt(const OriginPtr& origin) {
-    if (!origin || !origin->culprit)
-        return "";
-    const Culprit& culprit = *origin->culprit;
-    return fmt::format("; look at {}{}", describe(culprit.at), culprit.op.empty() ? "" : " (" + culprit.op + ")");
-}
-
 std::string describeLeading(const Case& found) {
     const CaptureReport* leading = leadingCapture(found);
     const auto severity = [](const auto& finding) { return std::pair(!isFault(finding), finding.cause); };
@@ -135,6 +128,13 @@ std::string failedCanary(const Run& run) {
                                "allocator is in use",
                                allocator);
     return "";
+}
+
+std::string pointAt(const OriginPtr& origin) {
+    if (!origin || !origin->culprit)
+        return "";
+    const Culprit& culprit = *origin->culprit;
+    return fmt::format("; look at {}{}", describe(culprit.at), culprit.op.empty() ? "" : " (" + culprit.op + ")");
 }
 
 std::string asSentence(std::string clause) {

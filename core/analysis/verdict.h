@@ -15,6 +15,9 @@ void judge(const Evidence& evidence, const std::string& unfinished, Case& found)
 /// Why a run with new blocks filled leaves the heap experiments in doubt, as a clause; or nothing.
 [[nodiscard]] std::string failedCanary(const Run& run);
 
+/// "; look at repro.py:12 (aten::mm)", to follow a clause. Empty if no culprit is known.
+[[nodiscard]] std::string pointAt(const OriginPtr& origin);
+
 /// With a capital and a full stop.
 [[nodiscard]] std::string asSentence(std::string clause);
 
