@@ -1,23 +1,13 @@
 #include "core/view/summary.h"
 
-#include <cmath>
+#include "core/tensor/non_finite.h"
 
 namespace sleuth {
 
 Census takeCensus(const TensorValue& value) {
-    const Bytes bytes = value.values.bytes.read();
-    const DType& dtype = value.dtype();
-    Census census;
-    if (dtype.epsilon() == 0)
-        return census;
-    for (std::size_t offset = 0; offset < bytes.view.size(); offset += dtype.bytes()) {
-        const std::complex<double> number = dtype.decode(bytes.view.subspan(offset, dtype.bytes())).value_or(1);
-        if (std::isnan(number.real()) || std::isnan(number.imag()))
-            ++census.nans;
-        else if (std::isinf(number.real()) || std::isinf(number.imag()))
-            ++census.infinities;
-    }
-    return census;
+    // Without the indices of a sparse tensor, which may be garbage or repeat.
+    const NonFiniteElements found = findNonFinite({.shape = value.values.shape, .values = value.values});
+    return {found.nan.count(), found.infinite.count()};
 }
 
 std::string typeText(const TensorValue& value) {

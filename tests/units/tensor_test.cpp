@@ -2,6 +2,7 @@
 #include "core/tensor/compare.h"
 #include "core/tensor/differing.h"
 #include "core/tensor/sparse.h"
+#include "core/view/summary.h"
 #include "tests/units/tensors.h"
 
 #include <gtest/gtest.h>
@@ -50,6 +51,12 @@ TensorValue compressed(const char* layout, Shape shape, const Indices& starts, c
             arrayOf("float32", std::move(valueShape), values),
             {{"compressed_indices", arrayOf("int64", {starts.size()}, starts)},
              {"plain_indices", arrayOf("int64", {plain.size()}, plain)}}};
+}
+
+TEST(Census, CountsStoredValuesEvenWhereTheIndicesAreGarbage) {
+    TensorValue value = compressed("sparse_csr", {1, 3}, {0, 3}, {0, 99, -1}, {3});
+    value.values = floats({NAN, INFINITY, NAN}).values;
+    EXPECT_EQ(takeCensus(value), (Census{2, 1}));
 }
 
 TEST(DTypes, NarrowFloatsAndIntegersReadAsTheirFormatsDefine) {
