@@ -14,13 +14,17 @@ Conditions FrugalPlan::poisoned(Fill fill) const {
     return conditions;
 }
 
+void FrugalPlan::repeatBaselineOnce() {
+    if (Comparer& comparer = experiment_.evidence.comparer; comparer.repeats().empty())
+        comparer.learnFrom(experiment_.start({}).get());
+}
+
 bool FrugalPlan::differs(const Contrast& contrast) {
     const RunDifference difference = experiment_.compare(contrast);
     if (!difference.text || !difference.captures.empty())
         return difference.any();
     // Text alone may be a timing.
-    if (experiment_.evidence.comparer.repeats().empty())
-        experiment_.evidence.comparer.learnFrom(experiment_.start({}).get());
+    repeatBaselineOnce();
     static_cast<void>(experiment_.moved({contrast.varied}));
     return experiment_.compare(contrast).any();
 }
@@ -41,8 +45,7 @@ bool FrugalPlan::chaseOrigins(RunPtr run, const std::function<void()>& onOrigin)
     while (run->heap.strayWrites.empty()) {
         if (!differs({experiment_.baseline(), run}))
             return explained.covers(seen);
-        if (evidence.comparer.repeats().empty())
-            evidence.comparer.learnFrom(experiment_.start({}).get());
+        repeatBaselineOnce();
         if (!traits_.findsOrigins || known_.sparedCount == known_.spared.size() || baselineVaries())
             return false;
         // Else the search would follow a timing that is printed before the first bad result.
@@ -77,7 +80,7 @@ bool FrugalPlan::chaseOrigins(RunPtr run, const std::function<void()>& onOrigin)
 bool FrugalPlan::baselineVaries() const {
     return std::ranges::any_of(experiment_.evidence.comparer.repeats(), [this](const RunPtr& repeat) {
         const RunDifference noise = experiment_.evidence.comparer.compareWithNoise({experiment_.baseline(), repeat});
-        return !noise.captures.empty() || noise.outcome || !noise.tests.empty();
+        return !noise.captures.empty() || noise.outcome;
     });
 }
 

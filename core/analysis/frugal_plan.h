@@ -8,7 +8,7 @@ namespace sleuth {
 
 /// The plan where runs are slow. It varies several factors in each run, and settles the usual outcomes: nothing
 /// moves, memory is read unwritten, the seed matters, threads round. On anything else a step returns false, and the
-/// thorough experiments must follow. Take the steps in this order.
+/// thorough experiments must follow. Take the steps in this order. It is not for a suite of tests.
 class FrugalPlan {
 public:
     struct Traits {
@@ -28,6 +28,7 @@ public:
 private:
     /// The whole heap but for the new blocks of the sites known to be guilty.
     [[nodiscard]] Conditions poisoned(Fill fill) const;
+    void repeatBaselineOnce();
     [[nodiscard]] bool differs(const Contrast& contrast);
     [[nodiscard]] bool chaseOrigins(RunPtr run, const std::function<void()>& onOrigin);
     [[nodiscard]] bool baselineVaries() const;
@@ -37,6 +38,7 @@ private:
     Experiment& experiment_;
     Traits traits_;
     heap::Selection known_;
+    /// The first that `testMemory` did not put on the whole heap.
     Fill nextFill_ = Fill::Large;
     /// What the runs on threads are compared with: another seed's run if seeds matter, which is so seen again.
     RunPtr reference_;
