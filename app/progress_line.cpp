@@ -26,7 +26,13 @@ ProgressLine::~ProgressLine() {
 
 void ProgressLine::update(const Progress& progress) {
     const std::lock_guard lock(mutex_);
-    progress_ = progress;
+    text_ = fmt::format("{}: {} runs done", progress.stage, progress.runsFinished);
+}
+
+void ProgressLine::show(std::string text) {
+    const std::lock_guard lock(mutex_);
+    text_ = std::move(text);
+    showsElapsed_ = false;
 }
 
 void ProgressLine::say(const std::string& line) {
@@ -48,8 +54,7 @@ void ProgressLine::tick(const std::stop_token& stop) {
         !pause_.wait_for(lock, stop, milliseconds(onTerminal_ ? 200 : 10'000), [&] { return stop.stop_requested(); })) {
         erase();
         const auto elapsed = duration_cast<seconds>(steady_clock::now() - start).count();
-        const std::string text =
-            fmt::format("{}: {} runs done, {} s", progress_.stage, progress_.runsFinished, elapsed);
+        const std::string text = showsElapsed_ && !text_.empty() ? fmt::format("{}, {} s", text_, elapsed) : text_;
         std::fputs((onTerminal_ ? text : text + "\n").c_str(), stderr);
     }
 }

@@ -17,6 +17,8 @@ public:
     ~ProgressLine();
 
     void update(const Progress& progress);
+    /// For work that tells its own time.
+    void show(std::string text);
     /// A line that stays.
     void say(const std::string& line);
 
@@ -27,7 +29,8 @@ private:
     bool onTerminal_;
     std::mutex mutex_;
     std::condition_variable_any pause_;
-    Progress progress_;
+    std::string text_;
+    bool showsElapsed_ = true;
     std::jthread ticker_;
 };
 

@@ -6,13 +6,12 @@
 #include <array>
 #include <cctype>
 #include <charconv>
+#include <map>
 #include <stdexcept>
 #include <tuple>
 
 namespace sleuth {
 namespace {
-
-constexpr int mostShards = 10'000;
 
 /// 0 unless the whole text is a number.
 int numberIn(std::string_view text) {
@@ -31,6 +30,16 @@ std::string stemFor(const Hit& hit) {
 
 } // namespace
 
+double parseDuration(const std::string& text) {
+    const std::map<std::string_view, double> units{{"", 1}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}};
+    double number = 0;
+    std::string_view unit = std::from_chars(text.data(), text.data() + text.size(), number).ptr;
+    unit.remove_prefix(unit.starts_with(' ') ? 1 : 0);
+    if (!(number > 0 && number < 1e9) || !units.contains(unit))
+        throw std::invalid_argument(fmt::format("`{}` is no length of time: write one such as 90s, 20m or 2h", text));
+    return number * units.at(unit);
+}
+
 Shards parseShard(const std::string& text) {
     const std::size_t slash = text.find('/');
     const int number = numberIn(std::string_view(text).substr(0, slash));
@@ -43,6 +52,17 @@ Shards parseShard(const std::string& text) {
 
 std::string_view Hit::label() const {
     return kind == Kind::Memory ? wordsFor(cause).name : kind == Kind::Crash ? "crash" : "hang";
+}
+
+bool Hit::setLabel(std::string_view word) {
+    for (const Kind eachKind : {Kind::Memory, Kind::Crash, Kind::Hang})
+        for (const Cause eachCause : memoryCauses) {
+            kind = eachKind;
+            cause = eachCause;
+            if (label() == word)
+                return true;
+        }
+    return false;
 }
 
 Cell::State Cell::state() const {

@@ -22,6 +22,11 @@ struct Shards {
     bool operator==(const Shards&) const = default;
 };
 
+inline constexpr int mostShards = 10'000;
+
+/// Reads "90", "90s", "20m" or "1.5h", as seconds. Throws std::invalid_argument.
+[[nodiscard]] double parseDuration(const std::string& text);
+
 /// Reads "2/8". Throws std::invalid_argument.
 [[nodiscard]] Shards parseShard(const std::string& text);
 
@@ -72,6 +77,8 @@ struct Hit {
 
     /// "uninitialized", "out-of-bounds", "use-after-free", "crash" or "hang".
     [[nodiscard]] std::string_view label() const;
+    /// Sets the kind and the cause. False if it is none of those words.
+    [[nodiscard]] bool setLabel(std::string_view word);
     bool operator==(const Hit&) const = default;
 };
 

@@ -53,4 +53,7 @@ struct HuntResult {
 /// What was done is in the folder in any case.
 [[nodiscard]] HuntResult runHunt(const HuntRequest& request, const HuntObserver& observer, const std::stop_token& stop);
 
+/// The hunt as it would begin, with every cell pending. It makes no folder, and throws as `runHunt` does.
+[[nodiscard]] Hunt planHunt(const HuntRequest& request, const std::stop_token& stop);
+
 } // namespace sleuth

@@ -36,10 +36,19 @@ struct HuntSummary {
 /// "124 calls tested, 30 refused, 2 suspects", or why there were none.
 [[nodiscard]] std::string describe(const Cell& cell);
 
-/// The operators and dtypes of a hit's cells: "linalg.lstsq (float32, float64); lstsq (float32)".
+/// "linalg.lstsq (float32, float64); lstsq (float32)".
+[[nodiscard]] std::string describeCells(const std::vector<const Cell*>& cells);
+
+/// The same of a hit's cells.
 [[nodiscard]] std::string describeReach(const Hunt& hunt, const Hit& hit);
 
 /// "40 s", "12 min" or "2 h 5 min".
 [[nodiscard]] std::string describeDuration(double seconds);
+
+/// "1 call", or "12,345 calls".
+[[nodiscard]] std::string describeCount(std::uint64_t count, std::string_view noun);
+
+/// The comment at the top of a hit's script.
+[[nodiscard]] std::string headingOf(const Hit& hit, const std::string& torchVersion);
 
 } // namespace sleuth

@@ -114,6 +114,12 @@ Output ForkServer::runForked(const RunFolder& folder, double timeoutSeconds, con
         timeoutSeconds, stop);
 }
 
+void ForkServer::startHunter(const RunFolder& folder) {
+    for (const char* stream : {"stdout", "stderr"})
+        std::filesystem::create_symlink("/dev/null", folder.path() / stream);
+    tellServer("hunt", folder);
+}
+
 Run ForkServer::run(const Scenario& scenario, int number, const Conditions& conditions, double timeoutSeconds,
                     const std::stop_token& stop) {
     const RunFolder folder(workspace_, number, conditions);

@@ -31,6 +31,10 @@ public:
     [[nodiscard]] Run run(const Scenario& scenario, int number, const Conditions& conditions, double timeoutSeconds,
                           const std::stop_token& stop);
 
+    [[nodiscard]] const std::shared_ptr<const Workspace>& workspace() const { return workspace_; }
+    /// Forks a child that takes a hunt's orders in `folder`, and lives until they end. It prints to nowhere.
+    void startHunter(const RunFolder& folder);
+
 private:
     [[nodiscard]] Command agentCommand(const char* mode, const std::string& detail, const Conditions& conditions) const;
     [[nodiscard]] Output runForked(const RunFolder& folder, double timeoutSeconds, const std::stop_token& stop);

@@ -141,25 +141,30 @@ Stack parsePythonStack(const std::string& dump, const std::map<std::uint64_t, st
     return stack;
 }
 
-std::string operatorIn(const Stack& nativeStack) {
-    std::string found;
-    bool dispatched = false;
+std::vector<std::string> operatorsIn(const Stack& nativeStack) {
+    std::vector<std::string> dispatched;
+    // Before 1.10 there is no at::_ops, and an operator is a function of its own name.
+    std::vector<std::string> named;
     for (const StackFrame& frame : nativeStack) {
         // What lies outside the user's own code, or the interpreter's, only led up to it.
         if (frame.inUserCode || frame.function.starts_with("_PyEval_EvalFrame"))
             break;
-        if (const auto node = between(frame.function, "torch::autograd::generated::", "::apply("); !node.empty())
-            return std::string(node);
-        if (const auto name = between(frame.function, "at::_ops::", "::call("); !name.empty()) {
-            found = "aten::" + withoutOverload(std::string(name));
-            dispatched = true;
+        if (const auto node = between(frame.function, "torch::autograd::generated::", "::apply("); !node.empty()) {
+            (dispatched.empty() ? named : dispatched).emplace_back(node);
+            break;
         }
-        // Before 1.10 there is no at::_ops, and an operator is a function of its own name.
+        if (const auto name = between(frame.function, "at::_ops::", "::call("); !name.empty())
+            dispatched.push_back("aten::" + withoutOverload(std::string(name)));
         for (const char* prefix : {"at::", "at::Tensor::"})
-            if (const auto name = between(frame.function, prefix, "("); !name.empty() && !dispatched)
-                found = "aten::" + withoutOverload(std::string(name));
+            if (const auto name = between(frame.function, prefix, "("); !name.empty())
+                named.push_back("aten::" + withoutOverload(std::string(name)));
     }
-    return found;
+    return dispatched.empty() ? named : dispatched;
+}
+
+std::string operatorIn(const Stack& nativeStack) {
+    const std::vector<std::string> operators = operatorsIn(nativeStack);
+    return operators.empty() ? "" : operators.back();
 }
 
 std::string sourceText(const SourceLine& at) {
@@ -215,17 +220,22 @@ void Symbolizer::appendFrames(const heap::NativeFrame& raw, Stack& stack) {
     stack.push_back(frame);
 }
 
+Stack Symbolizer::stackOf(std::span<const heap::NativeFrame> frames) {
+    Stack stack;
+    for (const heap::NativeFrame& frame : frames) {
+        appendFrames(frame, stack);
+        if (!stack.empty() && stack.back().function.starts_with("_PyEval_EvalFrame"))
+            break;
+    }
+    return stack;
+}
+
 std::optional<BlockEvent> Symbolizer::eventOf(const Run& run, heap::Moment moment) {
     const auto recorded = run.heap.stacks.find(moment);
     if (recorded == run.heap.stacks.end())
         return std::nullopt;
-    BlockEvent event{.pythonStack = parsePythonStack(recorded->second.python, run.heap.sourceFiles)};
-    for (const heap::NativeFrame& frame : recorded->second.native) {
-        appendFrames(frame, event.nativeStack);
-        // From here on, the Python stack says it better.
-        if (!event.nativeStack.empty() && event.nativeStack.back().function.starts_with("_PyEval_EvalFrame"))
-            break;
-    }
+    BlockEvent event{.pythonStack = parsePythonStack(recorded->second.python, run.heap.sourceFiles),
+                     .nativeStack = stackOf(recorded->second.native)};
     const bool isPython = !run.heap.sourceFiles.empty();
     const Stack& stack = isPython ? event.pythonStack : event.nativeStack;
     if (const auto own = std::ranges::find_if(stack, &StackFrame::inUserCode); own != stack.end())

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/guest/heap/terms.h"
+
 #include <cstddef>
 #include <cstdint>
 
@@ -19,6 +21,8 @@ struct Block {
     /// Bytes from glibc's block to `data`: the red zone, and padding for alignment.
     std::uint32_t lead = 0;
     std::uint16_t redZone = 0;
+    /// A hunt changes the fills while blocks live.
+    Fill redZoneFill = Fill::Zero;
     bool holdsTensor = false;
     /// It gets the run's fills, and not zeros.
     bool selected = true;

@@ -64,12 +64,12 @@ void fillFreedBlock(Plan& plan, const Block& block) {
     fillData(plan, block, fillsOf(plan, block).freed, scramble(std::uint64_t{block.seed} + 1));
 }
 
-void fillRedZones(const Plan& plan, const Block& block, std::uint64_t runningSite) {
+void fillRedZones(const Plan& plan, Block& block, std::uint64_t runningSite) {
     const std::uint64_t onlyAt = plan.orders.selection.redZoneSite;
-    const Fill fill = onlyAt == 0 || onlyAt == runningSite ? fillsOf(plan, block).redZone : Fill::Zero;
+    block.redZoneFill = onlyAt == 0 || onlyAt == runningSite ? fillsOf(plan, block).redZone : Fill::Zero;
     std::uint64_t seed = std::uint64_t{block.seed} + 1;
     for (const std::span<std::byte> zone : redZonesOf(block)) {
-        writeFill(zone, fill, scramble(++seed));
+        writeFill(zone, block.redZoneFill, scramble(++seed));
         const std::int64_t begin = zone.data() - block.data;
         if (const std::int64_t from = plan.orders.selection.redZoneFrom; from > begin)
             std::memset(zone.data(), 0, std::min(zone.size(), static_cast<std::size_t>(from - begin)));
@@ -79,12 +79,11 @@ void fillRedZones(const Plan& plan, const Block& block, std::uint64_t runningSit
 void checkFills(Plan& plan, const Block& block) {
     if (block.fenced || plan.orders.selection.redZoneFrom != INT64_MIN || plan.orders.selection.redZoneSite != 0)
         return;
-    const Fills fills = fillsOf(plan, block);
     for (const std::span<std::byte> zone : redZonesOf(block))
-        if (!checkFill(plan, block, zone, fills.redZone, false))
+        if (!checkFill(plan, block, zone, block.redZoneFill, false))
             break;
     if (block.freed)
-        checkFill(plan, block, filledData(block), fills.freed, true);
+        checkFill(plan, block, filledData(block), fillsOf(plan, block).freed, true);
 }
 
 } // namespace sleuth::heap

@@ -9,7 +9,7 @@ namespace sleuth::heap {
 
 void fillNewBlock(Plan& plan, const Block& block, std::uint32_t tag);
 void fillFreedBlock(Plan& plan, const Block& block);
-void fillRedZones(const Plan& plan, const Block& block, std::uint64_t runningSite);
+void fillRedZones(const Plan& plan, Block& block, std::uint64_t runningSite);
 
 /// Reports to the plan if the red zones, or the data of a freed block, no longer hold their fill.
 /// Only poisoned runs look: the commonest stray write is a zero.

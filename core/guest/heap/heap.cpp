@@ -55,6 +55,8 @@ Quarantine<kibibyte, 48 * mebibyte> freedLarge;
 constexpr std::size_t largeBytes = 256 * kibibyte;
 /// How many blocks of each site and size there have been. Those that collide share a count.
 std::array<std::array<std::atomic<std::uint32_t>, 64 * kibibyte>, 2> countsBySize;
+/// See `Orders::keysCountBlocks`.
+std::array<std::atomic<std::uint64_t>, 2> countsSinceChange;
 std::span<const std::byte> lastSelected;
 ReusableBlocks reusable;
 
@@ -99,7 +101,8 @@ void identify(const Orders& orders, Block& block) {
     const std::uint64_t bySize = nextOf(scramble(block.size));
     const std::uint64_t bySite = orders.selects ? nextOf(scramble(scramble(~block.site) + block.size)) : bySize;
     block.seed = static_cast<std::uint32_t>(bySize);
-    block.key = bySite >> 1 | (block.holdsTensor ? 0 : firstPlainKey);
+    block.key = orders.keysCountBlocks ? countsSinceChange[block.holdsTensor]++ : bySite >> 1;
+    block.key |= block.holdsTensor ? 0 : firstPlainKey;
     block.selected = orders.selection.sites.contains(block.site) && orders.selection.keys.contains(block.key);
 }
 
@@ -137,6 +140,14 @@ Block lookUp(void* data) {
     return block ? *block : Block{};
 }
 
+/// Ends a block's quarantine. The caller locks.
+void evict(void* data) {
+    Block* block = blocks.find(data);
+    checkFills(*plan.load(), *block);
+    __libc_free(block->data - block->lead);
+    blocks.erase(block);
+}
+
 template <typename AnyQuarantine>
 void admit(AnyQuarantine& quarantine, const Block& block) {
     const Lock lock;
@@ -145,12 +156,8 @@ void admit(AnyQuarantine& quarantine, const Block& block) {
     if (!record || std::exchange(record->freed, true))
         abortOnSecondFree();
     quarantine.push(block.data, block.footprint());
-    while (void* data = quarantine.popExcess()) {
-        Block* evicted = blocks.find(data);
-        checkFills(*plan.load(), *evicted);
-        __libc_free(evicted->data - evicted->lead);
-        blocks.erase(evicted);
-    }
+    while (void* data = quarantine.popExcess())
+        evict(data);
 }
 
 bool isSpared(const Selection& selection, const Block& block) {
@@ -324,12 +331,37 @@ void checkAllBlocks() {
             checkFills(*current, block);
 }
 
+std::uint32_t changeOrders(const Orders& orders) {
+    Plan& current = *plan.load();
+    const Lock lock;
+    const auto evictAll = [](auto& quarantine) {
+        while (void* data = quarantine.popOldest())
+            evict(data);
+    };
+    evictAll(freedPlain);
+    evictAll(freedSmallTensors);
+    evictAll(freedLarge);
+    current.orders = orders;
+    for (auto& count : countsSinceChange)
+        count = 0;
+    if (orders.selection.recordsStacks) {
+        lastSelected = {};
+        for (auto& stack : current.stacks)
+            stack.count = 0;
+    }
+    return std::exchange(current.strayWrites.count, 0);
+}
+
+Plan& startedPlan() {
+    return *plan.load();
+}
+
 void refillRedZonesFor(std::uint64_t site) {
     const Plan* current = plan.load();
     if (!current || current->orders.selection.redZoneSite == 0)
         return;
     const Lock lock;
-    if (const Block* block = blocks.find(lastSelected.data()))
+    if (Block* block = blocks.find(lastSelected.data()))
         fillRedZones(*current, *block, site);
 }
 

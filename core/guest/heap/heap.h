@@ -4,6 +4,8 @@
 // throw, or need a constructor to have run. Until `start` it hands everything to glibc: a fork server
 // imports torch at full speed, and each of its children starts with a plan of its own.
 
+#include "core/guest/heap/plan.h"
+
 #include <cstddef>
 #include <cstdint>
 
@@ -32,6 +34,13 @@ void release(void* data);
 
 /// Looks for stray writes around every block, and into those in quarantine.
 void checkAllBlocks();
+
+/// For a process that tries one call after another. Empties the quarantines, and returns how many stray writes were
+/// found since the last change. Blocks that still live keep their red zones, and are checked once they are freed.
+std::uint32_t changeOrders(const Orders& orders);
+
+/// Only after `start`.
+[[nodiscard]] Plan& startedPlan();
 
 /// For a selection whose red zones are poisoned while one site runs.
 void refillRedZonesFor(std::uint64_t site);

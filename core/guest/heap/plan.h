@@ -37,6 +37,8 @@ struct Orders {
     bool selects = false;
     Selection selection;
     bool reusesBlocks = false;
+    /// A block's key is its place among the tensors, or among the other blocks, since the orders were changed.
+    bool keysCountBlocks = false;
 };
 
 /// The inspector writes the orders and leaves the rest, which is the allocator's report, as zeros.

@@ -18,7 +18,11 @@ public:
 
     /// The newest block always stays, however large.
     [[nodiscard]] void* popExcess() {
-        if (count_ <= 1 || (count_ < MaxBlocks && bytes_ <= MaxBytes))
+        return count_ <= 1 || (count_ < MaxBlocks && bytes_ <= MaxBytes) ? nullptr : popOldest();
+    }
+
+    [[nodiscard]] void* popOldest() {
+        if (count_ == 0)
             return nullptr;
         const Entry entry = entries_[oldest_];
         oldest_ = (oldest_ + 1) % entries_.size();

@@ -1,5 +1,7 @@
 #include "core/guest/heap/witness.h"
 
+#include "core/guest/heap/heap.h"
+
 #include <link.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -65,13 +67,14 @@ std::uintptr_t pageSize() {
     return static_cast<std::uintptr_t>(getpagesize());
 }
 
-Plan* fencedPlan = nullptr;
+/// For the signal handlers.
+Plan* watchedPlan = nullptr;
 std::span<std::byte> fence;
 
 void onFault(int, siginfo_t* fault, void*) {
     const auto* address = static_cast<std::byte*>(fault->si_addr);
     if (address >= fence.data() && address < fence.data() + fence.size())
-        recordStack(*fencedPlan, Moment::Touched);
+        recordStack(*watchedPlan, Moment::Touched);
     _exit(1);
 }
 
@@ -132,6 +135,20 @@ void recordStack(Plan& plan, Moment moment) {
         raise(firstPythonSignal + static_cast<int>(moment));
 }
 
+void witnessCrash(Plan& plan) {
+    watchedPlan = &plan;
+    plan.stacks[static_cast<std::size_t>(Moment::Touched)].count = 0;
+    struct sigaction action {};
+    action.sa_handler = [](int number) {
+        pause(); // The unwinder may allocate.
+        recordStack(*watchedPlan, Moment::Touched);
+        raise(number);
+    };
+    action.sa_flags = static_cast<int>(SA_RESETHAND);
+    for (const int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT})
+        sigaction(number, &action, nullptr);
+}
+
 bool placeAtFence(const Selection& selection, Block& block) {
     const std::size_t margin = 2 * (block.redZone + pageSize());
     void* mapping = mmap(nullptr, block.size + 2 * margin, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -148,7 +165,7 @@ bool placeAtFence(const Selection& selection, Block& block) {
 void raiseFence(Plan& plan, const Block& block) {
     const Selection& selection = plan.orders.selection;
     const std::size_t length = (block.redZone / pageSize() + 1) * pageSize();
-    fencedPlan = &plan;
+    watchedPlan = &plan;
     fence = {selection.fenceOffset < 0 ? block.data - length : block.data + selection.fenceOffset, length};
     struct sigaction action {};
     action.sa_sigaction = onFault;

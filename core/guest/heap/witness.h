@@ -21,6 +21,9 @@ std::uint32_t noteSelected(Plan& plan, const Block& block);
 /// Does nothing if this moment has been recorded.
 void recordStack(Plan& plan, Moment moment);
 
+/// From now on, a crash is recorded as the moment `Touched` before it ends the process.
+void witnessCrash(Plan& plan);
+
 /// Places the block in a mapping of its own, with the selection's fence at a page's edge. False without memory.
 [[nodiscard]] bool placeAtFence(const Selection& selection, Block& block);
 /// Call when the block is filled.

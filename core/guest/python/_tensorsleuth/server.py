@@ -1,7 +1,8 @@
 """The fork server: imports torch once, then forks a child for each run.
 
 It answers "+" once it is ready, or "-NAME" if that import left it unfit to fork.
-It then reads lines on standard input: "run N" starts the run whose folder is WORKSPACE/runs/N, "end N" kills it.
+It then reads lines on standard input: "run N" starts the run whose folder is WORKSPACE/runs/N, "hunt N" starts a
+hunter there, and "end N" kills either.
 A run's output goes to the FIFOs `stdout` and `stderr` in its folder, and its wait status to the FIFO `status`.
 No operator may run here: with libgomp, the child of a process that ever ran one on two threads hangs.
 """
@@ -60,6 +61,14 @@ def _preimport(names: list[str], requests: int) -> None:
     native.process.fflush(None)
 
 
+def _perform(verb: str, workspace: str, folder: str) -> NoReturn:
+    if verb == "run":
+        run.perform(workspace, folder)
+    from . import hunt
+
+    hunt.serve(workspace, folder)
+
+
 class _Server:
     def __init__(self, workspace: str, requests: int) -> None:
         self._workspace = workspace
@@ -95,17 +104,18 @@ class _Server:
 
     def _obey(self, verb: str, number: str) -> None:
         folder = os.path.join(self._workspace, "runs", number)
-        if verb == "run":
+        if verb != "end":
             child = os.fork()
             if child == 0:
-                self._become_run(folder)
+                self._become_child(folder)
+                _perform(verb, self._workspace, folder)
             self._runs[child] = folder
             return
         for child, its_folder in self._runs.items():
             if its_folder == folder:
                 os.kill(child, signal.SIGKILL)
 
-    def _become_run(self, folder: str) -> NoReturn:
+    def _become_child(self, folder: str) -> None:
         os.setpgid(0, 0)
         native.process.prctl(_SET_PARENT_DEATH_SIGNAL, int(signal.SIGKILL))
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
@@ -123,7 +133,6 @@ class _Server:
             new = open(old.fileno(), "w", buffering=1, encoding=old.encoding, errors=old.errors, closefd=False)
             setattr(sys, name, new)
             setattr(sys, f"__{name}__", new)
-        run.perform(self._workspace, folder)
 
     def _reap(self) -> None:
         for child in list(self._runs):
