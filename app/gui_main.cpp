@@ -57,16 +57,16 @@ int main(int count, char** arguments) {
 
     QCommandLineParser parser;
     parser.setApplicationDescription("Shows which elements of a tensor sometimes come out wrong, and why.");
-    parser.addPositionalArgument("scenario",
-                                 "A script, a name from `tensorsleuth list`, a saved case, or tensor files to compare.",
-                                 "[SCENARIO | CASE | FILE...] [-- ARGS]");
+    parser.addPositionalArgument(
+        "scenario", "A script, a name from `tensorsleuth list`, a saved case, a hunt, or tensor files to compare.",
+        "[SCENARIO | CASE | HUNT | FILE...] [-- ARGS]");
     const QCommandLineOption help = parser.addHelpOption();
     const QCommandLineOption version = parser.addVersionOption();
     const QCommandLineOption python("python", "The interpreter, or its environment's folder.", "EXE");
     const QCommandLineOption module({"m", "module"}, "The scenario is a Python module, such as pytest.");
     const QCommandLineOption run("run", "Run the scenario at once.");
     const QCommandLineOption screenshot(
-        "screenshot", "Run (but not a saved case), wait, save the window as a PNG, and exit.", "FILE");
+        "screenshot", "Run (but not a saved case or a hunt), wait, save the window as a PNG, and exit.", "FILE");
     const QCommandLineOption lesson(
         "lesson", "Open a lesson: a name or number from `tensorsleuth lessons`, or a folder.", "NAME");
     parser.addOptions({python, lesson, module, run, screenshot});
@@ -83,6 +83,8 @@ int main(int count, char** arguments) {
         return refuse("name a scenario or a lesson, not both");
     if (scenarios.isEmpty() && !parser.isSet(lesson) && parser.isSet(run))
         return refuse("--run needs a scenario");
+    if (parser.isSet(run) && !parser.isSet(module) && isHunt(scenarios.value(0)))
+        return refuse("--run needs a scenario; open the hunt, and press Resume");
     if (headless && !parser.isSet(screenshot))
         return refuse("there is no display; `tensorsleuth run` gives the same verdict in the terminal");
     request.scenario = scenarios.value(0).toStdString();

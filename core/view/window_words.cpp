@@ -22,6 +22,7 @@ std::string inWindowWords(std::string text) {
         Phrases{"--atol takes a number from 0 up, and goes with --expected",
                 "Under Options, atol takes a number from 0 up"},
         Phrases{"; `--seed ", "; under Options, `seed "},
+        Phrases{"; --list names them", "; try a wider pattern, such as `*norm*`"},
         Phrases{"needs --memcheck)", "needs Memcheck)"},
         Phrases{"Only --memcheck shows", "Only Memcheck shows"},
         Phrases{"Replay a failing seed with `--seed`", "Replay a failing seed by entering it under Options"},

@@ -30,6 +30,12 @@ bool pythonHas(const QString& module) {
     return QProcess::execute(systemPython, {"-c", probe, module}) == 0;
 }
 
+bool hasTorch(const QString& version) {
+    const QString probe =
+        "import importlib.metadata as m, sys; sys.exit(not m.version('torch').startswith(sys.argv[1]))";
+    return pythonHas("torch") && QProcess::execute(systemPython, {"-c", probe, version}) == 0;
+}
+
 void runPython(const QString& code, const QString& folder) {
     QProcess python;
     python.setWorkingDirectory(folder);

@@ -13,6 +13,9 @@ inline constexpr auto systemPython = "/usr/bin/python3";
 
 [[nodiscard]] bool pythonHas(const QString& module);
 
+/// Whether the version of its torch begins like this.
+[[nodiscard]] bool hasTorch(const QString& version);
+
 /// Runs Python that has NumPy as `np`, in a folder. Throws if it fails.
 void runPython(const QString& code, const QString& folder);
 

@@ -26,11 +26,13 @@ int main(int count, char** arguments) {
     EditingTest editing;
     PrintsTest prints;
     CaseTest cases;
+    HuntTest hunt;
     LessonTest lessons;
     const QStringList chosen = QApplication::arguments().mid(1);
     int failures = 0;
     bool ranAny = false;
-    for (QObject* suite : std::initializer_list<QObject*>{&verdict, &heatmap, &editing, &prints, &cases, &lessons}) {
+    for (QObject* suite :
+         std::initializer_list<QObject*>{&verdict, &heatmap, &editing, &prints, &cases, &hunt, &lessons}) {
         if (chosen.isEmpty() || "sleuth::" + chosen.first() == suite->metaObject()->className()) {
             failures += QTest::qExec(suite, chosen.isEmpty() ? QApplication::arguments() : chosen);
             ranAny = true;

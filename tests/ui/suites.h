@@ -60,6 +60,16 @@ private Q_SLOTS:
     void asksBeforeDownloadingTorch();
 };
 
+class HuntTest : public QObject {
+    Q_OBJECT
+private Q_SLOTS:
+    void findsARealBugAndOpensItAsACase();
+    void goesOnBehindACaseAndResumesAfterAStop();
+    void showsEveryStateAndLosesNoHitAmongManyRows();
+    void asksBeforeRunningAStrangersHit();
+    void saysWhyThereIsNoHunt();
+};
+
 class LessonTest : public QObject {
     Q_OBJECT
 private Q_SLOTS:

@@ -17,8 +17,7 @@
 namespace sleuth {
 
 void VerdictTest::showsTheCellsOfARealTorchBug() {
-    if (QProcess::execute(systemPython, {"-c", "from importlib.metadata import version as v; "
-                                               "exit(not v('torch').startswith('1.13'))"}) != 0)
+    if (!hasTorch("1.13"))
         QSKIP("the bug is in torch 1.13");
     Driver user;
     user.window.open({.scenario = "as-strided-scatter-grad", .python = systemPython});

@@ -1,6 +1,5 @@
 #include "ui/heatmap/legend.h"
 
-#include "ui/heatmap/shade_style.h"
 #include "ui/support/plain_text.h"
 
 #include <QPainter>
@@ -27,18 +26,31 @@ void Legend::explain(const Heatmap& heatmap, bool againstExpected) {
         scale_ = picture->layer().scale.value_or(Scale{});
         if (picture->layer().scale)
             entries_.push_back(
-                {Sample::Bar, Shade::Gap, QString::number(scale_.low, 'g', 4),
+                {Sample::Bar,
+                 {},
+                 QString::number(scale_.low, 'g', 4),
                  QString::number(scale_.high, 'g', 4) + (scale_.kind == Scale::Kind::Logarithmic ? " (log)" : "")});
         for (auto number = static_cast<int>(Shade::NotANumber); number > 0; --number)
             if (const auto shade = static_cast<Shade>(number); picture->uses(shade) && !isStep(shade))
                 entries_.push_back(
                     {Sample::Swatch,
-                     shade,
+                     [this, shade](const QPalette& colours) { return styleOf(shade, scale_, colours); },
                      {},
                      againstExpected && shade == Shade::Same ? "as expected" : styleOf(shade, scale_, palette()).name});
         if (heatmap.causes && heatmap.causes != picture && !heatmap.causes->layer().marked->empty())
-            entries_.push_back({Sample::Outline, Shade::Gap, {}, "holds a suspect"});
+            entries_.push_back({Sample::Outline, {}, {}, "holds a suspect"});
     }
+    announce();
+}
+
+void Legend::list(const std::vector<Swatch>& swatches) {
+    entries_.clear();
+    for (const Swatch& swatch : swatches)
+        entries_.push_back({Entry::Sample::Swatch, swatch, {}, swatch(palette()).name});
+    announce();
+}
+
+void Legend::announce() {
     QStringList words;
     for (const Entry& entry : entries_)
         words << (entry.before.isEmpty() ? entry.after : entry.before + " to " + entry.after);
@@ -84,7 +96,7 @@ void Legend::paintEvent(QPaintEvent* /*event*/) {
         } else if (entry.sample == Entry::Sample::Outline) {
             painter.drawRect(sample.adjusted(1, 1, -2, -2));
         } else {
-            paintSwatch(painter, sample, styleOf(entry.shade, scale_, palette()));
+            paintSwatch(painter, sample, entry.swatch(palette()));
         }
         painter.drawText(QRect(QPoint(sample.right() + 1 + space, sample.top()), boxes[index].bottomRight()),
                          Qt::AlignVCenter, entry.after);

@@ -39,17 +39,21 @@ void paintSwatch(QPainter& painter, const QRectF& box, const ShadeStyle& style) 
     painter.restore();
 }
 
-QIcon swatchIcon(Shade shade, const QPalette& palette) {
+QIcon swatchIcon(const ShadeStyle& style) {
     QIcon icon;
     for (const int size : {16, 24, 32, 48}) {
         QPixmap pixmap(size, size);
         QPainter painter(&pixmap);
-        paintSwatch(painter, pixmap.rect(), styleOf(shade, {}, palette));
+        paintSwatch(painter, pixmap.rect(), style);
         painter.end();
         icon.addPixmap(pixmap);
         icon.addPixmap(pixmap, QIcon::Selected);
     }
     return icon;
+}
+
+QIcon swatchIcon(Shade shade, const QPalette& palette) {
+    return swatchIcon(styleOf(shade, {}, palette));
 }
 
 } // namespace sleuth

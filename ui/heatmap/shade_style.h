@@ -28,6 +28,7 @@ struct ShadeStyle {
 
 void paintSwatch(QPainter& painter, const QRectF& box, const ShadeStyle& style);
 
+[[nodiscard]] QIcon swatchIcon(const ShadeStyle& style);
 [[nodiscard]] QIcon swatchIcon(Shade shade, const QPalette& palette);
 
 } // namespace sleuth

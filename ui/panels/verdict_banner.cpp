@@ -9,6 +9,8 @@
 #include <QLabel>
 #include <QPainter>
 
+#include <array>
+
 namespace sleuth {
 namespace {
 
@@ -23,9 +25,9 @@ constexpr int longestSentence = 500;
 
 } // namespace
 
-VerdictBanner::VerdictBanner()
-    : word_(plainLabel("verdictWord")), sentence_(plainLabel("verdictSentence")), advice_(plainLabel("verdictAdvice")),
-      remark_(plainLabel("verdictRemark")) {
+VerdictBanner::VerdictBanner(const QString& name)
+    : word_(plainLabel(name + "Word")), sentence_(plainLabel(name + "Sentence")), advice_(plainLabel(name + "Advice")),
+      remark_(plainLabel(name + "Remark")) {
     QFont large;
     large.setPointSizeF(large.pointSizeF() * 1.25);
     sentence_->setFont(large);
@@ -85,6 +87,12 @@ void VerdictBanner::showVerdict(const Case& found, bool final) {
         display({calmColour, "="}, found.comparesFiles() ? "Equal" : "Stable", sentence, {});
     else
         display({doubtColour, "?"}, "Inconclusive", sentence, {});
+}
+
+void VerdictBanner::announce(Tone tone, const QString& word, const QString& sentence, const QString& advice) {
+    const std::array<Badge, 4> badges{
+        {{waitingColour, "…"}, {faultColour, "!"}, {doubtColour, "?"}, {calmColour, "="}}};
+    display(badges.at(static_cast<std::size_t>(tone)), word, sentence, advice);
 }
 
 void VerdictBanner::setRemark(const QString& remark) {

@@ -11,7 +11,10 @@ namespace sleuth {
 /// The verdict as an icon, a word and one sentence, with what to do about it.
 class VerdictBanner : public QFrame {
 public:
-    VerdictBanner();
+    enum class Tone { Waiting, Fault, Doubt, Calm };
+
+    /// The names of its labels begin with `name`.
+    explicit VerdictBanner(const QString& name = "verdict");
 
     void showNotRun();
     void showNoFiles();
@@ -19,6 +22,8 @@ public:
     void showRunning();
     /// `final` is false while runs go on.
     void showVerdict(const Case& found, bool final);
+    /// For what is no case.
+    void announce(Tone tone, const QString& word, const QString& sentence, const QString& advice);
     /// How this verdict relates to the source: what an edit cured, or that it came after. Empty to hide.
     void setRemark(const QString& remark);
 

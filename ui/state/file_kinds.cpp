@@ -2,6 +2,7 @@
 
 #include "core/formats/case_file.h"
 #include "core/formats/tensor_file.h"
+#include "core/hunt/hunt_file.h"
 
 #include <QFileInfo>
 
@@ -9,6 +10,11 @@ namespace sleuth {
 
 bool isCase(const QString& path) {
     return path.endsWith(".sleuth") || isCaseFile(path.toStdString());
+}
+
+bool isHunt(const QString& path) {
+    const QFileInfo file(path);
+    return file.isDir() ? QFileInfo::exists(path + "/" + huntFileName) : file.suffix() == "json";
 }
 
 bool holdsTensors(const QString& path) {

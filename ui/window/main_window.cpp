@@ -2,6 +2,8 @@
 
 #include "ui/cases/case_commands.h"
 #include "ui/heatmap/shade_style.h"
+#include "ui/hunt/hunt_page.h"
+#include "ui/hunt/hunt_runner.h"
 #include "ui/lessons/classroom.h"
 #include "ui/support/dialogs.h"
 #include "ui/support/latest_job.h"
@@ -20,21 +22,23 @@ namespace sleuth {
 MainWindow::MainWindow()
     : options_(new RunOptions),
       caseCommands_(new CaseCommands(*this, inquiry_, *options_, [this] { return settleEdits(); })),
-      results_(new ResultsPage(inquiry_)), pages_(new QStackedWidget) {
+      results_(new ResultsPage(inquiry_)), huntRunner_(new HuntRunner), pages_(new QStackedWidget) {
     addFileMenu();
     addRunMenu();
     menuBar()->addMenu(caseCommands_->menu());
     menuBar()->addMenu(results_->heatmapMenu());
+    addHuntMenu();
     addViewMenu();
     classroom_ = new Classroom(*this, inquiry_, [this] { return options_->request().python; });
     menuBar()->addMenu(classroom_->menu());
     addHelpMenu();
     addRunBar();
-    start_ = new StartPage(action("open"), action("paste"), action("compare"), classroom_->list());
+    start_ = new StartPage(action("open"), action("paste"), action("compare"), action("hunt"), classroom_->list());
     pages_->addWidget(start_);
     pages_->addWidget(results_);
+    pages_->addWidget(hunt_);
     setCentralWidget(pages_);
-    setStatusBar(new StatusBar(inquiry_));
+    setStatusBar(new StatusBar(inquiry_, *huntRunner_));
     setAcceptDrops(true);
     setWindowIcon(swatchIcon(Shade::Differs, palette()));
     resize(1280, 800);
@@ -66,6 +70,7 @@ MainWindow::~MainWindow() {
     delete classroom_;
     delete pages_;
     delete caseCommands_;
+    delete huntRunner_;
 }
 
 void MainWindow::openLesson(const std::string& wanted) {
@@ -73,6 +78,8 @@ void MainWindow::openLesson(const std::string& wanted) {
 }
 
 void MainWindow::run() {
+    if (showsHunt_)
+        return action("startHunt")->trigger();
     Script& script = inquiry_.script;
     script.noticeChanges();
     if (script.isOpen() && (!script.hasEdits() || save()))
@@ -108,12 +115,14 @@ bool MainWindow::save(const QString& target) {
 void MainWindow::showState() {
     const Script& script = inquiry_.script;
     const bool isOpen = inquiry_.subject() != Inquiry::Subject::Nothing;
-    pages_->setCurrentWidget(isOpen ? static_cast<QWidget*>(results_) : start_);
-    const QString name = inquiry_.name();
+    showsHunt_ &= !isOpen;
+    QWidget* const otherwise = showsHunt_ ? static_cast<QWidget*>(hunt_) : start_;
+    pages_->setCurrentWidget(isOpen ? results_ : otherwise);
+    const QString name = showsHunt_ ? "Hunt" : inquiry_.name();
     setWindowTitle(name.isEmpty() ? "" : QString(name).replace("[*]", "[*][*]") + "[*]");
     setWindowModified(script.hasEdits());
-    for (const char* each : {"close", "reload"})
-        action(each)->setEnabled(isOpen);
+    action("close")->setEnabled(isOpen || showsHunt_);
+    action("reload")->setEnabled(isOpen);
     action("run")->setEnabled(script.isOpen());
     action("run")->setIconText(script.isKept() ? "▶ Run again" : "▶ Run");
     options_->setEnabled(!inquiry_.comparesFiles());
@@ -122,11 +131,12 @@ void MainWindow::showState() {
     action("saveAs")->setEnabled(script.isEditable());
     action("memcheck")->setEnabled(inquiry_.canMemcheck());
     action("stop")->setEnabled(inquiry_.investigator.running() || inquiry_.outbox.busy());
+    showHuntState();
 }
 
 bool MainWindow::idle() const {
     return !inquiry_.investigator.running() && !inquiry_.outbox.busy() && !caseCommands_->busy() &&
-           LatestJob::allDone();
+           !huntRunner_->busy() && LatestJob::allDone();
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
@@ -138,6 +148,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
     if (!event->isAccepted())
         return;
     inquiry_.investigator.abandon();
+    huntRunner_->stop();
     QSettings().setValue("layout/window", saveGeometry());
     if (inquiry_.subject() != Inquiry::Subject::Nothing)
         results_->rememberLayout();

@@ -10,6 +10,9 @@ namespace sleuth {
 
 class CaseCommands;
 class Classroom;
+struct Hit;
+class HuntPage;
+class HuntRunner;
 class ResultsPage;
 class RunOptions;
 class StartPage;
@@ -20,14 +23,14 @@ public:
     MainWindow();
     ~MainWindow() override;
 
-    /// Shows the request's scenario, which may also be a saved case or a tensor file, and never runs it.
+    /// Shows the request's scenario, which may also be a saved case, a hunt or a tensor file, and never runs it.
     /// Without one, or if it cannot be read, shows the start page.
     void open(const Request& request);
     /// By name, number or folder. Runs nothing. Throws std::runtime_error.
     void openLesson(const std::string& wanted);
     /// Adds to the files that are being compared, if any are.
     void compare(const QStringList& paths);
-    /// Saves the edits first. Runs a saved case again. Does nothing on the start page.
+    /// Saves the edits first. Runs a saved case again, or starts a hunt on its page. Does nothing on the start page.
     void run();
 
     [[nodiscard]] const Inquiry& inquiry() const { return inquiry_; }
@@ -52,6 +55,18 @@ private:
     void openSnippet(const QString& snippet);
     void showRefusal(const QString& why);
 
+    // In hunting.cpp.
+    void addHuntMenu();
+    /// These two require that nothing else is open.
+    void showHunt();
+    void openHunt(const QString& path);
+    void showHuntState();
+    void resumeHunt();
+    void openHit(const Hit& hit);
+    [[nodiscard]] std::string pythonForHunt() const;
+    /// Empty if the user need not be asked.
+    [[nodiscard]] QString warningBeforeRunning(const QString& what) const;
+
     // In menus.cpp.
     void addFileMenu();
     void addRunMenu();
@@ -66,6 +81,10 @@ private:
     ResultsPage* results_;
     Classroom* classroom_ = nullptr;
     StartPage* start_ = nullptr;
+    HuntRunner* huntRunner_;
+    HuntPage* hunt_ = nullptr;
+    /// In the start page's place.
+    bool showsHunt_ = false;
     QStackedWidget* pages_;
 };
 

@@ -1,3 +1,4 @@
+#include "ui/hunt/hunt_runner.h"
 #include "ui/support/command.h"
 #include "ui/support/dialogs.h"
 #include "ui/support/theme.h"
@@ -25,10 +26,11 @@ void MainWindow::addFileMenu() {
     const auto add = [&](const UserCommand& command, std::function<void()> perform) {
         menu->addAction(addCommand(*this, command, std::move(perform)));
     };
-    add({"open", "&Open…", "Ctrl+O", "Open a script, a program or a saved case, without running it"}, [this] {
+    add({"open", "&Open…", "Ctrl+O", "Open a script, a program, a saved case or a hunt, without running it"}, [this] {
         const Script& script = inquiry_.script;
         const QString near = script.hasFile() && !script.isBuiltIn() ? script.path() : inquiry_.casePath();
-        openFiles(askForFiles(this, "Open a script, a program, a case, or tensor files", QFileInfo(near).path()));
+        openFiles(
+            askForFiles(this, "Open a script, a program, a case, a hunt, or tensor files", QFileInfo(near).path()));
     });
     add({"openModule", "Open a &module…", {}, "A Python module, such as pytest, to be run as `python -m` does"},
         [this] { openModule(); });
@@ -66,7 +68,7 @@ void MainWindow::addRunMenu() {
                     "After a run, ask Valgrind where garbage flows. Its first import of torch takes over a minute"},
                    [this] { inquiry_.memcheck(); }));
     menu->addAction(addCommand(*this, {"stop", "&Stop", "Esc", "Stop, and keep the finished runs"}, [this] {
-        inquiry_.investigator.stop();
+        showsHunt_ ? huntRunner_->stop() : inquiry_.investigator.stop();
         inquiry_.outbox.hurry();
     }));
     menu->addSeparator();
@@ -113,7 +115,7 @@ void MainWindow::addRunBar() {
     action("open")->setIconText("Open…");
     action("run")->setIconText("▶ Run");
     action("stop")->setIconText("■ Stop");
-    bar->addActions({action("close"), action("open")});
+    bar->addActions({action("close"), action("hunt"), action("open")});
     bar->addSeparator();
     bar->addActions({action("run"), action("stop"), action("memcheck")});
     QFont bold;

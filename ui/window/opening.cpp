@@ -33,6 +33,11 @@ void MainWindow::open(const Request& request) {
     const QString path = fromUtf8(request.scenario);
     options_->take(request);
     start_->showError({});
+    showsHunt_ = false;
+    if (!request.isModule && isHunt(path)) {
+        inquiry_.open({});
+        return openHunt(path);
+    }
     try {
         if (request.isModule)
             inquiry_.openModule(request.scenario);

@@ -1,6 +1,7 @@
 #include "ui/window/run_options.h"
 
 #include "ui/support/dialogs.h"
+#include "ui/support/fields.h"
 #include "ui/support/plain_text.h"
 #include "ui/window/interpreter_box.h"
 
@@ -13,7 +14,6 @@
 #include <QPushButton>
 #include <QSpinBox>
 #include <QToolButton>
-#include <QValidator>
 #include <QtMath>
 
 namespace sleuth {
@@ -28,38 +28,11 @@ QString commandLineOf(const std::vector<std::string>& arguments) {
     return words.join(' ');
 }
 
-/// Qt's spin box and integer validator end at 2^31, and seeds do not.
-class SeedValidator : public QValidator {
-public:
-    using QValidator::QValidator;
-
-    State validate(QString& text, int& /*position*/) const override {
-        bool isSeed = false;
-        static_cast<void>(text.toUInt(&isSeed));
-        return isSeed || text.isEmpty() ? Acceptable : Invalid;
-    }
-};
-
 /// NaN for what is no number, which a run then refuses.
 std::optional<double> numberIn(const QLineEdit& edit) {
     bool isNumber = false;
     const double number = edit.text().toDouble(&isNumber);
     return edit.text().isEmpty() ? std::nullopt : std::optional(isNumber ? number : qQNaN());
-}
-
-QSpinBox* counter(const char* name, int least, int most, const QString& tip) {
-    auto* box = new QSpinBox;
-    box->setObjectName(name);
-    box->setRange(least, most);
-    box->setToolTip(tip);
-    return box;
-}
-
-QLineEdit* field(const char* name, const QString& tip) {
-    auto* edit = new QLineEdit;
-    edit->setObjectName(name);
-    edit->setToolTip(tip);
-    return edit;
 }
 
 } // namespace
@@ -71,7 +44,7 @@ RunOptions::RunOptions()
       naturalRuns_(counter("naturalRuns", 0, 1000,
                            "Extra runs with nothing pinned or poisoned. They show what you see at home.")),
       timeout_(counter("timeout", 1, 99'999, "How long one run may take")),
-      seed_(field("seed", "The baseline's seed. Enter one that gave NaN, to replay it.")),
+      seed_(seedField("seed", "The baseline's seed. Enter one that gave NaN, to replay it.")),
       seeds_(counter("seeds", 0, 100'000, "Run under this many seeds, and report those that give NaN or inf")),
       cpuFeatures_(new QCheckBox("Also try lower instruction sets")),
       expected_(field("expected", "Tensors or prints with the right answers. An element that is stable but wrong is "
@@ -111,8 +84,6 @@ RunOptions::RunOptions()
 QWidget* RunOptions::makeForm() {
     timeout_->setValue(static_cast<int>(Request().timeoutSeconds));
     timeout_->setSuffix(" s");
-    seed_->setValidator(new SeedValidator(seed_));
-    seed_->setPlaceholderText("0");
     seeds_->setSpecialValueText("None");
     cpuFeatures_->setObjectName("cpuFeatures");
     cpuFeatures_->setToolTip("Hold torch, MKL and oneDNN to AVX2 and to SSE4, and tell rounding from wrong results");

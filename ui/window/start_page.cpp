@@ -28,7 +28,7 @@ QPushButton* buttonFor(QAction* action, const QString& text) {
 
 } // namespace
 
-StartPage::StartPage(QAction* open, QAction* paste, QAction* compare, QWidget* lessons)
+StartPage::StartPage(QAction* open, QAction* paste, QAction* compare, QAction* hunt, QWidget* lessons)
     : error_(heading({})), recent_(new EntryList("recentFiles")) {
     QLabel* title = heading("Which elements go wrong, why, and on which line?");
     QFont large = title->font();
@@ -46,6 +46,7 @@ StartPage::StartPage(QAction* open, QAction* paste, QAction* compare, QWidget* l
     buttons->addWidget(openButton);
     buttons->addWidget(buttonFor(paste, "Paste a snippet"));
     buttons->addWidget(buttonFor(compare, "Compare saved tensors"));
+    buttons->addWidget(buttonFor(hunt, "Hunt for new bugs"));
     buttons->addWidget(new QLabel("or drop files on this window"), 1);
     setFocusProxy(openButton);
 

@@ -12,7 +12,7 @@ class EntryList;
 class StartPage : public QWidget {
     Q_OBJECT
 public:
-    StartPage(QAction* open, QAction* paste, QAction* compare, QWidget* lessons);
+    StartPage(QAction* open, QAction* paste, QAction* compare, QAction* hunt, QWidget* lessons);
 
     /// Empty to hide it.
     void showError(const QString& error);

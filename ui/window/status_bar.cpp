@@ -1,5 +1,6 @@
 #include "ui/window/status_bar.h"
 
+#include "ui/hunt/hunt_runner.h"
 #include "ui/state/inquiry.h"
 #include "ui/support/plain_text.h"
 
@@ -21,9 +22,19 @@ QString summaryOf(const Case& found) {
            (environment.isEmpty() ? "" : " on " + environment);
 }
 
+QString summaryOf(const HuntRunner& hunt) {
+    const HuntViewPtr& view = hunt.view();
+    if (!hunt.problem().isEmpty())
+        return view ? "The hunt cannot go on" : "";
+    if (!hunt.hunting() || !view)
+        return hunt.hunting() ? "Hunting…" : "";
+    return QString("Hunting: %1 of %2 cells, ").arg(view->summary.cellsDone).arg(view->hunt.cells.size()) +
+           counted(view->hunt.hits.size(), "hit");
+}
+
 } // namespace
 
-StatusBar::StatusBar(Inquiry& inquiry) {
+StatusBar::StatusBar(Inquiry& inquiry, const HuntRunner& hunt) {
     QLabel* status = plainLabel("status");
     status->setWordWrap(false);
     status->setIndent(6);
@@ -38,6 +49,10 @@ StatusBar::StatusBar(Inquiry& inquiry) {
     writing->setMinimumWidth(0);
     addPermanentWidget(writing);
     addPermanentWidget(busy);
+    auto* hunting = new QLabel;
+    hunting->setObjectName("huntStatus");
+    addPermanentWidget(hunting);
+    connect(&hunt, &HuntRunner::changed, this, [hunting, &hunt] { hunting->setText(summaryOf(hunt)); });
 
     const Outbox* outbox = &inquiry.outbox;
     const auto tell = [writing](const QString& pattern) {

@@ -4,12 +4,13 @@
 
 namespace sleuth {
 
+class HuntRunner;
 class Inquiry;
 
-/// The stage while runs go on; afterwards, what they ran on.
+/// The stage while runs go on; afterwards, what they ran on. Beside it, how far a hunt has got.
 class StatusBar : public QStatusBar {
 public:
-    explicit StatusBar(Inquiry& inquiry);
+    StatusBar(Inquiry& inquiry, const HuntRunner& hunt);
 };
 
 } // namespace sleuth

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <QTableView>
+
+namespace sleuth {
+
+class HuntModel;
+
+/// Draws the model's cells, and keeps the user's place when rows come and go.
+class HuntTable : public QTableView {
+    Q_OBJECT
+public:
+    explicit HuntTable(HuntModel& cells);
+
+Q_SIGNALS:
+    /// Invalid when the pointer leaves the cells.
+    void hovered(const QModelIndex& index);
+
+protected:
+    bool event(QEvent* event) override;
+    bool viewportEvent(QEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    void fitColumns();
+    void goToFinding(bool backwards);
+
+    HuntModel& cells_;
+    /// While the model is being reset.
+    QString currentOperator_;
+    QString currentDtype_;
+};
+
+} // namespace sleuth
