@@ -14,6 +14,7 @@ std::vector<CLI::Option*> declareSettings(CLI::App& hunt, HuntRequest& request) 
     return {
         addRepeatable(hunt, "--ops", settings.operators, "Only these operators, such as 'linalg.*,add'", "GLOB")
             ->delimiter(','),
+        addRepeatable(hunt, "--skip", settings.skipped, "Not these operators", "GLOB")->delimiter(','),
         addRepeatable(hunt, "--dtypes", settings.dtypes, "Only these dtypes, such as float32,int64", "A,B")
             ->delimiter(','),
         hunt.add_option("--calls", settings.callsFile, "Your own operators, in place of torch's samples")

@@ -41,14 +41,20 @@ std::string hintFor(const std::string& pattern, const std::vector<ListedOperator
     return near == operators.end() ? "; --list names them" : fmt::format("; did you mean `{}`?", near->family);
 }
 
-void keepChosenOperators(std::vector<ListedOperator>& operators, const std::vector<std::string>& patterns) {
-    for (const std::string& pattern : patterns)
-        if (std::ranges::none_of(operators, [&](const ListedOperator& listed) { return matches(pattern, listed); }))
-            throw CannotRun(fmt::format("no operator matches `{}`{}", pattern, hintFor(pattern, operators)));
+void keepChosenOperators(std::vector<ListedOperator>& operators, const HuntSettings& settings) {
+    for (const auto* patterns : {&settings.operators, &settings.skipped})
+        for (const std::string& pattern : *patterns)
+            if (std::ranges::none_of(operators, [&](const ListedOperator& listed) { return matches(pattern, listed); }))
+                throw CannotRun(fmt::format("no operator matches `{}`{}", pattern, hintFor(pattern, operators)));
+    const auto isAmong = [](const ListedOperator& listed, const std::vector<std::string>& patterns) {
+        return std::ranges::any_of(patterns, [&](const std::string& pattern) { return matches(pattern, listed); });
+    };
     std::erase_if(operators, [&](const ListedOperator& listed) {
-        return !patterns.empty() &&
-               std::ranges::none_of(patterns, [&](const std::string& pattern) { return matches(pattern, listed); });
+        return !settings.operators.empty() && !isAmong(listed, settings.operators);
     });
+    for (ListedOperator& listed : operators)
+        if (isAmong(listed, settings.skipped))
+            listed.leftOut = "it was to be skipped";
 }
 
 void keepChosenDtypes(std::vector<ListedOperator>& operators, const std::vector<std::string>& dtypes) {
@@ -93,6 +99,7 @@ std::string digestOf(const std::vector<ListedOperator>& operators, const std::st
 
 HuntSettings normalized(HuntSettings settings) {
     settings.operators = tidied(settings.operators, {});
+    settings.skipped = tidied(settings.skipped, {});
     settings.dtypes = tidied(settings.dtypes, {{"float", "float32"},
                                                {"double", "float64"},
                                                {"half", "float16"},
@@ -109,7 +116,7 @@ HuntSettings normalized(HuntSettings settings) {
 
 void planCells(Hunt& hunt, std::vector<ListedOperator> operators) {
     std::ranges::sort(operators, {}, &ListedOperator::name);
-    keepChosenOperators(operators, hunt.settings.operators);
+    keepChosenOperators(operators, hunt.settings);
     hunt.leftOut = takeLeftOut(operators);
     keepChosenDtypes(operators, hunt.settings.dtypes);
     hunt.catalog = digestOf(operators, hunt.settings.callsFile);

@@ -68,11 +68,11 @@ Hit OriginNamer::hitFor(const nlohmann::json& examined, const std::string& famil
         hit.origin = fmt::format("{} in {}", examined.value("detail", ""), op.empty() ? caller : op);
     else if (!argument.empty())
         hit.origin = fmt::format("{} of {}", argument, caller);
-    else if (op.empty())
-        hit.origin = fmt::format("a block {}in {}", line.empty() ? "" : "allocated at " + line + ", ", caller);
+    else if (op.empty() && line.empty())
+        hit.origin = "a block in " + caller;
     else // Whoever allocates a block must write it. But anyone may read past its end, or too late.
-        hit.origin =
-            fmt::format("a block that {} allocates{}", op, hit.cause == Cause::Uninitialized ? "" : ", in " + caller);
+        hit.origin = fmt::format("a block that {} allocates{}", op.empty() ? line : op,
+                                 hit.cause == Cause::Uninitialized ? "" : ", in " + caller);
     return hit;
 }
 

@@ -34,6 +34,8 @@ inline constexpr int mostShards = 10'000;
 struct HuntSettings {
     /// Patterns of operators' names, such as "linalg.*". None for all.
     std::vector<std::string> operators;
+    /// Patterns of those to leave out.
+    std::vector<std::string> skipped;
     /// Such as "float32". None for all that each operator supports.
     std::vector<std::string> dtypes;
     /// The user's own calls, in place of the samples that ship with torch.
@@ -52,7 +54,7 @@ struct CallName {
     std::string mode;
     /// What was done to the sample, such as "a dimension of zero". Empty if nothing was.
     std::string edge;
-    /// Its arguments in short, such as "(3x4, 4x0, beta=0)".
+    /// Its arguments in short, such as "(<3x4>, <4x0>, beta=0)".
     std::string arguments;
 
     bool operator==(const CallName&) const = default;

@@ -141,8 +141,8 @@ Hunt readHunt(const ReadJson& json) {
     if (const std::uint64_t its = countAt(json, "format"); its != format)
         throw BadFile(fmt::format("it has format {}, and this tensorsleuth reads format {}", its, format));
     const ReadJson& settings = json.at("settings");
-    Hunt hunt{.settings = {settings.at("ops"), settings.at("dtypes"), settings.at("calls"), settings.at("edges"),
-                           static_cast<std::uint32_t>(countAt(settings, "seed", UINT32_MAX))},
+    Hunt hunt{.settings = {settings.at("ops"), settings.at("skip"), settings.at("dtypes"), settings.at("calls"),
+                           settings.at("edges"), static_cast<std::uint32_t>(countAt(settings, "seed", UINT32_MAX))},
               .shards = readShards(json.at("shards")),
               .python = json.at("python"),
               .torchVersion = json.at("torch"),
@@ -173,6 +173,7 @@ std::string huntJson(const Hunt& hunt) {
                     {"torch", hunt.torchVersion},
                     {"settings",
                      {{"ops", settings.operators},
+                      {"skip", settings.skipped},
                       {"dtypes", settings.dtypes},
                       {"calls", settings.callsFile},
                       {"edges", settings.addsEdgeCases},

@@ -104,7 +104,8 @@ HuntSummary summarize(const Hunt& hunt) {
 
 std::string describe(const CallName& call) {
     return fmt::format("{}{} in {}{}{}", call.op, call.arguments, call.dtype,
-                       call.mode == "backward" ? ", backward" : "", call.edge.empty() ? "" : ", with " + call.edge);
+                       call.mode == "backward" ? ", backward" : "",
+                       call.edge.empty() ? "" : ", first seen with " + call.edge);
 }
 
 std::string describe(const Cell& cell) {

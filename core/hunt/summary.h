@@ -30,7 +30,7 @@ struct HuntSummary {
 
 [[nodiscard]] HuntSummary summarize(const Hunt& hunt);
 
-/// "linalg.lstsq(5x3, 5x1) in float32, backward, with a dimension of one".
+/// "linalg.lstsq(<5x3>, <5x1>) in float32, backward, first seen with a dimension of one".
 [[nodiscard]] std::string describe(const CallName& call);
 
 /// "124 calls tested, 30 refused, 2 suspects", or why there were none.

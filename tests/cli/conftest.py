@@ -86,12 +86,20 @@ class Sleuth:
         assert self.leftovers() == []
         return Result(done, json.loads(report.read_text()) if report and report.exists() else None)
 
-    def run(self, scenario, *options, python=""):
+    def _reported(self, words, options, python):
         """`python=None` leaves the choice to the tool."""
         report = self.temporary.with_suffix(".json")
         report.unlink(missing_ok=True)
         choice = [] if python is None else ["--python", python or self.python]
-        return self.command("run", str(scenario), *choice, "--json", str(report), *options, report=report)
+        return self.command(*words, *choice, "--json", str(report), *options, report=report)
+
+    def run(self, scenario, *options, python=""):
+        return self._reported(["run", str(scenario)], options, python)
+
+    def hunt(self, *options, python=""):
+        if python is not None and not has_module(self.python, "torch"):
+            pytest.skip(f"{self.python} has no torch")
+        return self._reported(["hunt"], options, python)
 
     def script(self, source, *options, **keywords):
         """Runs `source` as repro.py."""

@@ -28,6 +28,8 @@ class Variation(NamedTuple):
     only: Mode | None = None
     # Variations with a higher rank are less likely to be drawn.
     rank: int = 1
+    # The size to which some axes grow, or 0.
+    grows_to: int = 0
 
 
 def _all_laid_out(call: Call, layout: Layout) -> Call:
@@ -57,30 +59,31 @@ class _Edges:
             for variation in self._draw.choice((zero, one, off_width))(call):
                 layout = self._draw.choice((*self._layouts, Layout.CHANNELS_LAST, Layout.CHANNELS_LAST))
                 if any(_fits(operand, layout) for operand in call.operands()):
-                    yield _then(variation, f"inputs {layout.value}", functools.partial(_all_laid_out, layout=layout))
+                    yield _then(variation, f"{layout.value} inputs", functools.partial(_all_laid_out, layout=layout))
 
         def at_beta_zero(call: Call) -> Iterator[Variation]:
             if self._operator.ignores_input_at_beta_zero or "beta" in call.keywords:
                 for variation in itertools.chain([Variation("", lambda: call)], zero(call), off_width(call)):
                     yield _then(variation, "beta=0", self._with_beta_zero)
 
-        return [zero, one, off_width, functools.partial(self._laid_out, self._layouts),
-                functools.partial(self._laid_out, [Layout.CHANNELS_LAST]), in_layout, self._indices, at_beta_zero,
-                self._outs, self._gradients]
+        return [self._outs, self._gradients, functools.partial(self._laid_out, self._layouts),
+                functools.partial(self._laid_out, [Layout.CHANNELS_LAST]), at_beta_zero, self._indices, one, zero,
+                off_width, in_layout]
 
     def _resized(self, edge: str, sizes: list[int], call: Call) -> Iterator[Variation]:
         for group, size in itertools.product(resizing.axis_groups(call), sizes):
             if size < group.size or (size > group.size and max(
                     map(math.prod, resizing.shapes_after(call, group, size))) <= _MOST_ELEMENTS):
-                yield Variation(edge, functools.partial(resizing.resized, call, group, size), rank=group.rank)
+                yield Variation(edge, functools.partial(resizing.resized, call, group, size), rank=group.rank,
+                                grows_to=size if size > group.size else 0)
 
     def _laid_out(self, layouts: list[Layout], call: Call) -> Iterator[Variation]:
         for layout in layouts:
             fitting = [operand for operand in call.operands() if _fits(operand, layout)]
             if len(fitting) > 1:
-                yield Variation(f"inputs {layout.value}", functools.partial(_all_laid_out, call, layout))
+                yield Variation(f"{layout.value} inputs", functools.partial(_all_laid_out, call, layout))
             for operand in fitting:
-                yield Variation(f"an input {layout.value}",
+                yield Variation(f"one {layout.value} input",
                                 _changing(call, operand, functools.partial(Operand.laid_out, layout=layout)))
 
     def _indices(self, call: Call) -> Iterator[Variation]:
@@ -95,20 +98,18 @@ class _Edges:
         call = call.changed(keywords={**call.keywords, "beta": 0})
         if not self._operator.ignores_input_at_beta_zero or not call.operands()[0].is_dense:
             return call
-        ignored = call.operands()[0]
-        unwritten = Operand(ignored.shape, ignored.dtype, is_differentiable=ignored.is_differentiable)
-        return call.changed(arguments=(unwritten, *call.arguments[1:]))
+        return call.changed(arguments=(call.operands()[0].unwritten(), *call.arguments[1:]))
 
     def _outs(self, call: Call) -> Iterator[Variation]:
         for layout in (None, Layout.TRANSPOSED, Layout.CHANNELS_LAST, *_GAPPED) if self._operator.takes_out else ():
             if layout is None or any(_fits(operand, layout) for operand in call.operands()) or not call.operands():
-                yield Variation(f"`out` {layout.value if layout else 'to be resized'}",
+                yield Variation(f"{layout.value} `out`" if layout else "an `out` to resize",
                                 functools.partial(call.changed, result_layout=layout), Mode.OUT)
 
     def _gradients(self, call: Call) -> Iterator[Variation]:
         if any(operand.is_differentiable for operand in call.operands()):
             for layout in (Layout.EXPANDED, Layout.GAPS):
-                yield Variation(f"the gradient {layout.value}", functools.partial(call.changed, result_layout=layout),
+                yield Variation(f"{layout.value} gradients", functools.partial(call.changed, result_layout=layout),
                                 Mode.BACKWARD)
 
 
@@ -122,7 +123,12 @@ def _then(variation: Variation, edge: str, change: Callable[[Call], Call]) -> Va
 
 
 def edge_cases(operator: Operator, dtype: str, samples: list[Call], seed: int) -> list[Variation]:
-    """Of each kind, from as many different samples as there are."""
+    """Of each kind, from as many different samples as there are.
+
+    Those most likely to be valid come first, since the first call of an origin becomes its script.
+    """
+    samples = [call.changed(keywords={**call.keywords, "unsafe": False}) if call.keywords.get("unsafe") is True
+               else call for call in samples]
     draw = random.Random(seed)
     drawn: list[Variation] = []
     for kind in _Edges(operator, dtype, draw).kinds():
@@ -130,4 +136,4 @@ def edge_cases(operator: Operator, dtype: str, samples: list[Call], seed: int) -
                  for call in draw.sample(samples, len(samples)))
         in_turns = itertools.zip_longest(*itertools.islice(filter(None, pools), _CASES_OF_A_KIND))
         drawn += itertools.islice(filter(None, itertools.chain.from_iterable(in_turns)), _CASES_OF_A_KIND)
-    return drawn
+    return sorted(drawn, key=lambda variation: (variation.rank > 1, variation.grows_to))

@@ -2,12 +2,15 @@
 from __future__ import annotations
 
 import functools
+import itertools
 import os
 from typing import Any, Callable, NamedTuple
 
+import torch
+
 from . import heap, isolation
 from .calls import Call
-from .operands import map_leaves
+from .operands import is_dense, map_each_once
 from .trial import Outcome, Trials, make_inputs
 
 _CAUSES = {"uninitialized": "fresh", "out-of-bounds": "red_zone", "use-after-free": "freed"}
@@ -21,7 +24,7 @@ class Diagnosis(NamedTuple):
     label: str
     # Why it was not confirmed, or how it crashed.
     detail: str = ""
-    # The argument that holds the block, such as "argument 2" or "`out`".
+    # "an argument" or "`out`", if the block is one of those.
     argument: str = ""
     # Or else where the block was allocated, or the crash happened.
     stack: heap.Stack = ()
@@ -36,16 +39,22 @@ class Diagnosis(NamedTuple):
 
 
 def _argument_holding(call: Call, poison: heap.Poison) -> str:
+    """Inputs are not told apart: an operator that reads beyond one of them mostly reads beyond its fellows."""
     with heap.poisoned(poison):
         arguments, keywords, outs, _ = make_inputs(call)
-    named = [(f"argument {number}", value) for number, value in enumerate(arguments, 1)]
-    for name, value in (*named, *((f"`{key}`", value) for key, value in {"out": outs, **keywords}.items())):
-        leaves: list[Any] = []
-        map_leaves(leaves.append, value)
-        for tensor in leaves:
-            if str(getattr(tensor, "layout", "")) == "torch.strided" and heap.is_in_lone_block(tensor.data_ptr()):
-                return name
+    for name, value in (("`out`", (outs, keywords.get("out"))), ("an argument", (arguments, keywords))):
+        tensors: list[Any] = []
+        map_each_once(torch.Tensor, tensors.append, value)
+        if any(is_dense(tensor) and heap.is_in_lone_block(tensor.data_ptr()) for tensor in tensors):
+            return name
     return ""
+
+
+def _passes_an_extension(stack: heap.Stack) -> bool:
+    """Then the line of Python only called the code that allocated, as it may call other code too."""
+    names = [os.path.basename(module) for module, _ in stack if module]
+    inner = itertools.takewhile(lambda name: not name.startswith(("python", "libpython")), names)
+    return not all(name.startswith(("libtorch", "libc10", "libstdc++", "libtensorsleuth")) for name in inner)
 
 
 def _first_block_that_matters(moves: Callable[[int, int], bool]) -> int | None:
@@ -91,12 +100,13 @@ def _diagnose(call: Call, run: Callable[[heap.Poison], Outcome]) -> Diagnosis:
     if block is None:
         return Diagnosis(cause)
     lone = poison._replace(first_block=block, last_block=block)
-    lines = heap.follow_lone_block()
+    line_of_lone_block = heap.follow_lone_block()
     if not moves(lone):
         return Diagnosis(cause)
     stack = heap.stack_of_lone_block()
+    line = "" if _passes_an_extension(stack) else line_of_lone_block()
     argument = _argument_holding(call, lone)
-    return Diagnosis(cause, argument=argument) if argument else Diagnosis(cause, stack=stack, line="".join(lines[:1]))
+    return Diagnosis(cause, argument=argument) if argument else Diagnosis(cause, stack=stack, line=line)
 
 
 def examine_gently(call: Call, trials: Trials) -> Diagnosis | isolation.Death:

@@ -4,10 +4,13 @@ from __future__ import annotations
 import contextlib
 import ctypes
 import itertools
+import mmap
 import os
 import signal
 from types import FrameType
 from typing import Callable, Iterator, NamedTuple, Tuple
+
+import torch
 
 from .. import native
 
@@ -18,7 +21,8 @@ NAN, LARGE = 0xFF, 0x5A
 # Blocks are numbered as they are allocated: tensors from 0, and all others from here.
 FIRST_PLAIN_BLOCK = 1 << 63
 
-_PACKAGE = os.path.dirname(__file__)
+# One line there leads to the allocations of many operators.
+_MIDDLEMEN = (os.path.dirname(__file__) + os.sep, os.path.dirname(torch.__file__) + os.sep)
 _MOMENTS = _ALLOCATED, _FREED, _TOUCHED = range(3)  # See core/guest/heap/terms.h.
 
 change = ctypes.PYFUNCTYPE(ctypes.c_uint32, *[ctypes.c_uint16] * 3, *[ctypes.c_uint64] * 2)(
@@ -81,16 +85,16 @@ def stack_of_crash(crash_a_child: Callable[[], object]) -> Stack:
     return _stack(_TOUCHED)
 
 
-def follow_lone_block() -> list[str]:
-    """From now on, the list gets the line of Python that allocates a lone block, unless that line is ours."""
-    lines: list[str] = []
+def follow_lone_block() -> Callable[[], str]:
+    """Returns what tells the user's line that has allocated a lone block since, here or in a child; or nothing."""
+    shared = mmap.mmap(-1, mmap.PAGESIZE)
 
     def note(_: int, frame: FrameType | None) -> None:
-        if frame is not None and not frame.f_code.co_filename.startswith(_PACKAGE):
-            lines.append(f"{os.path.basename(frame.f_code.co_filename)}:{frame.f_lineno}")
+        if frame is not None and not frame.f_code.co_filename.startswith(_MIDDLEMEN):
+            shared.write(os.fsencode(f"{os.path.basename(frame.f_code.co_filename)}:{frame.f_lineno}\0"))
 
     first_signal = signal.SIGRTMAX - len(_MOMENTS)
     for moment in _MOMENTS:
         signal.signal(first_signal + moment, note if moment == _ALLOCATED else signal.SIG_IGN)
     native.process.tensorsleuth_heap_follow_python(first_signal)
-    return lines
+    return lambda: shared[:shared.find(b"\0", 0)].decode(errors="replace")

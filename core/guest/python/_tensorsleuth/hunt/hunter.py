@@ -6,6 +6,7 @@ import ctypes
 import gc
 import importlib
 import resource
+import signal
 import sys
 import warnings
 from typing import Any, Callable, Dict, Iterator
@@ -89,6 +90,8 @@ class Hunter:
         self._trials = Trials(timeout, runs_users_code=self._is_own)
         self._sweeper = Sweeper(self._cell, self._trials)
         warnings.simplefilter("ignore")
+        for fault in (signal.SIGSEGV, signal.SIGBUS, signal.SIGFPE, signal.SIGILL, signal.SIGABRT):
+            signal.signal(fault, signal.SIG_DFL)  # Torch's tests catch these, and end with another.
         _limit_memory()
         gc.freeze()
 
@@ -163,10 +166,12 @@ class Hunter:
             other = (examine_in_isolation if suspect.did_harm else examine_gently)(complete, self._trials)
             return complete if isinstance(other, Diagnosis) and other.same_as(diagnosis) else None
 
-        public = call if call.spelling else next(filter(None, map(still_fails, _unwrapped(cell.operator, call))), None)
+        guesses = [call] if call.spelling else map(still_fails, _unwrapped(cell.operator, call))
+        public = next((guess for guess in guesses if guess), None)
         if public is None:
             return {"problem": "only a wrapper in torch's tests shows it, and no public function of that name"}
-        smallest = public if is_hang else shrink(public, still_fails)
+        may_mismatch = diagnosis.label == "uninitialized" or cell.variations[suspect.place.variation].rank > 1
+        smallest = public if is_hang else shrink(public, still_fails, may_mismatch)
         try:
             script = write_script(cell.operator, smallest, self._trials.timeout, may_call=not is_hang)
         except literals.Unwritable as error:

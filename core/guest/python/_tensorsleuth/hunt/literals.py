@@ -9,8 +9,7 @@ from typing import Any, Callable
 import torch
 
 from .calls import name_of
-from .operands import Layout, Operand, is_conjugate, strides_of, whole_storage
-from .shrink import counting
+from .operands import Layout, Operand, counting, is_conjugate, strides_of, whole_storage
 from .trial import bits_of
 
 _MOST_LISTED_VALUES = 100_000

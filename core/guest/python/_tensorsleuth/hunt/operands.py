@@ -13,8 +13,8 @@ class Layout(enum.Enum):
     CONTIGUOUS = "contiguous"
     TRANSPOSED = "transposed"
     CHANNELS_LAST = "channels-last"
-    GAPS = "with gaps"  # Every second element of its storage. The others are never written.
-    PADDED = "with padded rows"  # Likewise, with one such element after each row.
+    GAPS = "gapped"  # Every second element of its storage. The others are never written.
+    PADDED = "row-padded"  # Likewise, with one such element after each row.
     EXPANDED = "expanded"  # One value, with strides of zero.
     AS_GIVEN = "as given"  # Any other view, copied with its whole storage.
 
@@ -47,6 +47,10 @@ def _storage_length(tensor: Any) -> int:
     return int(tensor.storage().size())
 
 
+def counting(shape: tuple[int, ...], dtype: Any) -> Any:
+    return torch.arange(math.prod(shape)).reshape(shape).to(dtype)
+
+
 def whole_storage(tensor: Any) -> Any:
     """With the bits that it holds, also under a conjugate view."""
     return (tensor.conj() if is_conjugate(tensor) else tensor).as_strided((_storage_length(tensor),), (1,), 0)
@@ -76,6 +80,9 @@ class Operand:
 
     def changed(self, **fields: Any) -> Operand:
         return dataclasses.replace(self, **fields)
+
+    def unwritten(self) -> Operand:
+        return self.changed(values=None, layout=Layout.CONTIGUOUS)
 
     def holding(self, values: Any) -> Operand:
         """With other values, perhaps of another shape, which a view as given cannot keep its place for."""

@@ -57,7 +57,8 @@ class CallsFile:
         try:
             yield
         except (Exception, SystemExit) as error:
-            lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == self._path]
+            frames = traceback.extract_tb(error.__traceback__)
+            lines = [frame.lineno for frame in frames if frame.filename == self._path]
             place = f" at line {lines[-1]}" if lines else ""
             raise CannotHunt(f"`{self._shown}` failed{place}{when}: {describe(error)}") from error
 
@@ -120,4 +121,4 @@ def _unwritten_if_fill(operand: Operand, twin: Operand | None) -> Operand:
         return operand
     zeros = torch.zeros(operand.shape, dtype=operand.dtype)
     is_all_fill = bits_of(operand.holding(operand.values).values) == bits_of(zeros)
-    return Operand(operand.shape, operand.dtype, is_differentiable=operand.is_differentiable) if is_all_fill else operand
+    return operand.unwritten() if is_all_fill else operand

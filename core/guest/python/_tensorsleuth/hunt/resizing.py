@@ -3,7 +3,7 @@ from __future__ import annotations
 
 import itertools
 import math
-from typing import Any, Iterator, NamedTuple
+from typing import Any, Callable, Iterator, NamedTuple
 
 import torch
 
@@ -26,11 +26,11 @@ class AxisGroup(NamedTuple):
 
 def _numbers_in(call: Call) -> set[int]:
     numbers: set[int] = set()
-    _map_numbers(call, lambda number: numbers.add(number) or number)  # type: ignore[func-returns-value]
+    _map_numbers(call, numbers.add)
     return numbers
 
 
-def _map_numbers(call: Call, change: Any) -> Call:
+def _map_numbers(call: Call, change: Callable[[int], object]) -> Call:
     def change_leaf(leaf: Any) -> Any:
         if isinstance(leaf, torch.Size):
             return tuple(map(change, leaf))
@@ -58,7 +58,8 @@ def axis_groups(call: Call) -> list[AxisGroup]:
     groups: dict[object, AxisGroup] = {}
     for size in sorted({size for shape in shapes for size in shape if size}):
         for rank, axes in _guesses(shapes, size):
-            for has_numbers in (False, True) if size > 1 and size in numbers and rank <= 2 else (False,):
+            # A smaller number is more likely an axis or a mode.
+            for has_numbers in (False, True) if size > 2 and size in numbers and rank <= 2 else (False,):
                 groups.setdefault((frozenset(axes), has_numbers), AxisGroup(size, frozenset(axes), has_numbers, rank))
     return list(groups.values())
 

@@ -3,7 +3,6 @@ from __future__ import annotations
 
 import contextlib
 import functools
-import math
 import time
 from typing import Callable, Iterator
 
@@ -11,7 +10,7 @@ import torch
 
 from . import resizing
 from .calls import Call, Mode
-from .operands import Layout, Operand
+from .operands import Layout, Operand, counting
 
 _MOST_SECONDS = 20.0
 _MOST_VALUES_TO_ROUND = 4096
@@ -55,11 +54,11 @@ def _without_first_axis(operand: Operand) -> Operand:
     return operand.holding(operand.values[0])
 
 
-def _smaller_shapes(call: Call) -> Iterator[Step]:
+def _smaller_shapes(call: Call, may_mismatch: bool) -> Iterator[Step]:
     """Never down to zero, where other bugs live."""
     for group in sorted(resizing.axis_groups(call), key=lambda group: (group.rank, -group.size)):
         for size in sorted({1, 2, group.size // 2, group.size - 1}):
-            if 0 < size < group.size:
+            if 0 < size < group.size and (may_mismatch or group.rank == 1):
                 yield functools.partial(resizing.resized, call, group, size)
     batched = [operand for operand in call.operands() if operand.is_dense and operand.shape[:1] == (1,)
                and len(operand.shape) > 1]
@@ -67,10 +66,6 @@ def _smaller_shapes(call: Call) -> Iterator[Step]:
     for chosen in (batched, [operand for operand in batched if len(operand.shape) == most_axes]) if batched else ():
         yield functools.partial(call.map_operands, functools.partial(
             lambda chosen, old: _without_first_axis(old) if old in chosen else old, chosen))
-
-
-def counting(shape: tuple[int, ...], dtype: object) -> object:
-    return torch.arange(math.prod(shape)).reshape(shape).to(dtype)
 
 
 def _plainer_values(call: Call, place: int) -> Iterator[Step]:
@@ -89,8 +84,12 @@ def _plainer_values(call: Call, place: int) -> Iterator[Step]:
                 lambda scale, old: old.holding((old.values.double() * scale).round() / scale), scale))
 
 
-def shrink(call: Call, still_fails: Callable[[Call], Call | None]) -> Call:
-    """`still_fails` returns its call, with `out=` if it needs one; or None."""
+def shrink(call: Call, still_fails: Callable[[Call], Call | None], may_mismatch: bool) -> Call:
+    """`still_fails` returns its call, with `out=` if it needs one; or None.
+
+    Unless `may_mismatch`, equal sizes stay equal. A kernel that lacks a check would overrun mismatched arguments just
+    as it does under the fault in hand, and the script would show that lesser fault.
+    """
     started = time.monotonic()
 
     def first_that_fails(steps: Iterator[Step]) -> Call | None:
@@ -102,10 +101,12 @@ def shrink(call: Call, still_fails: Callable[[Call], Call | None]) -> Call:
                     return smaller
         return None
 
+    kinds: list[Callable[[Call], Iterator[Step]]] = [
+        _fewer_arguments, _plainer_layouts, functools.partial(_smaller_shapes, may_mismatch=may_mismatch)]
     has_shrunk = True
     while has_shrunk:
         has_shrunk = False
-        for steps_of in (_fewer_arguments, _plainer_layouts, _smaller_shapes):
+        for steps_of in kinds:
             while smaller := first_that_fails(steps_of(call)):
                 call, has_shrunk = smaller, True
     started = time.monotonic()

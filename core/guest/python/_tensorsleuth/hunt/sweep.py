@@ -4,6 +4,7 @@ from __future__ import annotations
 import ctypes
 import gc
 import mmap
+import time
 from multiprocessing.connection import Connection
 from typing import Callable, NamedTuple
 
@@ -15,6 +16,8 @@ from .trial import Outcome, Trials
 
 _MODES = list(Mode)
 _LISTING = -1
+# In a cell, for edge cases that are larger than their samples. Some operators take a power of the size.
+_MOST_GROWING_SECONDS = 0.5
 
 
 class _Tally(ctypes.Structure):
@@ -54,8 +57,12 @@ class _Pass:
         self._first_refusal = ""
 
     def run(self, start: int) -> None:
+        growing_seconds = 0.0
         for index in range(start // len(_MODES), len(self._cell.variations)):
-            self._try_variation(self._cell.variations[index], index * len(_MODES), start)
+            variation, began = self._cell.variations[index], time.process_time()
+            if not variation.grows_to or growing_seconds < _MOST_GROWING_SECONDS:
+                self._try_variation(variation, index * len(_MODES), start)
+            growing_seconds += time.process_time() - began if variation.grows_to else 0
         isolation.limit(0)
         all_refused = self._first_refusal and not self._tally.tested
         refusal = f"every call was refused, the first with {self._first_refusal}" if all_refused else ""
