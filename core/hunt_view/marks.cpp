@@ -52,11 +52,11 @@ HuntMarkLook lookOf(HuntMark mark) {
     case HuntMark::NoCell:
         break;
     case HuntMark::NoSamples:
-        return {std::nullopt, 0.04, "∅", "no samples"};
+        return {std::nullopt, 0.2, "∅", "no samples"};
     case HuntMark::Quiet:
         return {0x0072b2, 0.3, "=", "quiet"};
     case HuntMark::Pending:
-        return {std::nullopt, 0.1, "·", "pending"};
+        return {std::nullopt, 0.06, "·", "pending"};
     case HuntMark::Untested:
         return {std::nullopt, 0.5, "!", "untested"};
     case HuntMark::Doubtful:

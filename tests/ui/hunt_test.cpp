@@ -118,7 +118,7 @@ def calls(dtype):
     user.find<QAbstractButton>("openHit").click();
     user.waitUntil([&] { return user.window.inquiry().concluded() != nullptr; });
     QCOMPARE(user.text("verdictWord"), "Diverges");
-    QCOMPARE(user.text("huntStatus"), "Hunting: 1 of 2 cells, 1 hit");
+    QCOMPARE(user.text("huntStatus"), "Hunting: 1 of 2 pairs, 1 hit");
     user.trigger("hunt");
     QCOMPARE(user.text("huntWord"), "Hunting");
     const QString folderName = user.text("huntFolder").section('/', -1);

@@ -13,7 +13,7 @@ namespace sleuth {
 namespace {
 
 constexpr int mapWidth = 105;
-constexpr int margin = 2;
+constexpr int margin = 4;
 
 } // namespace
 

@@ -27,8 +27,9 @@ QString withTilde(const QString& path) {
 }
 
 QString factsOf(const HuntView& view) {
-    return "On " + withTilde(fromUtf8(view.hunt.python)) + ". Besides those, " +
-           fromUtf8(describeCount(view.summary.refused, "call")) + " raised an error, and tested nothing.";
+    const std::uint64_t refused = view.summary.refused;
+    const std::string others = describeCount(refused, "other call") + " raised an error, and tested nothing. ";
+    return fromUtf8(refused > 0 ? others : "") + "The interpreter is " + withTilde(fromUtf8(view.hunt.python)) + ".";
 }
 
 } // namespace
@@ -44,7 +45,6 @@ HuntPage::HuntPage(HuntRunner& runner, QAction* start, QAction* stop, QAction* r
         controls->addWidget(button);
     }
     bar_->setObjectName("huntBar");
-    bar_->setFormat("%v of %m cells");
     bar_->setMaximumWidth(barWidth);
     for (QLabel* label : {progress_, folder_})
         label->setWordWrap(false);

@@ -4,6 +4,7 @@
 #include "ui/hunt/mark_style.h"
 #include "ui/support/theme.h"
 
+#include <QAbstractButton>
 #include <QHeaderView>
 #include <QKeyEvent>
 #include <QPainter>
@@ -91,7 +92,10 @@ HuntTable::HuntTable(HuntModel& cells) : cells_(cells) {
     setItemDelegate(new CellDelegate(cells, this));
     setSelectionMode(SingleSelection);
     setShowGrid(false);
-    setCornerButtonEnabled(false);
+    if (auto* corner = findChild<QAbstractButton*>())
+        corner->setMaximumSize(0, 0); // Hiding it would not last.
+    setBackgroundRole(QPalette::Base);
+    setAutoFillBackground(true);
     setTabKeyNavigation(false);
     setMouseTracking(true);
     const int side = fontMetrics().height() + 3;
@@ -103,8 +107,6 @@ HuntTable::HuntTable(HuntModel& cells) : cells_(cells) {
     verticalHeader()->setDefaultSectionSize(side);
     horizontalHeader()->setDefaultSectionSize(dtypeLetters * fontMetrics().averageCharWidth());
 
-    connect(this, &QTableView::entered, this, &HuntTable::hovered);
-    connect(this, &QTableView::viewportEntered, this, [this] { emit hovered({}); });
     connect(&cells, &HuntModel::dataChanged, verticalHeader()->viewport(), qOverload<>(&QWidget::update));
     connect(selectionModel(), &QItemSelectionModel::currentChanged, this, [this] {
         horizontalHeader()->viewport()->update();
@@ -162,6 +164,16 @@ void HuntTable::keyPressEvent(QKeyEvent* event) {
         goToFinding(event->modifiers().testFlag(Qt::ShiftModifier));
     else
         QTableView::keyPressEvent(event);
+}
+
+void HuntTable::mouseMoveEvent(QMouseEvent* event) {
+    QTableView::mouseMoveEvent(event);
+    emit hovered(indexAt(event->pos()));
+}
+
+void HuntTable::wheelEvent(QWheelEvent* event) {
+    QTableView::wheelEvent(event);
+    emit hovered(indexAt(event->position().toPoint()));
 }
 
 void HuntTable::paintEvent(QPaintEvent* event) {

@@ -13,13 +13,15 @@ public:
     explicit HuntTable(HuntModel& cells);
 
 Q_SIGNALS:
-    /// Invalid when the pointer leaves the cells.
+    /// Invalid when the pointer leaves the cells. Not when keys scroll them under it, which `entered` would tell.
     void hovered(const QModelIndex& index);
 
 protected:
     bool event(QEvent* event) override;
     bool viewportEvent(QEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
 
 private:

@@ -28,7 +28,7 @@ QString summaryOf(const HuntRunner& hunt) {
         return view ? "The hunt cannot go on" : "";
     if (!hunt.hunting() || !view)
         return hunt.hunting() ? "Hunting…" : "";
-    return QString("Hunting: %1 of %2 cells, ").arg(view->summary.cellsDone).arg(view->hunt.cells.size()) +
+    return QString("Hunting: %1 of %2 pairs, ").arg(view->summary.cellsDone).arg(view->hunt.cells.size()) +
            counted(view->hunt.hits.size(), "hit");
 }
 
