@@ -1,4 +1,6 @@
+#include "core/hunt/catalog.h"
 #include "core/hunt_view/hunt_view.h"
+#include "core/view/window_words.h"
 
 #include <gmock/gmock.h>
 
@@ -95,6 +97,17 @@ TEST(HuntView, ListsEveryDoubtfulAndUntestedCell) {
     EXPECT_EQ(view.doubts[0].title, "add in float32");
     EXPECT_THAT(view.untested,
                 ElementsAre(HuntEntry{HuntMark::Untested, "mul in int8, int16", "its samples raise", "mul", "int8"}));
+}
+
+TEST(HuntView, AdviceOnAPatternNamesNoFlag) {
+    Hunt hunt{.settings = {.operators = {"nothing"}}};
+    try {
+        planCells(hunt, {{"add", "add", {"float32"}}});
+        FAIL() << "no operator has that name";
+    } catch (const std::runtime_error& refusal) {
+        EXPECT_THAT(inWindowWords(refusal.what()),
+                    testing::AllOf(HasSubstr("`nothing`"), testing::Not(HasSubstr("--"))));
+    }
 }
 
 TEST(HuntView, SplitsTypedLists) {

@@ -14,8 +14,7 @@ namespace sleuth {
 namespace {
 
 constexpr int padding = 6;
-constexpr int operatorLetters = 30;
-constexpr int dtypeLetters = 15;
+constexpr int mostLetters = 30;
 /// With more dtypes than this, their names stand on end.
 constexpr int mostWideColumns = 4;
 
@@ -48,14 +47,22 @@ public:
     [[nodiscard]] QSize sizeHint() const override {
         const int letter = fontMetrics().averageCharWidth();
         if (orientation() == Qt::Vertical)
-            return {operatorLetters * letter + 2 * padding, 0};
+            return {mostLetters * letter + 2 * padding, 0};
         int height = fontMetrics().height();
         for (int section = 0; standsOnEnd() && section < count(); ++section)
             height = std::max(height, fontMetrics().horizontalAdvance(nameOf(section)));
-        return {0, std::min(height, 2 * dtypeLetters * letter) + 2 * padding};
+        return {0, std::min(height, mostLetters * letter) + 2 * padding};
     }
 
 protected:
+    void paintEvent(QPaintEvent* event) override {
+        QHeaderView::paintEvent(event);
+        // The style has painted the room after the last name as a button.
+        const int end = length() - offset();
+        const QPoint rest = orientation() == Qt::Vertical ? QPoint(0, end) : QPoint(end, 0);
+        QPainter(viewport()).fillRect(QRect(rest, size()), palette().color(QPalette::Base));
+    }
+
     void paintSection(QPainter* painter, const QRect& rect, int section) const override {
         const QModelIndex current = selectionModel()->currentIndex();
         const bool isRow = orientation() == Qt::Vertical;
@@ -99,13 +106,11 @@ HuntTable::HuntTable(HuntModel& cells) : cells_(cells) {
     setTabKeyNavigation(false);
     setMouseTracking(true);
     const int side = fontMetrics().height() + 3;
-    for (QHeaderView* header : {horizontalHeader(), verticalHeader()}) {
-        header->setMinimumSectionSize(side);
-        header->setSectionResizeMode(QHeaderView::Fixed);
-        header->viewport()->setBackgroundRole(QPalette::Base);
-    }
+    horizontalHeader()->setMinimumSectionSize(side);
+    horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
+    verticalHeader()->setMinimumSectionSize(side);
     verticalHeader()->setDefaultSectionSize(side);
-    horizontalHeader()->setDefaultSectionSize(dtypeLetters * fontMetrics().averageCharWidth());
+    verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
 
     connect(&cells, &HuntModel::dataChanged, verticalHeader()->viewport(), qOverload<>(&QWidget::update));
     connect(selectionModel(), &QItemSelectionModel::currentChanged, this, [this] {
@@ -117,17 +122,9 @@ HuntTable::HuntTable(HuntModel& cells) : cells_(cells) {
         currentDtype_ = cells_.headerData(currentIndex().column(), Qt::Horizontal).toString();
     });
     connect(&cells, &HuntModel::modelReset, this, [this] {
-        fitColumns();
+        updateGeometries();
         setCurrentIndex(cells_.indexOf(currentOperator_, currentDtype_));
     });
-}
-
-void HuntTable::fitColumns() {
-    const bool areFew = cells_.columnCount() <= mostWideColumns;
-    horizontalHeader()->setSectionResizeMode(areFew ? QHeaderView::Fixed : QHeaderView::Stretch);
-    for (int column = 0; areFew && column < cells_.columnCount(); ++column)
-        setColumnWidth(column, horizontalHeader()->defaultSectionSize());
-    updateGeometries();
 }
 
 void HuntTable::goToFinding(bool backwards) {

@@ -25,7 +25,6 @@ protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
-    void fitColumns();
     void goToFinding(bool backwards);
 
     HuntModel& cells_;

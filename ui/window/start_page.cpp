@@ -47,7 +47,9 @@ StartPage::StartPage(QAction* open, QAction* paste, QAction* compare, QAction* h
     buttons->addWidget(buttonFor(paste, "Paste a snippet"));
     buttons->addWidget(buttonFor(compare, "Compare saved tensors"));
     buttons->addWidget(buttonFor(hunt, "Hunt for new bugs"));
-    buttons->addWidget(new QLabel("or drop files on this window"), 1);
+    auto* dropHint = new QLabel("or drop files on this window");
+    dropHint->setMinimumWidth(1); // The window is never narrower than its widest page.
+    buttons->addWidget(dropHint, 1);
     setFocusProxy(openButton);
 
     EntryList* gallery = new Gallery;
