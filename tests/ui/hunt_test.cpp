@@ -202,6 +202,10 @@ void HuntTest::asksBeforeRunningAStrangersHit() {
     user.willChoose({saveAsJson(user, foreign)});
     user.trigger("openHunt");
     user.settle();
+    user.choose("python", "Automatic");
+    user.click("resumeHunt");
+    QVERIFY(user.notices.last().contains("Choose one that has torch 1.0"));
+    user.choose("python", systemPython);
     user.willAnswer("Run it");
     QTest::keyClick(&user.find<QListWidget>("huntHits"), Qt::Key_Return);
     user.settle();

@@ -96,6 +96,10 @@ QString MainWindow::warningBeforeRunning(const QString& what) const {
 }
 
 void MainWindow::resumeHunt() {
+    if (pythonForHunt().empty()) // Which would mean the hunt's own.
+        return showProblem(this, "The hunt's interpreter is not on this machine. Choose one that has torch " +
+                                     fromUtf8(huntRunner_->view()->hunt.torchVersion) +
+                                     " under Python in the toolbar.");
     const HuntSettings settings = huntRunner_->view()->hunt.settings;
     const QString warning =
         warningBeforeRunning(settings.callsFile.empty() ? "torch's samples" : fromUtf8(settings.callsFile));
