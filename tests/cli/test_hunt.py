@@ -125,7 +125,8 @@ def test_an_operator_that_refuses_every_call_is_not_clean(sleuth):
 
 def test_finds_the_known_bugs_of_torch_1_13_and_spares_their_lookalikes(sleuth):
     sleuth.needs_torch((1, 13), (1, 14))
-    result = sleuth.hunt("--ops", "linalg.lstsq,as_strided_scatter,sgn,*_loss,*empty*", "--dtypes", "float", "--no-edges")
+    operators = "linalg.lstsq,as_strided_scatter,sgn,*_loss,*empty*"
+    result = sleuth.hunt("--ops", operators, "--dtypes", "float", "--no-edges")
     assert [(hit["call"]["op"], hit["call"]["mode"], hit["kind"]) for hit in result.json["hits"]] == [
         ("as_strided_scatter", "backward", "uninitialized"), ("linalg.lstsq", "forward", "uninitialized")]
     assert cell_of(result, "linalg.lstsq.grad_oriented")["hits"] == ["linalg_lstsq-uninitialized"]

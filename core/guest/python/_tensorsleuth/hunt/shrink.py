@@ -73,9 +73,8 @@ def _plainer_values(call: Call, place: int) -> Iterator[Step]:
     operand = call.operands()[place]
     if operand.values is None or not operand.is_dense or not operand.values.numel():
         return
-    is_number = operand.dtype.is_floating_point or operand.dtype.is_complex
-    # Other integers could be indices that no longer fit.
-    if is_number or operand.dtype not in (torch.int64, torch.int32) or operand.values.min() < 0 and not place:
+    # Other values might not fit where these are indices.
+    if operand.dtype not in (torch.int64, torch.int32) or not (place or resizing.may_be_indices(operand)):
         yield _replacing(call, operand, lambda old: old.holding(torch.ones(old.shape)))
         yield _replacing(call, operand, lambda old: old.holding(counting(old.shape, old.dtype)))
     if operand.dtype.is_floating_point and operand.values.numel() <= _MOST_VALUES_TO_ROUND:
