@@ -12,6 +12,13 @@
 namespace sleuth {
 namespace {
 
+std::string withSeparators(std::uint64_t count) {
+    std::string digits = std::to_string(count);
+    for (auto place = std::ssize(digits) - 3; place > 0; place -= 3)
+        digits.insert(static_cast<std::size_t>(place), ",");
+    return digits;
+}
+
 /// An operator takes about as long in one dtype as in another, and operators differ a thousandfold.
 std::optional<double> estimateSecondsLeft(const std::vector<Cell>& cells) {
     std::map<std::string_view, std::vector<double>> secondsByOperator;
@@ -54,8 +61,7 @@ std::vector<std::string> gapsIn(const Hunt& hunt, const HuntSummary& summary) {
     };
     std::vector<std::string> gaps;
     if (summary.cellsDone < hunt.cells.size())
-        gaps.push_back(fmt::format("only {} of {} are done", summary.cellsDone,
-                                   describeCount(hunt.cells.size(), "operator-dtype pair")));
+        gaps.push_back(fmt::format("only {} of {} {} done", withSeparators(summary.cellsDone), describeCount(hunt.cells.size(), "operator-dtype pair"), summary.cellsDone == 1 ? "is" : "are"));
     if (hunt.shards.numbers.size() > 1 && !hunt.shards.areAll())
         gaps.push_back(missingShards(hunt.shards));
     if (const auto doubtful = count(Cell::State::Doubtful))
@@ -70,10 +76,7 @@ std::vector<std::string> gapsIn(const Hunt& hunt, const HuntSummary& summary) {
 } // namespace
 
 std::string describeCount(std::uint64_t count, std::string_view noun) {
-    std::string digits = std::to_string(count);
-    for (auto place = std::ssize(digits) - 3; place > 0; place -= 3)
-        digits.insert(static_cast<std::size_t>(place), ",");
-    return fmt::format("{} {}{}", digits, noun, count == 1 ? "" : "s");
+    return fmt::format("{} {}{}", withSeparators(count), noun, count == 1 ? "" : "s");
 }
 
 std::string_view nameOf(HuntVerdict verdict) {

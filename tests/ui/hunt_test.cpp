@@ -68,7 +68,8 @@ void HuntTest::findsARealBugAndOpensItAsACase() {
     goToHunt(user);
     auto& table = user.find<QTableView>("huntCells");
     const QAbstractItemModelTester tester(table.model());
-    fillIn(user, "huntOperators", "linalg.lstsq, add");
+    fillIn(user, "huntOperators", "linalg.lstsq, add, abs");
+    fillIn(user, "huntSkipped", "abs");
     fillIn(user, "huntDtypes", "float32");
     user.click("huntEdgeCases");
     user.trigger("startHunt");
@@ -76,6 +77,7 @@ void HuntTest::findsARealBugAndOpensItAsACase() {
     QCOMPARE(user.text("huntWord"), "Found");
     QCOMPARE(user.rows("huntCells").mid(0, 2), QStringList({"=", "U"}));
     QVERIFY(user.rows("huntHits").first().contains(": uninitialized\nlinalg.lstsq"));
+    QCOMPARE(user.rows("huntLeftOut"), QStringList{"abs\nit was to be skipped"});
     QVERIFY(!user.find<QAction>("resumeHunt").isEnabled());
     const QString script = user.find<QPlainTextEdit>("huntScript").toPlainText();
     QVERIFY(script.contains("lstsq"));

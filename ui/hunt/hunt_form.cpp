@@ -28,12 +28,14 @@ QString asTyped(const std::vector<std::string>& words) {
 
 HuntForm::HuntForm()
     : operators_(field("huntOperators", "Names or patterns, with commas between them")),
+      skipped_(field("huntSkipped", "Names or patterns of operators to leave out")),
       dtypes_(field("huntDtypes", "Such as float32, int64")),
       calls_(field("huntCalls", "A Python file of your own calls, in place of the samples that ship with torch")),
       edgeCases_(new QCheckBox("Edge cases")),
-      budget_(counter("huntBudget", 0, 99'999, "No cell is begun after this long. Resume goes on from there.")),
+      budget_(counter("huntBudget", 0, 99'999, "No pair is begun after this long. Resume goes on from there.")),
       seed_(seedField("huntSeed", "Another seed gives other values in the samples")) {
     operators_->setPlaceholderText("All, or such as linalg.*, add");
+    skipped_->setPlaceholderText("None");
     dtypes_->setPlaceholderText("All");
     calls_->setPlaceholderText("torch's samples");
     calls_->setClearButtonEnabled(true);
@@ -51,7 +53,7 @@ HuntForm::HuntForm()
         if (const QString path = askForFile(this, "Choose a file of calls", calls_->text()); !path.isEmpty())
             calls_->setText(path);
     });
-    for (QLineEdit* edit : {operators_, dtypes_, calls_, seed_})
+    for (QLineEdit* edit : {operators_, skipped_, dtypes_, calls_, seed_})
         connect(edit, &QLineEdit::returnPressed, this, &HuntForm::submitted);
 
     auto* layout = new QHBoxLayout(this);
@@ -63,6 +65,7 @@ HuntForm::HuntForm()
         layout->addWidget(control, stretch);
     };
     add("Operators", operators_, 3);
+    add("Skip", skipped_, 1);
     add("Dtypes", dtypes_, 2);
     add("Calls", calls_, 2);
     layout->addWidget(choose);
@@ -74,6 +77,7 @@ HuntForm::HuntForm()
 
 void HuntForm::take(const HuntSettings& settings) {
     operators_->setText(asTyped(settings.operators));
+    skipped_->setText(asTyped(settings.skipped));
     dtypes_->setText(asTyped(settings.dtypes));
     calls_->setText(fromUtf8(settings.callsFile));
     edgeCases_->setChecked(settings.addsEdgeCases);
@@ -82,7 +86,8 @@ void HuntForm::take(const HuntSettings& settings) {
 
 HuntRequest HuntForm::request() const {
     return {.settings = {.operators = splitList(operators_->text().toStdString()),
-                         .dtypes = splitList(dtypes_->text().toStdString()),
+                         .skipped = splitList(skipped_->text().toStdString()),
+.dtypes = splitList(dtypes_->text().toStdString()),
                          .callsFile = calls_->text().toStdString(),
                          .addsEdgeCases = edgeCases_->isChecked(),
                          .seed = seed_->text().toUInt()},

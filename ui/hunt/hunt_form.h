@@ -26,6 +26,7 @@ Q_SIGNALS:
 
 private:
     QLineEdit* operators_;
+    QLineEdit* skipped_;
     QLineEdit* dtypes_;
     QLineEdit* calls_;
     QCheckBox* edgeCases_;
