@@ -12,6 +12,8 @@
 
 #include <fmt/core.h>
 
+namespace fs = std::filesystem;
+
 namespace sleuth {
 namespace {
 
@@ -47,9 +49,15 @@ HuntResult merge(const HuntOptions& options) {
 void checkJsonPath(const HuntOptions& options) {
     if (options.jsonPath.empty() || options.jsonPath == "-")
         return;
-    checkWritable(options.jsonPath, options.request.settings.callsFile);
-    for (const std::string& shard : options.shardsToMerge)
-        if (std::error_code ignored; std::filesystem::equivalent(options.jsonPath, shard, ignored))
+    const fs::path path = fs::absolute(options.jsonPath).lexically_normal();
+    const fs::path& folder = options.request.folder;
+    const bool isInFolderToCome =
+        !folder.empty() && !fs::exists(folder) && fs::absolute(folder / path.filename()).lexically_normal() == path;
+    if (!isInFolderToCome)
+        checkWritable(options.jsonPath, options.request.settings.callsFile);
+    std::error_code ignored;
+    for (const fs::path shard : options.shardsToMerge)
+        if (fs::equivalent(path, shard, ignored) || fs::equivalent(path, shard / huntFileName, ignored))
             throw std::runtime_error(fmt::format("cannot write {}: it is one of the shards", options.jsonPath));
 }
 

@@ -1,7 +1,6 @@
 #include "core/hunt/catalog.h"
 
 #include "core/run/scenario.h"
-#include "core/run/workspace.h"
 
 #include <fmt/format.h>
 #include <fnmatch.h>
@@ -11,28 +10,34 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <filesystem>
 #include <map>
 
 namespace sleuth {
 namespace {
 
-std::vector<std::string> tidied(const std::vector<std::string>& names,
-                                const std::map<std::string, std::string>& aliases) {
-    std::set<std::string> tidy;
-    for (std::string name : names) {
-        name.erase(0, name.find_first_not_of(" \t"));
-        name.erase(name.find_last_not_of(" \t\r\n") + 1);
-        if (constexpr std::string_view prefix = "torch."; name.starts_with(prefix))
-            name.erase(0, prefix.size());
-        tidy.insert(aliases.contains(name) ? aliases.at(name) : name);
-    }
-    return {tidy.begin(), tidy.end()};
+constexpr const char* torchPrefix = "torch.";
+
+std::string trimmed(std::string name) {
+    name.erase(name.find_last_not_of(" \t\r\n") + 1);
+    return name.erase(0, name.find_first_not_of(" \t"));
+}
+
+std::string properDtype(std::string name) {
+    static const std::map<std::string, std::string> aliases{
+        {"float", "float32"},    {"double", "float64"},     {"half", "float16"},
+        {"long", "int64"},       {"int", "int32"},          {"short", "int16"},
+        {"cfloat", "complex64"}, {"cdouble", "complex128"}, {"chalf", "complex32"}};
+    name.erase(0, name.starts_with(torchPrefix) ? std::strlen(torchPrefix) : 0);
+    return aliases.contains(name) ? aliases.at(name) : name;
 }
 
 bool matches(const std::string& pattern, const ListedOperator& listed) {
-    return ::fnmatch(pattern.c_str(), listed.name.c_str(), 0) == 0 ||
-           ::fnmatch(pattern.c_str(), listed.family.c_str(), 0) == 0;
+    const std::string prefix =
+        pattern.starts_with(torchPrefix) && !listed.name.starts_with(torchPrefix) ? torchPrefix : "";
+    return ::fnmatch(pattern.c_str(), (prefix + listed.name).c_str(), 0) == 0 ||
+           ::fnmatch(pattern.c_str(), (prefix + listed.family).c_str(), 0) == 0;
 }
 
 std::string hintFor(const std::string& pattern, const std::vector<ListedOperator>& operators) {
@@ -88,8 +93,7 @@ std::vector<LeftOut> takeLeftOut(std::vector<ListedOperator>& operators) {
     return leftOut;
 }
 
-std::string digestOf(const std::vector<ListedOperator>& operators, const std::string& callsFile) {
-    std::string text = callsFile.empty() ? "" : readFile(callsFile);
+std::string digestOf(const std::vector<ListedOperator>& operators, std::string text) {
     for (const ListedOperator& listed : operators)
         text += fmt::format("\n{} {}", listed.name, fmt::join(listed.dtypes, " "));
     return fmt::format("{:016x}", XXH64(text.data(), text.size(), 0));
@@ -98,28 +102,20 @@ std::string digestOf(const std::vector<ListedOperator>& operators, const std::st
 } // namespace
 
 HuntSettings normalized(HuntSettings settings) {
-    settings.operators = tidied(settings.operators, {});
-    settings.skipped = tidied(settings.skipped, {});
-    settings.dtypes = tidied(settings.dtypes, {{"float", "float32"},
-                                               {"double", "float64"},
-                                               {"half", "float16"},
-                                               {"long", "int64"},
-                                               {"int", "int32"},
-                                               {"short", "int16"},
-                                               {"cfloat", "complex64"},
-                                               {"cdouble", "complex128"},
-                                               {"chalf", "complex32"}});
+    for (auto* names : {&settings.operators, &settings.skipped, &settings.dtypes})
+        std::ranges::transform(*names, names->begin(), trimmed);
+    std::ranges::transform(settings.dtypes, settings.dtypes.begin(), properDtype);
     if (!settings.callsFile.empty())
         settings.callsFile = std::filesystem::absolute(settings.callsFile).lexically_normal();
     return settings;
 }
 
-void planCells(Hunt& hunt, std::vector<ListedOperator> operators) {
+void planCells(Hunt& hunt, std::vector<ListedOperator> operators, const std::string& digestOfSources) {
     std::ranges::sort(operators, {}, &ListedOperator::name);
     keepChosenOperators(operators, hunt.settings);
     hunt.leftOut = takeLeftOut(operators);
     keepChosenDtypes(operators, hunt.settings.dtypes);
-    hunt.catalog = digestOf(operators, hunt.settings.callsFile);
+    hunt.catalog = digestOf(operators, digestOfSources);
     hunt.cells.clear();
     int dealt = 0;
     for (const ListedOperator& listed : operators)

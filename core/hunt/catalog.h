@@ -15,13 +15,12 @@ struct ListedOperator {
     std::string leftOut;
 };
 
-/// In one spelling and order, so that equal wishes give equal settings: no "torch." in front, and "float32" for
-/// "float".
+/// Without blanks around names, with "float32" for "torch.float", and with the whole path of the calls.
 [[nodiscard]] HuntSettings normalized(HuntSettings settings);
 
 /// Sets the cells, all pending, what is left out, and the catalog's digest, from the hunt's settings and shards.
 /// Throws CannotRun if a pattern or a dtype chooses nothing.
-void planCells(Hunt& hunt, std::vector<ListedOperator> operators);
+void planCells(Hunt& hunt, std::vector<ListedOperator> operators, const std::string& digestOfSources);
 
 /// The most used dtypes first, one of each kind, so that a hunt on a budget meets every operator.
 void sortCells(std::vector<Cell>& cells);

@@ -43,15 +43,18 @@ std::string effectIn(const Case& found, const Hit& hit) {
 } // namespace
 
 std::string OriginNamer::workingOperatorIn(const nlohmann::json& stack) {
+    const std::lock_guard lock(mutex_);
+    const auto [entry, isNew] = known_.try_emplace(stack.dump());
+    if (!isNew)
+        return entry->second;
     std::vector<heap::NativeFrame> frames;
     for (const nlohmann::json& frame : stack) {
         frames.push_back({.address = frame.at(1)});
         frame.at(0).get<std::string>().copy(frames.back().module.data(), frames.back().module.size() - 1);
     }
-    const std::lock_guard lock(mutex_);
     const std::vector<std::string> operators = operatorsIn(symbolizer_.stackOf(frames));
     const auto working = std::ranges::find_if_not(operators, onlyProvides);
-    return working == operators.end() ? "" : *working;
+    return entry->second = working == operators.end() ? "" : *working;
 }
 
 Hit OriginNamer::hitFor(const nlohmann::json& examined, const std::string& family) {

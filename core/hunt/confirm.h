@@ -24,6 +24,8 @@ private:
 
     std::mutex mutex_;
     Symbolizer symbolizer_;
+    /// By stack. Naming a frame searches all of a library's symbols.
+    std::map<std::string, std::string> known_;
 };
 
 /// Runs scripts as `tensorsleuth run` does, in processes that know nothing of the hunt. Safe to share between threads.

@@ -108,10 +108,12 @@ struct Cell {
     bool done = false;
     /// Calls that ran under every fill, or that crashed or hung.
     std::uint64_t tested = 0;
-    /// Calls that raised an error in the baseline, as many edge cases do. They were not tested.
+    /// Calls that raised an error under every fill, as many edge cases do. They were not tested.
     std::uint64_t refused = 0;
-    /// Tested calls that a fill changed, or that crashed or hung. A few of each kind are confirmed.
+    /// Tested calls that a fill changed, or that crashed or hung.
     std::uint64_t suspects = 0;
+    /// Suspects that came after too many of their kind.
+    std::uint64_t unexamined = 0;
     double seconds = 0;
     /// The names of the hits that its confirmed calls belong to.
     std::set<std::string> hits;
@@ -139,7 +141,8 @@ struct Hunt {
     /// The interpreter's path.
     std::string python;
     std::string torchVersion;
-    /// A digest of the operators and dtypes of all shards, and of the calls file: what tells one hunt from another.
+    /// A digest of the operators and dtypes of all shards, and of the user's Python code: what tells one hunt from
+    /// another.
     std::string catalog;
     /// One for each dtype that an operator supports, in the order in which they are hunted: dtype by dtype.
     std::vector<Cell> cells;

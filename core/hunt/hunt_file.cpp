@@ -51,6 +51,7 @@ Json jsonOf(const Cell& cell) {
             {"tested", cell.tested},
             {"refused", cell.refused},
             {"suspects", cell.suspects},
+            {"unexamined", cell.unexamined},
             {"seconds", std::round(cell.seconds * 1e3) / 1e3},
             {"hits", cell.hits},
             {"doubts", std::move(doubts)},
@@ -112,6 +113,7 @@ Cell readCell(const ReadJson& json, const std::set<std::string>& hitNames) {
               .tested = countAt(json, "tested"),
               .refused = countAt(json, "refused"),
               .suspects = countAt(json, "suspects"),
+              .unexamined = countAt(json, "unexamined"),
               .seconds = std::clamp(json.at("seconds").get<double>(), 0.0, 1e9),
               .hits = json.at("hits"),
               .problem = json.at("problem")};

@@ -85,17 +85,18 @@ private:
                                         hunt_.torchVersion, hunt_.python, version));
         Hunt planned{
             .settings = hunt_.settings, .shards = hunt_.shards, .python = hunt_.python, .torchVersion = version};
-        planCells(planned, std::move(operators));
+        planCells(planned, std::move(operators), catalog.value("sources", ""));
         const auto samePair = [](const Cell& one, const Cell& other) {
             return one.op == other.op && one.dtype == other.dtype;
         };
         if (!request_.resumes)
             hunt_ = std::move(planned);
         else if (planned.catalog != hunt_.catalog || !std::ranges::equal(planned.cells, hunt_.cells, samePair))
-            throw CannotRun(
-                fmt::format("{} changed since the hunt in {} began; start a new one",
-                            hunt_.settings.callsFile.empty() ? "the operators have" : "the file of calls has",
-                            request_.folder.string()));
+            throw CannotRun(fmt::format("{} changed since the hunt in {} began; start a new one",
+                                        hunt_.settings.callsFile.empty()
+                                            ? "the operators have"
+                                            : "the file of calls, or a module that it imports, has",
+                                        request_.folder.string()));
     }
 
     void workThroughCells() {
@@ -156,6 +157,7 @@ private:
         cell.tested = swept.at("tested");
         cell.refused = swept.at("refused");
         cell.suspects = swept.at("suspects");
+        cell.unexamined = cell.suspects - swept.at("examined").size();
         cell.problem = swept.at("problem");
         for (const nlohmann::json& examined : swept.at("examined")) {
             const CallName call{cell.op, cell.dtype, examined.at("mode"), examined.at("edge"),

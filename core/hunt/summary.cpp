@@ -61,7 +61,9 @@ std::vector<std::string> gapsIn(const Hunt& hunt, const HuntSummary& summary) {
     };
     std::vector<std::string> gaps;
     if (summary.cellsDone < hunt.cells.size())
-        gaps.push_back(fmt::format("only {} of {} {} done", withSeparators(summary.cellsDone), describeCount(hunt.cells.size(), "operator-dtype pair"), summary.cellsDone == 1 ? "is" : "are"));
+        gaps.push_back(fmt::format("only {} of {} {} done", withSeparators(summary.cellsDone),
+                                   describeCount(hunt.cells.size(), "operator-dtype pair"),
+                                   summary.cellsDone == 1 ? "is" : "are"));
     if (hunt.shards.numbers.size() > 1 && !hunt.shards.areAll())
         gaps.push_back(missingShards(hunt.shards));
     if (const auto doubtful = count(Cell::State::Doubtful))
@@ -116,8 +118,10 @@ std::string describe(const Cell& cell) {
         return "not tested yet";
     if (cell.state() == Cell::State::NoSamples)
         return "it has no samples in this dtype";
-    return fmt::format("{} tested, {} refused, {}{}", describeCount(cell.tested, "call"), cell.refused,
-                       describeCount(cell.suspects, "suspect"), cell.problem.empty() ? "" : "; " + cell.problem);
+    return fmt::format("{} tested, {} refused, {}{}{}", describeCount(cell.tested, "call"), cell.refused,
+                       describeCount(cell.suspects, "suspect"),
+                       cell.unexamined > 0 ? fmt::format(" ({} not examined)", cell.unexamined) : "",
+                       cell.problem.empty() ? "" : "; " + cell.problem);
 }
 
 std::string describeCells(const std::vector<const Cell*>& cells) {

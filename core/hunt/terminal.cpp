@@ -65,6 +65,8 @@ std::string huntReport(const Hunt& hunt, const std::filesystem::path& folder, co
     for (const Cell& cell : hunt.cells) {
         for (const Doubt& doubt : cell.doubts)
             doubted[doubt.reason].push_back(&cell);
+        if (cell.unexamined > 0)
+            doubted["some were not examined, after others of their kind"].push_back(&cell);
         if (!cell.problem.empty() || cell.state() == Cell::State::NoSamples)
             untested[cell.problem.empty() ? "there are no samples" : cell.problem].push_back(&cell);
     }

@@ -1,5 +1,6 @@
 #include "core/memcheck/weigh.h"
 
+#include "core/analysis/faults.h"
 #include "core/analysis/verdict.h"
 #include "core/memcheck/errors.h"
 #include "core/memcheck/words.h"
@@ -162,12 +163,8 @@ std::string withoutAllClear(const std::string& reason) {
 } // namespace
 
 void weigh(MemcheckEvidence evidence, Case& found) {
-    bool hadFault = false;
-    bool hadMemoryFault = false;
-    forEachFinding(found, [&](const auto& finding) {
-        hadFault |= isFault(finding);
-        hadMemoryFault |= isMemoryCause(finding.cause);
-    });
+    const bool hadFault = hasFault(found);
+    const bool hadMemoryFault = hasMemoryFinding(found);
     const MemcheckEvidence& kept = found.memcheck.emplace(std::move(evidence));
     const std::vector<Concern> concerns = Scales(kept, found).concerns();
     const std::string shortfall = asClause(describeObstacle(kept));

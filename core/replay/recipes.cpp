@@ -1,5 +1,7 @@
 #include "core/replay/recipes.h"
 
+#include "core/analysis/faults.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -12,9 +14,7 @@ namespace {
 constexpr std::size_t longestPath = 200;
 
 bool hasCause(const Case& found, Cause cause) {
-    bool has = false;
-    forEachFinding(found, [&](const auto& finding) { has |= finding.cause == cause; });
-    return has;
+    return hasFinding(found, [cause](const auto& finding) { return finding.cause == cause; });
 }
 
 std::vector<std::string> threadVariables(unsigned threads) {

@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from conftest import SYSTEM_PYTHON, make_sleuth
+from conftest import SYSTEM_PYTHON, make_sleuth, torch_version
 
 FAULTY = Path(__file__).parent / "hunted/faulty_operators.py"
 
@@ -25,21 +25,28 @@ def faulty(tmp_path_factory):
 
 
 @pytest.mark.parametrize("op, kind, edge, origin", [
-    ("skips_last_row", "uninitialized", "", "faulty_operators.py:14"),
+    ("skips_last_row", "uninitialized", "", "faulty_operators.py:15"),
     ("reads_past_the_end", "out-of-bounds", "", "an argument"),
-    ("writes_past_the_end", "out-of-bounds", "", "faulty_operators.py:29"),
-    ("reads_freed", "use-after-free", "", "faulty_operators.py:35"),
-    ("steers_a_branch", "uninitialized", "", "faulty_operators.py:39"),
+    ("writes_past_the_end", "out-of-bounds", "", "faulty_operators.py:30"),
+    ("reads_freed", "use-after-free", "", "faulty_operators.py:36"),
+    ("steers_a_branch", "uninitialized", "", "faulty_operators.py:40"),
     ("fills_half_of_its_argument", "uninitialized", "", "an argument"),
-    ("sums_in_a_loop", "uninitialized", "a dimension of zero", "faulty_operators.py:47"),
-    ("needs_two_rows", "uninitialized", "a dimension of one", "faulty_operators.py:54"),
-    ("forgets_the_tail", "uninitialized", "a size just off a vector width", "faulty_operators.py:58"),
+    ("sums_in_a_loop", "uninitialized", "a dimension of zero", "faulty_operators.py:48"),
+    ("needs_two_rows", "uninitialized", "a dimension of one", "faulty_operators.py:55"),
+    ("forgets_the_tail", "uninitialized", "a size just off a vector width", "faulty_operators.py:59"),
     ("ignores_strides", "uninitialized", "input", "an argument"),
-    ("knows_one_format", "uninitialized", "channels-last", "faulty_operators.py:68"),
+    ("knows_one_format", "uninitialized", "channels-last", "faulty_operators.py:69"),
     ("does_not_wrap", "out-of-bounds", "negative indices", "an argument"),
-    ("takes_a_permutation", "uninitialized", "repeated indices", "faulty_operators.py:81"),
-    ("scales_unwritten", "uninitialized", "beta=0", "faulty_operators.py:85"),
-    ("TrustsItsGradient", "uninitialized", "gradients", "faulty_operators.py:95"),
+    ("takes_a_permutation", "uninitialized", "repeated indices", "faulty_operators.py:82"),
+    ("scales_unwritten", "uninitialized", "beta=0", "faulty_operators.py:86"),
+    ("TrustsItsGradient", "uninitialized", "gradients", "faulty_operators.py:96"),
+    ("FailsInTraining", "uninitialized", "", "faulty_operators.py:134"),
+    ("LosesItsWeightsGradient", "uninitialized", "", "faulty_operators.py:128"),
+    ("hides_a_hole", "uninitialized", "", "faulty_operators.py:116"),
+    ("overruns_what_it_keeps", "out-of-bounds", "", "faulty_operators.py:151"),
+    ("returns_a_status", "uninitialized", "", "an argument"),
+    ("raises_on_zeros", "uninitialized", "", "faulty_operators.py:162"),
+    ("has_three_faults", "use-after-free", "", "faulty_operators.py:166"),
     ("crashes_once", "crash", "", "SIGSEGV"),
     ("hangs_once", "hang", "", "hangs_once"),
 ])
@@ -77,7 +84,7 @@ def test_run_blames_the_line_behind_a_script(faulty):
     sleuth, result = faulty
     diagnosis = sleuth.run(f"hunt-1/{hits_of(result, 'sums_in_a_loop')[0]['name']}.py")
     culprit = diagnosis.capture("result")["findings"][0]["culprit"]
-    assert (Path(culprit["file"]).name, culprit["line"]) == (FAULTY.name, 47)
+    assert (Path(culprit["file"]).name, culprit["line"]) == (FAULTY.name, 48)
 
 
 def test_correct_operators_are_quiet_whatever_they_draw_or_write(any_sleuth):
@@ -102,25 +109,94 @@ def test_correct_operators_are_quiet_whatever_they_draw_or_write(any_sleuth):
             for function in (draws, uses_scratch, torch.Tensor.neg_):
                 yield partial(function, torch.randint(9, (random.randrange(2, 5), 3)).to(dtype))
             yield partial(torch.add, torch.ones(2, dtype=dtype), 1, out=torch.empty(2, dtype=dtype))
+            yield partial(torch.randint, 9, (2,), generator=torch.Generator())
+            half_written = torch.empty(4, dtype=dtype)
+            half_written[:2] = 0
+            yield partial(lambda x: x[:2].sum(), half_written)
     """)
     result = any_sleuth.hunt("--calls", "my calls.py")
     assert (result.status, result.verdict) == (0, "nothing-found"), result
-    assert [cell["state"] for cell in result.json["cells"]] == ["quiet"] * 8
+    assert [cell["state"] for cell in result.json["cells"]] == ["quiet"] * 12
     assert (any_sleuth.folder / "notes.txt").read_text() == "mine"
     assert not (any_sleuth.folder / "__pycache__").exists()
 
 
-def test_an_operator_that_refuses_every_call_is_not_clean(sleuth):
+def test_a_sample_that_raises_is_not_clean(sleuth):
     sleuth.write("calls.py", """
-        import functools, torch
+        from functools import partial
+        import torch
+
+        def runs_only_when_empty(x):
+            return x if not x.numel() else typo
+
+        class LacksBackward(torch.autograd.Function):
+            forward = staticmethod(lambda context, x: x.clone())
+
         def calls(dtype):
-            yield functools.partial(torch.neg, torch.ones(2))
-            yield functools.partial(torch.relu, torch.ones(2), typo=1)
+            yield partial(torch.neg, torch.ones(2))
+            yield partial(torch.argmax, torch.ones(2, requires_grad=True))
+            yield partial(torch.Tensor.to_sparse, torch.ones(2, requires_grad=True))
+            yield partial(torch.relu, torch.ones(2))
+            yield partial(torch.relu, torch.ones(2), typo=1)
+            yield partial(runs_only_when_empty, torch.ones(2))
+            yield partial(LacksBackward.apply, torch.ones(2, requires_grad=True))
+            yield partial(reversed, [1])
     """)
     result = sleuth.hunt("--calls", "calls.py")
     assert (result.status, result.verdict) == (2, "inconclusive")
-    assert cell_of(result, "relu")["state"] == "untested"
-    assert "relu (float32): every call was refused, the first with TypeError" in result.stdout
+    assert {cell["op"]: cell["problem"].partition(":")[0] for cell in result.json["cells"] if cell["problem"]} == {
+        "relu": "a sample's forward call raised TypeError",
+        "runs_only_when_empty": "every sample's forward call raised NameError",
+        "LacksBackward": "every sample's backward call raised NotImplementedError",
+        "reversed": "every sample's forward call raised TypeError"}
+    assert "a result of type list_reverseiterator cannot be compared" in result.stdout
+
+
+def test_a_script_shows_the_fault_and_not_a_misuse(sleuth):
+    """So it is stable once the fault is mended. The file has the name of a variable in scripts."""
+    source = """
+        from functools import partial
+        import torch
+
+        def copy(source, target, count, clears=False):
+            target[:min(count, len(source)) // 4 * 4] = 1
+            target[:min(count, len(source)) if clears and MENDED else 0] = 1
+
+        MENDED = False
+
+        def calls(dtype):
+            yield partial(copy, torch.ones(13), torch.empty(13), 13, clears=True)
+    """
+    sleuth.write("a.py", source)
+    hit, = sleuth.hunt("--calls", "a.py", "--no-edges").json["hits"]
+    assert hit["call"]["arguments"] == "(<1>, <1>, 1, clears=True)"
+    sleuth.write("a.py", source.replace("MENDED = False", "MENDED = True"))
+    assert sleuth.run(f"hunt-1/{hit['name']}.py").verdict == "stable"
+
+
+def test_each_function_has_a_name_of_its_own(any_sleuth):
+    any_sleuth.needs_torch()
+    for module in ("left", "right"):
+        any_sleuth.write(f"{module}.py", "def scale(x): return x")
+    any_sleuth.write("calls.py", """
+        from functools import partial
+        import torch, left, right
+
+        encoder, decoder = torch.nn.Sequential(), torch.nn.Sequential()
+        functions = [left.scale, right.scale, encoder, decoder, torch.nn.Tanh().forward, lambda x: x]
+        functions.append(lambda x: -x)
+        if hasattr(getattr(torch, "library", None), "custom_op"):
+            def twice(x: torch.Tensor) -> torch.Tensor:
+                return x * 2
+            functions.append(torch.library.custom_op("mine::twice", twice, mutates_args=()))
+
+        def calls(dtype):
+            return [partial(function, torch.ones(1)) for function in functions]
+    """)
+    listed = any_sleuth.command("hunt", "--python", any_sleuth.python, "--calls", "calls.py", "--list")
+    names = ["Tanh.forward", "decoder", "encoder", "lambda_5", "lambda_6", "left.scale", "right.scale"]
+    names += ["mine::twice"] if torch_version(any_sleuth.python) >= (2, 4) else []
+    assert listed.stdout.split()[::2] == sorted(names), listed
 
 
 def test_finds_the_known_bugs_of_torch_1_13_and_spares_their_lookalikes(sleuth):

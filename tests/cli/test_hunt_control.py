@@ -1,6 +1,5 @@
 """Stopping, resuming, splitting and merging a hunt, and its errors."""
 import json
-import shutil
 import signal
 import subprocess
 import time
@@ -138,13 +137,19 @@ def test_a_stopped_hunt_keeps_its_hits_and_leaves_no_process(hunted, sleuth, end
     assert essence(sleuth.hunt("--resume", "hunt-1", python=None)) == essence(hunted[1])
 
 
-def test_a_hunt_does_not_go_on_over_changed_calls(hunted, sleuth):
-    shutil.copytree(hunted[0].folder / "whole", sleuth.folder / "whole")
-    stored = sleuth.folder / "whole/hunt.json"
-    stored.write_text(stored.read_text().replace(str(hunted[0].folder), str(sleuth.folder)))
-    sleuth.write("calls.py", CALLS.replace("empty_like", "zeros_like"))
-    result = sleuth.hunt("--resume", "whole", python=None)
-    assert result.status == 2 and "the file of calls has changed" in result.stderr
+def test_a_hunt_does_not_go_on_over_changed_code(sleuth):
+    sleuth.write("kernels.py", "GAIN = 1")
+    sleuth.write("calls.py", CALLS + "\n    import kernels")
+    assert sleuth.hunt("--calls", "calls.py", "--budget", "0.001").json["complete"] is False
+    sleuth.write("kernels.py", "GAIN = 2")
+    result = sleuth.hunt("--resume", "hunt-1", python=None)
+    assert result.status == 2 and "a module that it imports, has changed" in result.stderr
+
+
+def test_json_may_go_into_the_new_folder(hunted):
+    sleuth, whole = hunted
+    sleuth.command("hunt", "--merge", "whole", "-o", "copy", "--json", "copy/result.json")
+    assert json.loads((sleuth.folder / "copy/result.json").read_text()) == whole.json
 
 
 def test_a_hunt_is_never_overwritten(hunted):
@@ -158,6 +163,7 @@ def test_a_hunt_is_never_overwritten(hunted):
     (["--shard", "0/4"], "I from 1 to N"),
     (["--budget", "soon"], "`soon` is no length of time"),
     (["--resume", "whole", "--seed", "1"], "excludes"),
+    (["--merge", "part1", "part2", "--json", "part1/hunt.json"], "it is one of the shards"),
     (["--resume", "nowhere"], "nowhere: No such file"),
     (["--calls", "missing.py"], "no file of calls `"),
     (["--calls", "calls.py", "--json", "calls.py"], "cannot write calls.py"),

@@ -15,11 +15,13 @@ Cell quiet(const std::string& op, const std::string& dtype = "float32", double s
 
 Hunt planned(const Shards& shards, const HuntSettings& settings = {}) {
     Hunt hunt{.settings = normalized(settings), .shards = shards};
-    planCells(hunt, {{"div.floor", "div", {"float32", "int64"}},
-                     {"add", "add", {"bool", "float32"}},
-                     {"empty", "empty", {"float32"}, "undefined"},
-                     {"nn.functional.gelu", "nn.functional.gelu", {"float32"}},
-                     {"div.trunc", "div", {"int64"}}});
+    planCells(hunt,
+              {{"div.floor", "div", {"float32", "int64"}},
+               {"add", "add", {"bool", "float32"}},
+               {"empty", "empty", {"float32"}, "undefined"},
+               {"nn.functional.gelu", "nn.functional.gelu", {"float32"}},
+               {"div.trunc", "div", {"int64"}}},
+              "");
     return hunt;
 }
 
@@ -54,6 +56,12 @@ TEST(HuntPlan, ANameChoosesItsVariants) {
                 testing::ElementsAre("div.floor int64", "div.trunc int64"));
 }
 
+TEST(HuntPlan, ANameMayItselfBeginWithTorch) {
+    Hunt hunt{.settings = normalized({.operators = {"torch.ops.*"}})};
+    planCells(hunt, {{"torch.ops.a", "torch.ops.a", {"bool"}}, {"b", "b", {"bool"}}}, "");
+    EXPECT_THAT(pairsOf(hunt), testing::ElementsAre("torch.ops.a bool"));
+}
+
 TEST(HuntPlan, SaysWhyAChoiceLeavesNothing) {
     EXPECT_THAT([] { planned({}, {.operators = {"gelu"}}); },
                 testing::ThrowsMessage<std::runtime_error>(HasSubstr("did you mean `nn.functional.gelu`")));
@@ -65,11 +73,13 @@ TEST(HuntSummary, FindsNothingOnlyIfEverythingWasTested) {
     const Hunt clean{.torchVersion = "2.0", .cells = {quiet("add"), quiet("mul")}};
     EXPECT_EQ(summarize(clean).verdict, HuntVerdict::NothingFound);
     EXPECT_EQ(summarize(clean).reason, "No hit in 2,000 calls on torch 2.0.");
-    for (const auto spoil : {+[](Hunt& hunt) { hunt.cells[0].done = false; },
-                             +[](Hunt& hunt) { hunt.cells[0].suspects = 1; },
-                             +[](Hunt& hunt) { hunt.cells[0].problem = "it raised"; },
-                             +[](Hunt& hunt) { hunt.cells[0].tested = hunt.cells[1].tested = 0; },
-                             +[](Hunt& hunt) { hunt.shards = {{1, 3}, 3}; }}) {
+    for (const auto spoil :
+         {+[](Hunt& hunt) { hunt.cells[0].done = false; }, +[](Hunt& hunt) { hunt.cells[0].suspects = 1; },
+          +[](Hunt& hunt) { hunt.cells[0].problem = "it raised"; },
+          +[](Hunt& hunt) { hunt.cells[0].tested = hunt.cells[1].tested = 0; },
+          +[](Hunt& hunt) {
+              hunt.shards = {{1, 3}, 3};
+          }}) {
         Hunt spoiled = clean;
         spoil(spoiled);
         EXPECT_EQ(summarize(spoiled).verdict, HuntVerdict::Inconclusive) << summarize(spoiled).reason;

@@ -1,5 +1,6 @@
 #include "ui/panels/verdict_banner.h"
 
+#include "core/analysis/faults.h"
 #include "core/view/finding_list.h"
 #include "core/view/window_words.h"
 #include "ui/support/plain_text.h"
@@ -73,16 +74,15 @@ void VerdictBanner::showRunning() {
 }
 
 void VerdictBanner::showVerdict(const Case& found, bool final) {
-    bool hasFault = false;
-    forEachFinding(found, [&](const auto& finding) { hasFault |= isFault(finding); });
+    const bool isFaulty = hasFault(found);
     const QString sentence = fromUtf8(inWindowWords(found.reason));
     QString advice = fromUtf8(inWindowWords(adviceFor(found)));
     if (final && !found.complete && found.verdict == Verdict::Diverges)
         advice += found.comparesFiles() ? " Not everything was compared." : " Not every factor was tested.";
     if (!final)
-        display({hasFault ? faultColour : waitingColour, hasFault ? "!" : "…"}, "So far", sentence, advice);
+        display({isFaulty ? faultColour : waitingColour, isFaulty ? "!" : "…"}, "So far", sentence, advice);
     else if (found.verdict == Verdict::Diverges)
-        display({hasFault ? faultColour : calmColour, hasFault ? "!" : "≈"}, "Diverges", sentence, advice);
+        display({isFaulty ? faultColour : calmColour, isFaulty ? "!" : "≈"}, "Diverges", sentence, advice);
     else if (found.verdict == Verdict::Stable)
         display({calmColour, "="}, found.comparesFiles() ? "Equal" : "Stable", sentence, {});
     else

@@ -57,6 +57,8 @@ constexpr std::size_t largeBytes = 256 * kibibyte;
 std::array<std::array<std::atomic<std::uint32_t>, 64 * kibibyte>, 2> countsBySize;
 /// See `Orders::keysCountBlocks`.
 std::array<std::atomic<std::uint64_t>, 2> countsSinceChange;
+/// Those blocks, where they have poison to check.
+Log<void*, 64 * kibibyte> poisonedSinceChange;
 std::span<const std::byte> lastSelected;
 ReusableBlocks reusable;
 
@@ -267,6 +269,8 @@ void* allocate(const Request& request) {
     const Lock lock;
     if (block.selected)
         lastSelected = {block.data, block.size};
+    if (orders.keysCountBlocks && block.redZoneFill != Fill::Zero)
+        poisonedSinceChange.add(block.data);
     if (blocks.insert(block))
         return block.data;
     if (!fenced)
@@ -341,6 +345,12 @@ std::uint32_t changeOrders(const Orders& orders) {
     evictAll(freedPlain);
     evictAll(freedSmallTensors);
     evictAll(freedLarge);
+    for (void* data : poisonedSinceChange.entries())
+        if (Block* survivor = blocks.find(data); survivor && !survivor->freed) {
+            checkFills(current, *survivor);
+            survivor->redZoneFill = Fill::Zero; // Else a later call would be blamed for it.
+        }
+    poisonedSinceChange.count = 0;
     current.orders = orders;
     for (auto& count : countsSinceChange)
         count = 0;

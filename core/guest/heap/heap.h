@@ -36,7 +36,7 @@ void release(void* data);
 void checkAllBlocks();
 
 /// For a process that tries one call after another. Empties the quarantines, and returns how many stray writes were
-/// found since the last change. Blocks that still live keep their red zones, and are checked once they are freed.
+/// found since the last change. Blocks that outlive a change are not checked again.
 std::uint32_t changeOrders(const Orders& orders);
 
 /// Only after `start`.

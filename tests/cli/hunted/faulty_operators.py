@@ -1,6 +1,7 @@
 """A file of calls. Each operator has one fault, which most show only in an edge case of their sample."""
 import ctypes
 import time
+import types
 from functools import partial
 
 import torch
@@ -111,7 +112,67 @@ def follows_the_clock(x):
     return torch.tensor(time.perf_counter_ns())
 
 
+def with_hole(x):
+    result = torch.empty_like(x)
+    result[:len(x) // 2], result[len(x) // 2 + 1:] = 1, 1
+    return result
+
+
+class LosesItsGradient(torch.autograd.Function):
+    @staticmethod
+    def forward(context, x):
+        return x.clone()
+
+    @staticmethod
+    def backward(context, gradient):
+        return torch.empty_like(gradient)
+
+
+class FailsInTraining(torch.autograd.Function):
+    @staticmethod
+    def forward(context, x):
+        return torch.empty_like(x) if context.needs_input_grad[0] else x.clone()
+
+    @staticmethod
+    def backward(context, gradient):
+        return gradient
+
+
+class LosesItsWeightsGradient(torch.nn.Linear):
+    def forward(self, x):
+        return {"deep": [types.SimpleNamespace(y=x.sum() * LosesItsGradient.apply(self.bias))]}
+
+
+def hides_a_hole(x):
+    return types.SimpleNamespace(y=with_hole(torch.ones(2048)))
+
+
+def overruns_what_it_keeps(x, kept=[]):
+    kept.append(torch.zeros(1))
+    ctypes.memset(kept[-1].data_ptr(), 1, 5)
+    return x
+
+
+def returns_a_status(target):
+    target[1:] = 0
+    return 0
+
+
+def raises_on_zeros(x):
+    return 1 // torch.empty((), dtype=torch.int8).item()
+
+
+def has_three_faults(fault):
+    return torch.empty(1) if fault < 2 else read_float(torch.ones(1).data_ptr())
+
+
 def calls(dtype):
+    yield partial(FailsInTraining.apply, torch.tensor(1.0, requires_grad=True))
+    for function in (LosesItsWeightsGradient(1, 1), hides_a_hole, overruns_what_it_keeps, raises_on_zeros):
+        yield partial(function, torch.tensor(1.0))
+    yield partial(returns_a_status, torch.empty(2))
+    for fault in range(3):
+        yield partial(has_three_faults, fault)
     for function in (skips_last_row, wraps_the_same_fault, reads_past_the_end, ignores_strides, needs_two_rows):
         yield partial(function, torch.randn(6, 5))
     for function in (writes_past_the_end, reads_freed, steers_a_branch, follows_the_clock):

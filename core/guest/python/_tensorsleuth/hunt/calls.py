@@ -22,7 +22,8 @@ class Gradient(NamedTuple):
     source: str
 
 
-GRADIENTS = {
+_GRADIENT_OF_SPARSE = Gradient(torch.Tensor.detach, "{0}.detach()")
+_GRADIENTS = {
     Layout.CONTIGUOUS: Gradient(torch.ones_like, "torch.ones_like({0})"),
     # What `sum()` hands back.
     Layout.EXPANDED: Gradient(lambda result: result.new_ones(()).expand(result.shape),
@@ -39,6 +40,8 @@ class Call:
     keywords: dict[str, Any]
     # How a script names the function: "torch.add", or ".view" for a method. Empty for a wrapper of torch's tests.
     spelling: str = ""
+    # From the user's file: unlike torch's operators, it may write its arguments, hold parameters, and check nothing.
+    is_own: bool = False
     mode: Mode = Mode.FORWARD
     # That of `out=`, or of the gradient. None for an `out=` without elements, which the operator must resize.
     result_layout: Layout | None = Layout.CONTIGUOUS
@@ -62,6 +65,9 @@ class Call:
 
     def replacing(self, old: Operand, new: Operand) -> Call:
         return self.map_operands(lambda operand: new if operand is old else operand)
+
+    def gradient_for(self, is_dense: bool) -> Gradient:
+        return _GRADIENTS[self.result_layout or Layout.CONTIGUOUS] if is_dense else _GRADIENT_OF_SPARSE
 
     def with_outs(self, result: Any) -> Call:
         """`result` has an unwritten operand for each tensor that the forward call gives."""

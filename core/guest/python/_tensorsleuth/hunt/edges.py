@@ -74,7 +74,8 @@ class _Edges:
         for group, size in itertools.product(resizing.axis_groups(call), sizes):
             if size < group.size or (size > group.size and max(
                     map(math.prod, resizing.shapes_after(call, group, size))) <= _MOST_ELEMENTS):
-                yield Variation(edge, functools.partial(resizing.resized, call, group, size), rank=group.rank,
+                yield Variation(edge if group.rank == 1 else f"{edge} (in some places only)",
+                                functools.partial(resizing.resized, call, group, size), rank=group.rank,
                                 grows_to=size if size > group.size else 0)
 
     def _laid_out(self, layouts: list[Layout], call: Call) -> Iterator[Variation]:

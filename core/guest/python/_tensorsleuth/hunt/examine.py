@@ -74,8 +74,6 @@ def _first_block_that_matters(moves: Callable[[int, int], bool]) -> int | None:
 
 def _diagnose(call: Call, run: Callable[[heap.Poison], Outcome]) -> Diagnosis:
     baseline = run(heap.BASELINE)
-    if baseline.refusal:
-        return Diagnosis("", f"a fresh process refused it, with {baseline.refusal}")
     if baseline.death and baseline.death.is_hang:
         return Diagnosis("hang")
     tried = ((poison, run(poison)) for poison in heap.POISONS)

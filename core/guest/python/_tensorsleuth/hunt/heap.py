@@ -7,6 +7,7 @@ import itertools
 import mmap
 import os
 import signal
+import sys
 from types import FrameType
 from typing import Callable, Iterator, NamedTuple, Tuple
 
@@ -85,13 +86,19 @@ def stack_of_crash(crash_a_child: Callable[[], object]) -> Stack:
     return _stack(_TOUCHED)
 
 
+def _portable(path: str) -> str:
+    """As an import would find it, so that shards on other machines give the same name."""
+    within = [path[len(folder) + 1:] for folder in sys.path if folder and path.startswith(folder + os.sep)]
+    return min(within, key=len, default=os.path.basename(path))
+
+
 def follow_lone_block() -> Callable[[], str]:
     """Returns what tells the user's line that has allocated a lone block since, here or in a child; or nothing."""
     shared = mmap.mmap(-1, mmap.PAGESIZE)
 
     def note(_: int, frame: FrameType | None) -> None:
         if frame is not None and not frame.f_code.co_filename.startswith(_MIDDLEMEN):
-            shared.write(os.fsencode(f"{os.path.basename(frame.f_code.co_filename)}:{frame.f_lineno}\0"))
+            shared.write(os.fsencode(f"{_portable(frame.f_code.co_filename)}:{frame.f_lineno}\0"))
 
     first_signal = signal.SIGRTMAX - len(_MOMENTS)
     for moment in _MOMENTS:

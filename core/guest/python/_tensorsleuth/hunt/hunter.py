@@ -26,10 +26,10 @@ from .trial import Trials
 
 Answer = Dict[str, Any]
 
-# In a cell, for each mode and edge case. Often every call of an operator has the same fault.
-_CONFIRMED_OF_A_KIND = 2
+# In a cell, for each mode and edge case. A call that does harm takes a fork for each of some twenty trials.
+_EXAMINED_OF_A_KIND = 50
+_HARMFUL_EXAMINED_OF_A_KIND = 3
 _MOST_NEW_BYTES = 4 << 30
-_LISTING_SECONDS = 600
 
 
 def _limit_memory() -> None:
@@ -62,12 +62,6 @@ def _shipped() -> Any:
         raise CannotHunt(f"the samples of torch {torch.__version__} cannot be imported: {describe(error)}") from error
 
 
-def _or_give_up(result: isolation.Result | isolation.Death, doing: str) -> isolation.Result:
-    if isinstance(result, isolation.Death):
-        raise CannotHunt(f"{doing} {result}")
-    return result
-
-
 def _answer_of_child(doing: str, work: Callable[[], Answer]) -> Answer:
     try:
         answer = isolation.isolated(work)
@@ -83,11 +77,11 @@ class Hunter:
         entropy.pin(0, restartable=True)
         when_imported("numpy", allocators.bypass_numpy_cache)
         when_imported("torch.utils.cpp_extension", lambda module: extensions.share_builds(module, workspace))
-        self._operators = {operator.name: operator for operator in self._load(calls_file)}
-        self._is_own = bool(calls_file)
+        operators, self._sources = own.load(calls_file) if calls_file else (_shipped().operators(), "")
+        self._operators: dict[str, Operator] = {operator.name: operator for operator in operators}
         self._seed = seed
         self._adds_edges = adds_edges
-        self._trials = Trials(timeout, runs_users_code=self._is_own)
+        self._trials = Trials(timeout)
         self._sweeper = Sweeper(self._cell, self._trials)
         warnings.simplefilter("ignore")
         for fault in (signal.SIGSEGV, signal.SIGBUS, signal.SIGFPE, signal.SIGILL, signal.SIGABRT):
@@ -95,27 +89,12 @@ class Hunter:
         _limit_memory()
         gc.freeze()
 
-    @staticmethod
-    def _load(calls_file: str) -> list[Operator]:
-        if not calls_file:
-            return list(_shipped().operators())
-        sys.argv = [calls_file]
-        isolation.limit(_LISTING_SECONDS)
-        file = own.CallsFile(calls_file)
-        isolation.limit(0)
-
-        def list_operators() -> dict[str, list[str]]:
-            isolation.limit(_LISTING_SECONDS)
-            return file.list_operators()
-
-        return file.operators(_or_give_up(isolation.isolated(list_operators), "listing the file's calls"))
-
     def _cell(self, operator: str, dtype: str) -> Cell:
         return Cell(self._operators[operator], dtype, self._seed, self._adds_edges, self._trials.timeout)
 
     def catalog(self) -> Answer:
-        _or_give_up(isolation.isolated(_check_canaries), "a trial of the allocator")
-        return {"torch": str(torch.__version__),
+        isolation.or_give_up("a trial of the allocator", _check_canaries)
+        return {"torch": str(torch.__version__), "sources": self._sources,
                 "operators": [{"name": each.name, "family": each.family, "dtypes": each.dtypes,
                                "left_out": each.left_out} for each in self._operators.values()]}
 
@@ -137,7 +116,7 @@ class Hunter:
             edge = cell.variations[suspect.place.variation].edge
             kind = (suspect.place.mode, edge, suspect.did_harm)
             counts[kind] += 1
-            if counts[kind] <= _CONFIRMED_OF_A_KIND:
+            if counts[kind] <= (_HARMFUL_EXAMINED_OF_A_KIND if suspect.did_harm else _EXAMINED_OF_A_KIND):
                 call, diagnosis = self._confirm(cell, suspect)
                 yield {"variation": suspect.place.variation, "mode": call.mode.value, "edge": edge,
                        "did_harm": suspect.did_harm, "arguments": _outline(call), **diagnosis._asdict()}
@@ -170,7 +149,8 @@ class Hunter:
         public = next((guess for guess in guesses if guess), None)
         if public is None:
             return {"problem": "only a wrapper in torch's tests shows it, and no public function of that name"}
-        may_mismatch = diagnosis.label == "uninitialized" or cell.variations[suspect.place.variation].rank > 1
+        is_mismatched = cell.variations[suspect.place.variation].rank > 1
+        may_mismatch = is_mismatched or (diagnosis.label == "uninitialized" and not call.is_own)
         smallest = public if is_hang else shrink(public, still_fails, may_mismatch)
         try:
             script = write_script(cell.operator, smallest, self._trials.timeout, may_call=not is_hang)

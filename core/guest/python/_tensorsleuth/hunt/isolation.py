@@ -101,3 +101,10 @@ def isolated(work: Callable[[], Result]) -> Result | Death:
         return result
     finally:
         child.end()
+
+
+def or_give_up(doing: str, work: Callable[[], Result]) -> Result:
+    result = isolated(work)
+    if isinstance(result, Death):
+        raise CannotHunt(f"{doing} {result}")
+    return result

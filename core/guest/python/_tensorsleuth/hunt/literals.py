@@ -10,7 +10,7 @@ import torch
 
 from .calls import name_of
 from .operands import Layout, Operand, counting, is_conjugate, strides_of, whole_storage
-from .trial import bits_of
+from .results import bits_of
 
 _MOST_LISTED_VALUES = 100_000
 _LONGEST_OUTLINE = 200
@@ -115,6 +115,8 @@ def _source(value: Any, name_operand: Callable[[Operand], str], name_other: Call
         return repr(value)
     if isinstance(value, (torch.dtype, torch.layout, torch.memory_format)):
         return str(value)
+    if isinstance(value, torch.Generator):
+        return "torch.Generator().manual_seed(0)"
     return f"torch.device({str(value)!r})" if isinstance(value, torch.device) else name_other(value)
 
 

@@ -1,47 +1,46 @@
 """The user's own operators: a file whose `calls(dtype)` yields a `functools.partial` for each call."""
 from __future__ import annotations
 
+import collections
 import contextlib
 import functools
+import hashlib
 import importlib.machinery
 import importlib.util
 import itertools
 import keyword
 import os
+import re
 import sys
 import traceback
 from typing import Any, Iterator
 
 import torch
 
-from . import CannotHunt, describe, heap, seeds
+from .. import user_code
+from . import CannotHunt, describe, heap, isolation, seeds
 from .calls import Call, Operator, follow, name_of, spell_registered
 from .operands import Operand
-from .trial import bits_of
+from .results import bits_of
 
 _MOST_CALLS = 100_000
+_LOADING_SECONDS = 600
+_NAMES_IN_SCRIPTS = re.compile(r"[a-z]|(x|out)\d*|result|nodes?")
+_POISON = heap.Poison.everywhere(heap.NAN)
 
 
-def _name_of(function: Any) -> str:
-    if spell_registered(function):
-        return str(function)
-    owner = getattr(function, "__self__", None)
-    if isinstance(owner, type) and issubclass(owner, torch.autograd.Function):
-        return owner.__name__
-    return str(getattr(function, "__name__", type(function).__name__))
-
-
-class CallsFile:
+class _CallsFile:
     def __init__(self, path: str) -> None:
         self._path = path
         self._shown = os.path.basename(path)
-        folder, stem = os.path.dirname(path), os.path.splitext(self._shown)[0]
+        folder, file = os.path.split(os.path.realpath(path))
+        stem = os.path.splitext(file)[0]
         sys.path.insert(0, folder)
-        is_importable = (path.endswith(".py") and stem.isidentifier() and not keyword.iskeyword(stem)
-                         and stem not in sys.modules)
+        is_importable = (file.endswith(".py") and stem.isidentifier() and not keyword.iskeyword(stem)
+                         and stem not in sys.modules and not _NAMES_IN_SCRIPTS.fullmatch(stem))
         self._name = stem if is_importable else "own_calls"
-        self._imports: tuple[str, ...] = ("import sys", f"sys.path.insert(0, {folder!r})")
-        self._imports += (f"import {stem}",) if is_importable else (
+        self.imports: tuple[str, ...] = ("import sys", f"sys.path.insert(0, {folder!r})")
+        self.imports += (f"import {stem}",) if is_importable else (
             "import runpy", "import types", f"{self._name} = types.SimpleNamespace(**runpy.run_path({path!r}))")
         loader = importlib.machinery.SourceFileLoader(self._name, path)
         self._module = sys.modules[self._name] = importlib.util.module_from_spec(
@@ -74,51 +73,93 @@ class CallsFile:
                                  "yield `functools.partial(function, arguments...)` for each call")
         return partials
 
-    def _spell(self, function: Any, dtype: str, index: int) -> str:
-        name = _name_of(function)
-        for global_name, value in vars(self._module).items():
-            for path in ("", name, "apply"):
+    def _path_to(self, function: Any) -> str:
+        """From the file's globals, such as "kernels.scale" or "Fused.apply"; or nothing."""
+        for member in ("", getattr(function, "__name__", "")):
+            for name, value in vars(self._module).items():
                 with contextlib.suppress(Exception):  # Any object may stand there.
-                    if (follow(value, path) if path else value) == function:
-                        return ".".join(filter(None, (self._name, global_name, path)))
-        return spell_registered(function) or f"list({self._name}.calls(torch.{dtype}))[{index}].func"
+                    if (follow(value, member) if member else value) == function:
+                        return f"{name}.{member}" if member else name
+        return ""
 
-    def _samples(self, name: str, dtype: str) -> Iterator[Call]:
+    def _names_of(self, function: Any) -> tuple[str, str]:
+        """A short name, and one that sets it apart from its namesakes."""
+        owner = getattr(function, "__self__", None)
+        name = getattr(function, "__name__", "")
+        if spell_registered(function):
+            name = str(function)
+        elif isinstance(owner, type) and issubclass(owner, torch.autograd.Function):
+            name = owner.__name__
+        elif name == "<lambda>":
+            name = self._path_to(function) or f"lambda_{function.__code__.co_firstlineno}"
+        elif isinstance(owner, torch.nn.Module):
+            name = self._path_to(function) or f"{type(owner).__name__}.{name}"
+        elif not name:  # What `torch.library.custom_op` and TorchScript make have names of their own.
+            own_name = getattr(function, "_qualname", None) or getattr(function, "name", None)
+            name = own_name if isinstance(own_name, str) else self._path_to(function) or type(function).__name__
+        return name, f"{getattr(function, '__module__', '')}.{name}"
+
+    def samples(self, long_name: str, dtype: str) -> Iterator[Call]:
         """Asks twice, under two fills, to learn which tensors the file hands over unwritten."""
         seed = torch.initial_seed()
-        with heap.poisoned(heap.Poison.everywhere(heap.NAN)):
+        with heap.poisoned(_POISON):
             twins = self._partials(dtype)
         seeds.restart_all(seed)
         for index, (partial, twin) in enumerate(zip(self._partials(dtype), twins)):
-            if _name_of(partial.func) != name:
+            if self._names_of(partial.func)[1] != long_name:
                 continue
-            call = Call.of(partial.func, partial.args, dict(partial.keywords), self._spell(partial.func, dtype, index))
+            path = self._path_to(partial.func)
+            spelling = spell_registered(partial.func) or (
+                f"{self._name}.{path}" if path else f"list({self._name}.calls(torch.{dtype}))[{index}].func")
+            call = Call.of(partial.func, partial.args, dict(partial.keywords), spelling).changed(is_own=True)
             others = dict(zip(call.operands(), Call.of(twin.func, twin.args, dict(twin.keywords), "").operands()))
-            yield call.map_operands(lambda operand: _unwritten_if_fill(operand, others.get(operand)))
+            yield call.map_operands(lambda each: each.unwritten() if _is_all_fill(each, others.get(each)) else each)
 
-    def operators(self, listed: dict[str, list[str]]) -> list[Operator]:
-        """`listed` is what `list_operators` gave."""
-        return [Operator(name, name, dtypes, functools.partial(self._samples, name), imports=self._imports)
-                for name, dtypes in listed.items()]
-
-    def list_operators(self) -> dict[str, list[str]]:
-        """Each operator's dtypes. This runs the user's generator, so it belongs in a process of its own."""
+    def survey(self) -> tuple[dict[tuple[str, str], list[str]], str]:
+        """The dtypes for each pair of names, and a digest of the user's code. It runs that code."""
+        isolation.limit(_LOADING_SECONDS)
         dtypes = getattr(self._module, "dtypes", [torch.float32])
         if not isinstance(dtypes, (list, tuple, set)) or not all(isinstance(each, torch.dtype) for each in dtypes):
             raise CannotHunt(f"`dtypes` in `{self._shown}` must be a list such as [torch.float32, torch.int64]")
-        listed: dict[str, list[str]] = {}
+        listed: dict[tuple[str, str], list[str]] = {}
         for dtype in sorted(set(map(name_of, dtypes))):
             seeds.restart_all(0)
-            for name in dict.fromkeys(_name_of(partial.func) for partial in self._partials(dtype)):
-                listed.setdefault(name, []).append(dtype)
+            for names in dict.fromkeys(self._names_of(partial.func) for partial in self._partials(dtype)):
+                listed.setdefault(names, []).append(dtype)
         if not listed:
             raise CannotHunt(f"`calls` in `{self._shown}` yields nothing")
-        return listed
+        return listed, _digest_of_sources(self._path)
 
 
-def _unwritten_if_fill(operand: Operand, twin: Operand | None) -> Operand:
+def _is_all_fill(operand: Operand, twin: Operand | None) -> bool:
     if twin is None or not operand.is_dense or bits_of(operand.values) == bits_of(twin.values):
-        return operand
-    zeros = torch.zeros(operand.shape, dtype=operand.dtype)
-    is_all_fill = bits_of(operand.holding(operand.values).values) == bits_of(zeros)
-    return operand.unwritten() if is_all_fill else operand
+        return False
+    with heap.poisoned(_POISON):
+        fill = twin.unwritten().make()
+    return bits_of(twin.holding(twin.values).values) == bits_of(fill)
+
+
+def _digest_of_sources(path: str) -> str:
+    """Not of compiled code, which differs between the machines of one hunt."""
+    files = {getattr(module, "__dict__", {}).get("__file__") for module in list(sys.modules.values())}
+    digests = []
+    for file in {path, *(file for file in files if isinstance(file, str) and file.endswith(".py"))}:
+        if file == path or (os.path.isfile(file) and user_code.is_user_file(file)):
+            with open(file, "rb") as source:
+                digests.append(hashlib.sha256(source.read()).hexdigest())
+    return hashlib.sha256("".join(sorted(digests)).encode()).hexdigest()
+
+
+def load(path: str) -> tuple[list[Operator], str]:
+    """The file's operators, and a digest of the Python code behind them."""
+    sys.argv = [path]
+    isolation.limit(_LOADING_SECONDS)
+    file = _CallsFile(path)
+    isolation.limit(0)
+    listed, digest = isolation.or_give_up("listing the file's calls", file.survey)
+    namesakes = collections.Counter(name for name, _ in listed)
+    operators = []
+    for (short_name, long_name), dtypes in listed.items():
+        name = short_name if namesakes[short_name] == 1 else long_name
+        operators.append(Operator(name, name, dtypes, functools.partial(file.samples, long_name), imports=file.imports))
+    return operators, digest

@@ -20,7 +20,7 @@ class AxisGroup(NamedTuple):
     axes: frozenset[tuple[int, int]]
     # Integer arguments of that size change too, as the shape in `view` must.
     has_numbers: bool
-    # 1 for a group that is likely to keep the call valid; higher for a wilder guess.
+    # 1 for all that has that size, which is likely to keep the call valid; higher for a wilder guess.
     rank: int
 
 
@@ -59,8 +59,10 @@ def axis_groups(call: Call) -> list[AxisGroup]:
     for size in sorted({size for shape in shapes for size in shape if size}):
         for rank, axes in _guesses(shapes, size):
             # A smaller number is more likely an axis or a mode.
-            for has_numbers in (False, True) if size > 2 and size in numbers and rank <= 2 else (False,):
-                groups.setdefault((frozenset(axes), has_numbers), AxisGroup(size, frozenset(axes), has_numbers, rank))
+            is_named = size > 2 and size in numbers
+            for has_numbers in (True, False) if is_named and rank <= 2 else (False,):
+                group = AxisGroup(size, frozenset(axes), has_numbers, rank + (is_named and not has_numbers))
+                groups.setdefault((group.axes, has_numbers), group)
     return list(groups.values())
 
 

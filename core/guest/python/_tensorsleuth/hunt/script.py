@@ -1,6 +1,7 @@
 """Writes a call as a script that stands alone."""
 from __future__ import annotations
 
+import json
 import string
 import textwrap
 from typing import NamedTuple
@@ -8,8 +9,9 @@ from typing import NamedTuple
 import torch
 
 from . import isolation, literals, seeds
-from .calls import GRADIENTS, Call, Mode, Operator
-from .operands import Layout, Operand, operands_in
+from .calls import Call, Mode, Operator
+from .operands import Layout, Operand, is_dense, operands_in
+from .results import differentiable_in, leaves_of, sources_of_gradients
 from .trial import make_inputs
 
 _LINE_LENGTH = 116
@@ -19,11 +21,21 @@ _REMARKS = {
     Layout.TRANSPOSED: "Transposed.",
     Layout.CHANNELS_LAST: "Channels-last.",
 }
+_OTHER_GRADIENTS = """\
+nodes = [{nodes}]
+for node in nodes:
+    nodes += [after for after, _ in node.next_functions if after and after not in nodes]
+print("gradients:", [node.variable.grad for node in nodes if hasattr(node, "variable")])"""
 
 
 class _Habits(NamedTuple):
+    """What a script must know of the call. The defaults serve for one that crashes or raises."""
+    # The sources of the values in its result.
+    paths: tuple[str, ...] = ("result",)
+    # Those with a gradient, and whether each is dense.
+    differentiable: tuple[tuple[str, bool], ...] = (("result", True),)
     returns_nothing: bool = False
-    returns_several: bool = False
+    has_parameters: bool = False
     draws: bool = False
 
 
@@ -32,15 +44,24 @@ def _habits_of(call: Call, timeout: float) -> _Habits:
         isolation.limit(timeout)
         seeds.restart_all(0)
         state = torch.get_rng_state()
-        arguments, keywords, _, _ = make_inputs(call.changed(mode=Mode.FORWARD))
+        arguments, keywords, _, tensors = make_inputs(call)
         try:
             result = call.function(*arguments, **keywords)
-        except Exception:  # Its fault may be that it raises.
+        except Exception:
             return _Habits()
-        return _Habits(result is None, isinstance(result, (tuple, list)), not state.equal(torch.get_rng_state()))
+        differentiable = differentiable_in(result)
+        sources = sources_of_gradients(list(differentiable.values())) if call.is_own else []
+        return _Habits(paths=tuple(path for path, leaf in leaves_of(result) if not callable(leaf)),
+                       differentiable=tuple((path, is_dense(each)) for path, each in differentiable.items()),
+                       returns_nothing=result is None, has_parameters=bool({*map(id, sources)} - {*map(id, tensors)}),
+                       draws=not state.equal(torch.get_rng_state()))
 
     habits = isolation.isolated(watch)
     return habits if isinstance(habits, _Habits) else _Habits()
+
+
+def _printing(source: str) -> str:
+    return f"print({json.dumps(source + ':')}, {source})"
 
 
 def _wrapped(line: str) -> list[str]:
@@ -64,13 +85,15 @@ def _definitions(call: Call, names: dict[Operand, str]) -> list[str]:
 
 
 def _backward(call: Call, names: dict[Operand, str], habits: _Habits) -> list[str]:
-    gradient = GRADIENTS[call.result_layout or Layout.CONTIGUOUS].source
-    leaves = [name for operand, name in names.items() if operand.is_differentiable]
-    lines = [f"result.backward({gradient.format('result')})"]
-    if habits.returns_several:
-        lines = ['results = [each for each in result if getattr(each, "requires_grad", False)]',
-                 f"torch.autograd.backward(results, [{gradient.format('each')} for each in results])"]
-    return lines + [f'print("{name}.grad:", {name}.grad)' for name in leaves]
+    results = [path for path, _ in habits.differentiable]
+    if not results:
+        return []
+    gradients = ", ".join(call.gradient_for(dense).source.format(path) for path, dense in habits.differentiable)
+    lines = [f"{results[0]}.backward({gradients})" if len(results) == 1 else
+             f"torch.autograd.backward([{', '.join(results)}], [{gradients}])"]
+    if habits.has_parameters:
+        return [*lines, _OTHER_GRADIENTS.format(nodes=", ".join(f"{path}.grad_fn" for path in results))]
+    return lines + [_printing(f"{name}.grad") for operand, name in names.items() if operand.is_differentiable]
 
 
 def write_script(operator: Operator, call: Call, timeout: float, may_call: bool) -> str:
@@ -89,8 +112,12 @@ def write_script(operator: Operator, call: Call, timeout: float, may_call: bool)
     lines = ["import torch", *operator.imports, "", *_definitions(call, names)]
     lines += ["torch.manual_seed(0)"] if habits.draws else []
     if outs or habits.returns_nothing:
-        lines += [statement, *(f'print("{names[each]}:", {names[each]})' for each in outs or names)]
+        lines.append(statement)
     else:
-        lines.append(f"result = {statement}")
-        lines += _backward(call, names, habits) if call.mode is Mode.BACKWARD else ['print("result:", result)']
+        # A print shows what lists and dicts hold, but not an object's attributes.
+        printed = habits.paths if any("." in path for path in habits.paths) else ("result",)
+        lines += [f"result = {statement}", *map(_printing, printed)]
+    written = outs or (names if call.is_own or habits.returns_nothing else ())
+    lines += [_printing(names[each]) for each in written]
+    lines += _backward(call, names, habits) if call.mode is Mode.BACKWARD else []
     return "\n".join(lines) + "\n"

@@ -21,6 +21,8 @@ Step = Callable[[], Call]
 def _fewer_arguments(call: Call) -> Iterator[Step]:
     if call.result_layout is not Layout.CONTIGUOUS:
         yield functools.partial(call.changed, result_layout=Layout.CONTIGUOUS)
+    if call.is_own:  # Without an argument, it may be meant to do what is a fault with it.
+        return
     for key in call.keywords:
         rest = {name: value for name, value in call.keywords.items() if name != key}
         yield functools.partial(call.changed, keywords=rest)
@@ -48,7 +50,9 @@ def _plainer_layouts(call: Call) -> Iterator[Step]:
             yield _replacing(call, operand, lambda old: old.changed(is_differentiable=False))
 
 
-def _without_first_axis(operand: Operand) -> Operand:
+def _without_first_axis(operand: Operand, chosen: list[Operand]) -> Operand:
+    if operand not in chosen:
+        return operand
     if operand.values is None:
         return operand.changed(shape=operand.shape[1:])
     return operand.holding(operand.values[0])
@@ -64,8 +68,11 @@ def _smaller_shapes(call: Call, may_mismatch: bool) -> Iterator[Step]:
                and len(operand.shape) > 1]
     most_axes = max((len(operand.shape) for operand in batched), default=0)
     for chosen in (batched, [operand for operand in batched if len(operand.shape) == most_axes]) if batched else ():
-        yield functools.partial(call.map_operands, functools.partial(
-            lambda chosen, old: _without_first_axis(old) if old in chosen else old, chosen))
+        yield functools.partial(call.map_operands, functools.partial(_without_first_axis, chosen=chosen))
+
+
+def _rounded(operand: Operand, scale: int) -> Operand:
+    return operand.holding((operand.values.double() * scale).round() / scale)
 
 
 def _plainer_values(call: Call, place: int) -> Iterator[Step]:
@@ -79,14 +86,13 @@ def _plainer_values(call: Call, place: int) -> Iterator[Step]:
         yield _replacing(call, operand, lambda old: old.holding(counting(old.shape, old.dtype)))
     if operand.dtype.is_floating_point and operand.values.numel() <= _MOST_VALUES_TO_ROUND:
         for scale in (1, 10):
-            yield _replacing(call, operand, functools.partial(
-                lambda scale, old: old.holding((old.values.double() * scale).round() / scale), scale))
+            yield _replacing(call, operand, functools.partial(_rounded, scale=scale))
 
 
 def shrink(call: Call, still_fails: Callable[[Call], Call | None], may_mismatch: bool) -> Call:
     """`still_fails` returns its call, with `out=` if it needs one; or None.
 
-    Unless `may_mismatch`, equal sizes stay equal. A kernel that lacks a check would overrun mismatched arguments just
+    Unless `may_mismatch`, equal sizes stay equal. A kernel that lacks a check would fail on mismatched arguments
     as it does under the fault in hand, and the script would show that lesser fault.
     """
     started = time.monotonic()

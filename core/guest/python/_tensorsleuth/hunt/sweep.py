@@ -8,7 +8,7 @@ import time
 from multiprocessing.connection import Connection
 from typing import Callable, NamedTuple
 
-from . import describe, heap, isolation
+from . import heap, isolation
 from .calls import Call, Mode
 from .cell import Cell, Place
 from .edges import Variation
@@ -22,13 +22,24 @@ _MOST_GROWING_SECONDS = 0.5
 
 class _Tally(ctypes.Structure):
     """Lies in shared memory, so that it outlasts the child."""
-    _fields_ = [("position", ctypes.c_int64), ("tested", ctypes.c_int64), ("refused", ctypes.c_int64)]
+    _fields_ = [("position", ctypes.c_int64), ("tested", ctypes.c_int64), ("refused", ctypes.c_int64),
+                ("tested_samples", ctypes.c_int64 * len(_MODES))]
+
+    def count_test(self, is_sample: bool) -> None:
+        self.tested += 1
+        self.tested_samples[self.position % len(_MODES)] += is_sample
 
 
 class Suspect(NamedTuple):
     place: Place
     # The process died in this call, or wrote outside a block.
     did_harm: bool
+
+
+class _RefusedSample(NamedTuple):
+    mode: Mode
+    reason: str
+    is_own: bool
 
 
 class _Finished(NamedTuple):
@@ -54,7 +65,6 @@ class _Pass:
         self._trials = trials
         self._tally = tally
         self._connection = connection
-        self._first_refusal = ""
 
     def run(self, start: int) -> None:
         growing_seconds = 0.0
@@ -64,50 +74,48 @@ class _Pass:
                 self._try_variation(variation, index * len(_MODES), start)
             growing_seconds += time.process_time() - began if variation.grows_to else 0
         isolation.limit(0)
-        all_refused = self._first_refusal and not self._tally.tested
-        refusal = f"every call was refused, the first with {self._first_refusal}" if all_refused else ""
-        self._connection.send(_Finished(self._cell.problem or refusal))
+        self._connection.send(_Finished(self._cell.problem))
 
     def _try_variation(self, variation: Variation, position: int, start: int) -> None:
         self._enter(position)
         try:
             call = variation.build()
-        except Exception as error:  # A dtype that cannot be repeated or copied.
-            return self._refuse(describe(error))
+        except Exception:  # A dtype that cannot be repeated or copied.
+            self._tally.refused += 1
+            return
         takes_out = self._cell.operator.takes_out and "out" not in call.keywords and variation.only is not Mode.BACKWARD
         forward = self._trials.run(call, heap.BASELINE, wants_outs=takes_out)
         # The other modes would only repeat the forward call's refusal or fault.
-        if forward.refusal:
-            return self._refuse(forward.refusal)
-        if position >= start and not variation.only and not self._is_quiet(call, forward):
+        if (position >= start and not variation.only and not self._passes(call, variation, forward)) or forward.refusal:
             return
         if position + _MODES.index(Mode.OUT) >= start and forward.outs:
-            self._try_mode(call.with_outs(forward.outs), position)
-        if variation.only is not Mode.OUT and any(operand.is_differentiable for operand in call.operands()):
-            self._try_mode(call.changed(mode=Mode.BACKWARD), position)
+            self._try_mode(call.with_outs(forward.outs), variation, position)
+        if variation.only is not Mode.OUT and (
+                forward.has_gradient or any(operand.is_differentiable for operand in call.operands())):
+            self._try_mode(call.changed(mode=Mode.BACKWARD), variation, position)
 
     def _enter(self, position: int) -> None:
         self._tally.position = position
         isolation.limit(self._trials.timeout * (1 + len(heap.POISONS)))
 
-    def _refuse(self, reason: str) -> None:
-        self._tally.refused += 1
-        self._first_refusal = self._first_refusal or reason
-
-    def _try_mode(self, call: Call, position: int) -> None:
+    def _try_mode(self, call: Call, variation: Variation, position: int) -> None:
         self._enter(position + _MODES.index(call.mode))
         baseline = self._trials.run(call, heap.BASELINE)
-        if baseline.refusal:
-            self._refuse(baseline.refusal)
-        else:
-            self._is_quiet(call, baseline)
+        if call.mode is Mode.OUT or baseline.has_gradient or baseline.refusal:
+            self._passes(call, variation, baseline)
 
-    def _is_quiet(self, call: Call, baseline: Outcome) -> bool:
+    def _passes(self, call: Call, variation: Variation, baseline: Outcome) -> bool:
+        """A refusal is tried under poison too: zeros may be its cause, and harm may come before it."""
         outcomes = (self._trials.run(call, poison) for poison in heap.POISONS)
         moved = next((outcome for outcome in outcomes if not outcome.same_as(baseline)), None)
         if moved is not None and moved.wrote_astray:
             raise SystemExit  # It may have written further than a red zone reaches.
-        self._tally.tested += 1
+        if moved is None and baseline.refusal:
+            self._tally.refused += 1
+            if not variation.edge:
+                self._connection.send(_RefusedSample(call.mode, baseline.refusal, call.is_own))
+            return False
+        self._tally.count_test(is_sample=not variation.edge)
         if moved is not None:
             self._connection.send(Suspect(_place_at(self._tally.position), did_harm=False))
         return moved is None
@@ -133,23 +141,36 @@ class Sweeper:
 
     def sweep(self, operator: str, dtype: str) -> Sweep:
         tally = self._tally
-        tally.tested = tally.refused = start = 0
+        ctypes.memset(ctypes.addressof(tally), 0, ctypes.sizeof(tally))
+        start = 0
         suspects: list[Suspect] = []
+        refusals: list[_RefusedSample] = []
         while True:
             is_new = self._child is None
             child, self._child = self._child or isolation.Child(self._serve), None
             tally.position = _LISTING
             child.send((operator, dtype, start))
-            while isinstance(message := child.receive(), Suspect):
-                suspects.append(message)
+            while isinstance(message := child.receive(), (Suspect, _RefusedSample)):
+                if isinstance(message, Suspect):
+                    suspects.append(message)
+                else:
+                    refusals.append(message)
             if isinstance(message, _Finished):
                 self._child = child
-                return Sweep(tally.tested, tally.refused, suspects, message.problem)
+                return Sweep(tally.tested, tally.refused, suspects, message.problem or self._gap_from(refusals))
             if tally.position == _LISTING:
                 if is_new:
                     return Sweep(tally.tested, tally.refused, suspects, f"making its samples {message}")
                 continue  # An earlier call may have left the heap corrupt.
             place = _place_at(tally.position)
-            tally.tested += 1
+            tally.count_test(is_sample=False)
             suspects.append(Suspect(place, did_harm=True))
             start = tally.position + (len(_MODES) if place.mode is Mode.FORWARD else 1)
+
+    def _gap_from(self, refusals: list[_RefusedSample]) -> str:
+        """The user means each sample to run. Among torch's, some are known to lack a derivative or an `out=`."""
+        for mode, reason, is_own in refusals:
+            has_others = self._tally.tested_samples[_MODES.index(mode)] > 0
+            if is_own or not has_others:
+                return f"{'a' if has_others else 'every'} sample's {mode.value} call raised {reason}"
+        return ""

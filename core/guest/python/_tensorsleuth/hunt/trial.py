@@ -5,21 +5,10 @@ from typing import Any, NamedTuple
 
 import torch
 
-from .. import raw_bytes
-from ..values import Reader, is_array
 from . import describe, heap, isolation, seeds
-from .calls import GRADIENTS, Call, Mode
-from .operands import Layout, Operand, is_dense, map_each_once
-
-_hashing = Reader(None)
-
-
-def bits_of(value: Any) -> object:
-    if isinstance(value, torch.Tensor) or is_array(value):
-        return raw_bytes.read(value) or _hashing.describe(value)
-    if isinstance(value, (tuple, list)):
-        return [bits_of(item) for item in value]
-    return bits_of(list(value.items())) if isinstance(value, dict) else repr(value)
+from .calls import Call, Mode
+from .operands import Operand, is_dense, map_each_once
+from .results import bits_of, differentiable_in, leaves_of, sources_of_gradients
 
 
 def _outs_for(result: Any) -> Any:
@@ -35,6 +24,7 @@ class Outcome(NamedTuple):
     refusal: str = ""
     wrote_astray: bool = False
     death: isolation.Death | None = None
+    has_gradient: bool = False
     # Of a forward call, if asked for: what `Call.with_outs` takes, or None.
     outs: Any = None
 
@@ -45,55 +35,62 @@ class Outcome(NamedTuple):
                 and (self.death and self.death.is_hang) == (other.death and other.death.is_hang))
 
 
-def make_inputs(call: Call) -> tuple[Any, Any, Any, list[Any]]:
-    """The arguments, the keywords, `out=`, and the tensors to differentiate by."""
-    leaves = []
+class Inputs(NamedTuple):
+    arguments: tuple[Any, ...]
+    keywords: dict[str, Any]
+    outs: Any
+    # Each tensor in those, once.
+    tensors: list[Any]
+
+
+def make_inputs(call: Call) -> Inputs:
+    tensors = []
 
     def make(operand: Operand) -> Any:
         tensor = operand.make()
-        if operand.is_differentiable and call.mode is Mode.BACKWARD:
-            leaves.append(tensor.requires_grad_())
+        tensors.append(tensor.requires_grad_() if operand.is_differentiable and call.mode is Mode.BACKWARD else tensor)
         return tensor
 
     arguments, keywords, outs = map_each_once(Operand, make, (call.arguments, call.keywords, call.outs))
-    return arguments, keywords, outs, leaves
+    if call.is_own:
+        map_each_once(torch.Generator, lambda generator: generator.manual_seed(0), (arguments, keywords))
+    return Inputs(arguments, keywords, outs, tensors)
 
 
-def _results_of(call: Call) -> Any:
-    arguments, keywords, outs, leaves = make_inputs(call)
+def _perform(call: Call, wants_outs: bool) -> Outcome:
+    arguments, keywords, outs, tensors = make_inputs(call)
     if call.mode is Mode.OUT:
         call.function(*arguments, **keywords, out=outs)
-        return outs
-    result = call.function(*arguments, **keywords)
-    if call.mode is Mode.FORWARD:
-        return (arguments, keywords) if result is None else result
-    results = result if isinstance(result, (tuple, list)) else (result,)
-    results = [each for each in results if getattr(each, "requires_grad", False)]
-    if not results:
-        raise RuntimeError("no result has a gradient")
-    gradient = GRADIENTS[call.result_layout or Layout.CONTIGUOUS]
-    return torch.autograd.grad(results, leaves, [gradient.make(each) for each in results], allow_unused=True)
+        result = outs
+    else:
+        result = call.function(*arguments, **keywords)
+    compared = [leaf for _, leaf in leaves_of(result)]
+    differentiable = list(differentiable_in(result).values()) if call.is_own or call.mode is Mode.BACKWARD else []
+    if call.is_own or result is None:  # Nothing says which of its arguments such a function writes.
+        compared += tensors
+    bits = [bits_of(leaf) for leaf in compared]
+    if call.mode is Mode.BACKWARD and differentiable:
+        sources = sources_of_gradients(differentiable) if call.is_own else [t for t in tensors if t.requires_grad]
+        gradients = [call.gradient_for(is_dense(each)).make(each) for each in differentiable]
+        if sources:
+            bits += map(bits_of, torch.autograd.grad(differentiable, sources, gradients, allow_unused=True))
+    return Outcome(bits, has_gradient=bool(differentiable), outs=_outs_for(result) if wants_outs else None)
 
 
 class Trials:
-    def __init__(self, timeout: float, runs_users_code: bool) -> None:
+    def __init__(self, timeout: float) -> None:
         self.timeout = timeout
-        # Torch's operators draw from no other generator, and the others are slow to seed.
-        self._restart = seeds.restart_all if runs_users_code else seeds.restart_torch
 
     def run(self, call: Call, poison: heap.Poison, wants_outs: bool = False) -> Outcome:
         """The caller limits the time."""
-        self._restart(0)
-        bits, refusal, outs = None, "", None
+        # Torch's operators draw from no other generator, and the others are slow to seed.
+        (seeds.restart_all if call.is_own else seeds.restart_torch)(0)
         heap.change(*poison)
         try:
-            results = _results_of(call)
-            bits = bits_of(results)
-            outs = _outs_for(results) if wants_outs else None
-            del results  # Red zones are checked as their blocks are freed.
+            outcome = _perform(call, wants_outs)
         except (Exception, SystemExit) as error:
-            refusal = describe(error)
-        return Outcome(bits, refusal, heap.change(*heap.BASELINE) > 0, None, outs)
+            outcome = Outcome(refusal=describe(error))
+        return outcome._replace(wrote_astray=True) if heap.change(*heap.BASELINE) else outcome
 
     def run_limited(self, call: Call, poison: heap.Poison, wants_outs: bool = False) -> Outcome:
         isolation.limit(self.timeout)
