@@ -130,6 +130,9 @@ def edge_cases(operator: Operator, dtype: str, samples: list[Call], seed: int) -
     """
     samples = [call.changed(keywords={**call.keywords, "unsafe": False}) if call.keywords.get("unsafe") is True
                else call for call in samples]
+    # A few samples have millions of elements, which would take minutes and show nothing more.
+    samples = [call for call in samples
+               if all(math.prod(operand.shape) <= _MOST_ELEMENTS for operand in call.operands())] or samples
     draw = random.Random(seed)
     drawn: list[Variation] = []
     for kind in _Edges(operator, dtype, draw).kinds():

@@ -14,8 +14,9 @@ def restart_torch(seed: int) -> None:
 
 
 def restart_all(seed: int) -> None:
+    # NumPy 2 imports its generator only when it is named, and draws as it does.
+    generators = [random, *([sys.modules["numpy"].random] if "numpy" in sys.modules else [])]
     entropy.restart(str(seed))
-    random.seed(seed)
-    if "numpy.random" in sys.modules:
-        sys.modules["numpy.random"].seed(seed)
+    for generator in generators:
+        generator.seed(seed)
     restart_torch(seed)

@@ -5,8 +5,10 @@ import collections
 import functools
 import importlib
 import importlib.util
+import os
 import re
 import sys
+import tempfile
 import types
 import unittest
 from typing import Any, Iterator
@@ -27,6 +29,7 @@ def _import_database() -> Any:
         stand_in = sys.modules["expecttest"] = types.ModuleType("expecttest")
         vars(stand_in).update(TestCase=unittest.TestCase, ACCEPT=False)
     sys.argv[1:] = []  # Older versions parse them.
+    tempfile.tempdir = os.environ["TENSORSLEUTH_WORKSPACE"]  # Some make a folder that only a normal exit removes.
     return importlib.import_module("torch.testing._internal.common_methods_invocations").op_db
 
 
@@ -51,8 +54,9 @@ def _samples(info: Any, dtype_name: str) -> Iterator[Call]:
         differentiable &= info.supports_autograd and dtype in info.supported_backward_dtypes("cpu")
     spelling = next((text for text, function in public_functions(info.name) if function is info.op),
                     spell_registered(info.op))
-    # Not `sample_inputs`, which in later versions seeds the generators anew for every sample.
-    for sample in info.sample_inputs_func(info, "cpu", dtype, differentiable):
+    # In later versions `sample_inputs` seeds the generators anew for every sample. In torch 1.8 some have only that.
+    make_samples = info.sample_inputs_func or type(info).sample_inputs
+    for sample in make_samples(info, "cpu", dtype, differentiable):
         is_spread = type(sample.input) is tuple and not hasattr(info, "supports_out")  # As in torch 1.8.
         inputs = sample.input if is_spread else (sample.input,)
         yield Call.of(info.op, (*inputs, *sample.args), dict(sample.kwargs), spelling)
