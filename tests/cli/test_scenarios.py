@@ -39,6 +39,17 @@ def test_the_index_is_whole() -> None:
         assert all(f'"{argument}"' in source for argument in entry.get("arguments", [])), entry
 
 
+@pytest.mark.parametrize("name, capture, elements", [
+    ("median-expanded", "medians", {"out-of-bounds": [0, 1, 2]}),
+    ("margin-loss-no-rows", "loss", {"uninitialized": [0]}),
+    ("gelu-out-view", "table", {"uninitialized": [2, 3, 6, 7, 10, 11]}),
+    ("ihfft2-out", "spectra", {"uninitialized": list(range(6))})])
+def test_a_bug_that_a_hunt_found_and_its_twin(any_sleuth: Sleuth, name: str, capture: str, elements: dict) -> None:
+    any_sleuth.needs_torch(least=(1, 13), below=(2, 15))
+    assert any_sleuth.run(name, "--no-origin").elements(capture) == elements
+    assert any_sleuth.run(f"{name}-fixed").verdict == "stable"
+
+
 def test_empty_matmul(any_sleuth: Sleuth) -> None:
     any_sleuth.needs_torch(least=(1, 8))
     assert_shown_or_explained(any_sleuth.run("empty-matmul"))
