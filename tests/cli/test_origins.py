@@ -103,11 +103,24 @@ def test_an_operator_that_skips_its_output_is_the_culprit(sleuth):
     ("np.add(buffer, 1, out=buffer)", (2, 2, None, "script")),
     ("np.add(np.ones(4), 1, out=buffer, where=np.arange(4) < 2)", (2, 3, "numpy.add", "script")),
     ("dict(out=buffer)", (2, 2, None, "script")),
+    ("try: np.add(np.ones(3), 1, out=buffer)\nexcept ValueError: pass", (2, 2, None, "script")),
     ("buffer = np.add(np.ones(4), 1,\n where=np.arange(4) < 2)", (3, 3, None, "script")),
-], ids=["writes all it was given", "reads its output", "masked", "no operator", "masked on the next line"])
+], ids=["writes all it was given", "reads its output", "masked", "no operator", "raises",
+        "masked on the next line"])
 def test_an_operator_that_does_its_job_is_not_blamed(sleuth, call, expected):
     result = sleuth.script(f"import numpy as np\nbuffer = np.empty(4)\n{call}\nprint(buffer)\n")
     assert blame(only_finding(result, "buffer")) == expected
+
+
+def test_a_line_that_writes_every_element_is_not_blamed_for_its_gaps(sleuth):
+    result = sleuth.script("""
+        import torch
+        gapped = torch.empty_strided((2,), (2,)).copy_(torch.ones(2))
+        print("dense", gapped.as_strided((2,), (1,)))
+    """)
+    finding = only_finding(result, "dense")
+    assert finding["origin"]["line"] == 2 and not finding.get("culprit")
+    assert "has gaps between its elements, and they are read" in result.stdout
 
 
 def test_the_scripts_own_code_is_not_taken_for_torchs(sleuth):

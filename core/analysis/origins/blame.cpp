@@ -24,6 +24,11 @@ bool asksForUnwrittenMemory(const std::string& source) {
                                 "where=", "Storage("});
 }
 
+/// Such a line writes every element of its tensor, and leaves only what lies between them.
+bool leavesOnlyGaps(const BlockEvent& allocated, const std::string& call) {
+    return allocated.op == "aten::empty_strided" && mentionsAny(call, {").copy_(", ").fill_(", ").zero_("});
+}
+
 /// Whether the user's own code called the allocator, with only C++'s runtime in between.
 bool allocatedDirectly(const Stack& nativeStack) {
     const auto own = std::ranges::find_if(nativeStack, &StackFrame::inUserCode);
@@ -118,6 +123,10 @@ void blameUnwritten(Origin& origin, const std::optional<OutputCall>& skipper) {
         return;
     }
     const std::string call = callText(allocated.at);
+    if (leavesOnlyGaps(allocated, call)) {
+        origin.explanation = fmt::format("The tensor made{} has gaps between its elements, and they are read: by an operator that ignores its strides, or through a view of its storage.", placeOf(allocated));
+        return;
+    }
     const FaultIn faultIn = whoAsked(allocated, call);
     if (faultIn == FaultIn::Script)
         origin.explanation =

@@ -63,20 +63,24 @@ class OutputWatch(Extension):
     def called(self, function: Any, _: object) -> Any:
         def call(*arguments: Any, out: Any, **keywords: Any) -> Any:
             with native.heap_paused():
-                self._inspect(function, out, [arguments, keywords], "where" in keywords)
-            return function(*arguments, out=out, **keywords)
+                facts = self._inspect(function, out, [arguments, keywords], "where" in keywords)
+            result = function(*arguments, out=out, **keywords)
+            if facts:  # Only now: a call that raises never claimed to write its output.
+                with native.heap_paused():
+                    events.emit("output", **facts)
+            return result
 
         return call if _is_operator(function) else function
 
-    def _inspect(self, function: Any, out: Any, inputs: object, masked: bool) -> None:
+    def _inspect(self, function: Any, out: Any, inputs: object, masked: bool) -> dict[str, Any]:
         outputs = _in_selected_block([out])
         # An operator that also reads the block may have written every element, from garbage.
         if not outputs or _in_selected_block(inputs):
-            return
+            return {}
         file, line = user_code.current_line()
         first = outputs[0]
-        events.emit("output", name=_operator_name(function, first), file=file, line=line, masked=masked,
-                    contiguous=first.is_contiguous() if is_tensor(first) else first.flags.c_contiguous)
         if self._clear_at == (file, line):
             for output in outputs:
                 (output.detach() if is_tensor(output) else output)[...] = 0
+        return dict(name=_operator_name(function, first), file=file, line=line, masked=masked,
+                    contiguous=first.is_contiguous() if is_tensor(first) else first.flags.c_contiguous)
