@@ -63,7 +63,8 @@ def test_two_operators_with_one_origin_are_one_hit(faulty):
 
 
 @pytest.mark.parametrize("op, arguments", [
-    ("skips_last_row", "(<1>)"), ("sums_in_a_loop", "(<1x0>, <0x1>)"), ("forgets_the_tail", "(<9>)")])
+    ("skips_last_row", "(<1>)"), ("sums_in_a_loop", "(<1x0>, <0x1>)"), ("forgets_the_tail", "(<9>)"),
+    ("takes_lengths", "(<1>, [1])")])
 def test_shrinks_to_the_smallest_shapes(faulty, op, arguments):
     assert hits_of(faulty[1], op)[0]["call"]["arguments"] == arguments
 

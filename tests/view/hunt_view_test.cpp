@@ -102,7 +102,7 @@ TEST(HuntView, ListsEveryDoubtfulAndUntestedCell) {
 TEST(HuntView, AdviceOnAPatternNamesNoFlag) {
     Hunt hunt{.settings = {.operators = {"nothing"}}};
     try {
-        planCells(hunt, {{"add", "add", {"float32"}}});
+        planCells(hunt, {{"add", "add", {"float32"}}}, "");
         FAIL() << "no operator has that name";
     } catch (const std::runtime_error& refusal) {
         EXPECT_THAT(inWindowWords(refusal.what()),

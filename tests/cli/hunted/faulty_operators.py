@@ -166,7 +166,12 @@ def has_three_faults(fault):
     return torch.empty(1) if fault < 2 else read_float(torch.ones(1).data_ptr())
 
 
+def takes_lengths(rows, lengths):
+    return torch.empty(len(lengths)) + rows if len(lengths) == len(rows) else rows
+
+
 def calls(dtype):
+    yield partial(takes_lengths, torch.ones(7), [5] * 7)
     yield partial(FailsInTraining.apply, torch.tensor(1.0, requires_grad=True))
     for function in (LosesItsWeightsGradient(1, 1), hides_a_hole, overruns_what_it_keeps, raises_on_zeros):
         yield partial(function, torch.tensor(1.0))

@@ -38,6 +38,7 @@ _DATABASE = _import_database()
 
 def public_functions(family: str) -> Iterator[tuple[str, Any]]:
     """What a script could call under an operator's name, each with its spelling."""
+    family = re.sub(r"^torch\.", "", family)
     for spelling, root in (("torch.", torch), (".", torch.Tensor), ("torch.ops.aten.", torch.ops.aten)):
         try:
             function = follow(root, family)

@@ -4,7 +4,7 @@ from __future__ import annotations
 import contextlib
 import functools
 import time
-from typing import Callable, Iterator
+from typing import Any, Callable, Iterator
 
 import torch
 
@@ -58,12 +58,26 @@ def _without_first_axis(operand: Operand, chosen: list[Operand]) -> Operand:
     return operand.holding(operand.values[0])
 
 
+def _is_a_number_each(value: Any, count: int) -> bool:
+    return type(value) in (list, tuple) and len(value) == count and all(type(item) is int for item in value)
+
+
+def _resized_with_lists(call: Call, group: resizing.AxisGroup, size: int) -> Call:
+    """For lists with a number for each index of the axis, such as the lengths of a batch's sequences."""
+    call = resizing.resized(call, group, size)
+    return call.changed(arguments=tuple(
+        [min(number, size) for number in value[:size]] if _is_a_number_each(value, group.size) else value
+        for value in call.arguments))
+
+
 def _smaller_shapes(call: Call, may_mismatch: bool) -> Iterator[Step]:
     """Never down to zero, where other bugs live."""
     for group in sorted(resizing.axis_groups(call), key=lambda group: (group.rank, -group.size)):
         for size in sorted({1, 2, group.size // 2, group.size - 1}):
             if 0 < size < group.size and (may_mismatch or group.rank == 1):
                 yield functools.partial(resizing.resized, call, group, size)
+                if group.rank == 1 and any(_is_a_number_each(value, group.size) for value in call.arguments):
+                    yield functools.partial(_resized_with_lists, call, group, size)
     batched = [operand for operand in call.operands() if operand.is_dense and operand.shape[:1] == (1,)
                and len(operand.shape) > 1]
     most_axes = max((len(operand.shape) for operand in batched), default=0)
