@@ -19,7 +19,9 @@ std::vector<CLI::Option*> declareSettings(CLI::App& hunt, HuntRequest& request) 
             ->delimiter(','),
         hunt.add_option("--calls", settings.callsFile, "Your own operators, in place of torch's samples")
             ->option_text("FILE"),
-        hunt.add_flag("!--no-edges", settings.addsEdgeCases, "Only the samples, without edge cases"),
+        hunt.add_flag_callback(
+                "--no-edges", [&settings] { settings.addsEdgeCases = false; }, "Only the samples, without edge cases")
+            ->option_text(" "),
         hunt.add_option("--seed", settings.seed, "Draws the samples' values and the edge cases (0)")
             ->check(CLI::Range(0, INT32_MAX))
             ->option_text("S"),
@@ -84,7 +86,7 @@ Action declareHunt(CLI::App& hunt) {
         setting->excludes(resume, merge);
     for (CLI::Option* resource : resources)
         resource->excludes(merge);
-    hunt.get_option("--no-edges")->option_text(" "); // Else the help lists what it excludes.
+
     hunt.footer("Exit status: 0 nothing found; 1 hits; 2 unfinished, inconclusive, or a usage error.");
     return [options](const std::vector<std::string>& rest) {
         if (!rest.empty())

@@ -206,6 +206,7 @@ def test_finds_the_known_bugs_of_torch_1_13_and_spares_their_lookalikes(sleuth):
     result = sleuth.hunt("--ops", operators, "--dtypes", "float", "--no-edges")
     assert [(hit["call"]["op"], hit["call"]["mode"], hit["kind"]) for hit in result.json["hits"]] == [
         ("as_strided_scatter", "backward", "uninitialized"), ("linalg.lstsq", "forward", "uninitialized")]
+    assert result.json["hits"][0]["call"]["arguments"].startswith("(<1x2>, <1x1>, ")
     assert cell_of(result, "linalg.lstsq.grad_oriented")["hits"] == ["linalg_lstsq-uninitialized"]
     spared = [cell for cell in result.json["cells"] if cell["op"] == "sgn" or cell["op"].endswith("_loss")]
     assert len(spared) > 10 and {cell["state"] for cell in spared} == {"quiet"}

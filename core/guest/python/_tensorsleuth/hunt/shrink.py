@@ -76,6 +76,8 @@ def _smaller_shapes(call: Call, may_mismatch: bool) -> Iterator[Step]:
         for size in sorted({1, 2, group.size // 2, group.size - 1}):
             if 0 < size < group.size and (may_mismatch or group.rank == 1):
                 yield functools.partial(resizing.resized, call, group, size)
+                if group.size == 2 and may_mismatch:  # Edge cases leave that number alone, as it may be a mode.
+                    yield functools.partial(resizing.resized, call, group._replace(has_numbers=True), size)
                 if group.rank == 1 and any(_is_a_number_each(value, group.size) for value in call.arguments):
                     yield functools.partial(_resized_with_lists, call, group, size)
     batched = [operand for operand in call.operands() if operand.is_dense and operand.shape[:1] == (1,)
