@@ -162,8 +162,9 @@ private:
         for (const nlohmann::json& examined : swept.at("examined")) {
             const CallName call{cell.op, cell.dtype, examined.at("mode"), examined.at("edge"),
                                 examined.at("arguments")};
-            const std::string doubt = examined.at("label") == "" ? examined.value("detail", "")
-                                                                 : makeHit(hunter, judge, call, examined, cell);
+            const bool isConfirmed = !examined.value("label", "").empty();
+            const std::string doubt =
+                isConfirmed ? makeHit(hunter, judge, call, examined, cell) : examined.value("detail", "");
             if (!doubt.empty() && std::ranges::count(cell.doubts, doubt, &Doubt::reason) == 0)
                 cell.doubts.push_back({call, doubt});
         }

@@ -87,7 +87,7 @@ void HuntForm::take(const HuntSettings& settings) {
 HuntRequest HuntForm::request() const {
     return {.settings = {.operators = splitList(operators_->text().toStdString()),
                          .skipped = splitList(skipped_->text().toStdString()),
-.dtypes = splitList(dtypes_->text().toStdString()),
+                         .dtypes = splitList(dtypes_->text().toStdString()),
                          .callsFile = calls_->text().toStdString(),
                          .addsEdgeCases = edgeCases_->isChecked(),
                          .seed = seed_->text().toUInt()},

@@ -124,7 +124,9 @@ void blameUnwritten(Origin& origin, const std::optional<OutputCall>& skipper) {
     }
     const std::string call = callText(allocated.at);
     if (leavesOnlyGaps(allocated, call)) {
-        origin.explanation = fmt::format("The tensor made{} has gaps between its elements, and they are read: by an operator that ignores its strides, or through a view of its storage.", placeOf(allocated));
+        origin.explanation = fmt::format("The tensor made{} has gaps between its elements, and they are read: by an "
+                                         "operator that ignores its strides, or through a view of its storage.",
+                                         placeOf(allocated));
         return;
     }
     const FaultIn faultIn = whoAsked(allocated, call);
