@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from conftest import ROOT, Result, Sleuth
+from conftest import ROOT, Result, Sleuth, torch_version
 from test_native_probe import needs_libtorch
 
 FORMS = ["matmul", "rmatmul", "multi_dot"]
@@ -25,9 +25,9 @@ def needs_onednn() -> None:
         pytest.skip("oneDNN's headers are not installed")
 
 
-def assert_shown_or_explained(result: Result) -> None:
+def assert_shown_or_explained(result: Result, forms: list = FORMS) -> None:
     explained = "The bug cannot show here" in result.notes
-    assert [result.elements(form) for form in FORMS] == [{} if explained else ALL_UNWRITTEN] * 3, result
+    assert [result.elements(form) for form in forms] == [{} if explained else ALL_UNWRITTEN] * len(forms), result
 
 
 def test_the_index_is_whole() -> None:
@@ -52,7 +52,8 @@ def test_a_bug_that_a_hunt_found_and_its_twin(any_sleuth: Sleuth, name: str, cap
 
 def test_empty_matmul(any_sleuth: Sleuth) -> None:
     any_sleuth.needs_torch(least=(1, 8))
-    assert_shown_or_explained(any_sleuth.run("empty-matmul"))
+    has_every_form = torch_version(any_sleuth.python) > (1, 8)
+    assert_shown_or_explained(any_sleuth.run("empty-matmul"), FORMS if has_every_form else ["matmul"])
 
 
 @pytest.mark.slow

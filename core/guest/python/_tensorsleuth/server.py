@@ -16,7 +16,8 @@ import os
 import select
 import signal
 import sys
-from typing import NoReturn
+import tempfile
+from typing import Iterator, NoReturn
 
 from . import allocators, native, run
 from .survey import TENSOR_LIBRARIES
@@ -48,6 +49,18 @@ def _imports_safely(name: str) -> bool:
         if len(os.listdir("/proc/self/task")) > threads:
             return False
     return _count_open_devices() == devices
+
+
+@contextlib.contextmanager
+def _temporary_folders_in(workspace: str) -> Iterator[None]:
+    """Some imports make a folder that only a normal exit removes, which this process never has."""
+    make_folder = tempfile.mkdtemp
+    setattr(tempfile, "mkdtemp",
+            lambda suffix=None, prefix=None, dir=None: make_folder(suffix, prefix, dir or workspace))
+    try:
+        yield
+    finally:
+        tempfile.mkdtemp = make_folder
 
 
 def _preimport(names: list[str], requests: int) -> None:
@@ -158,7 +171,8 @@ def main(mode: str, workspace: str, detail: str) -> NoReturn:
     os.dup2(nothing, 0)
     os.close(nothing)
     gc.disable()  # Importing makes little garbage, and looking for it takes a tenth of the time.
-    _preimport(detail.split(), requests)
+    with _temporary_folders_in(workspace):
+        _preimport(detail.split(), requests)
     gc.freeze()  # Else each child's first collection would copy every page of the imports.
     gc.enable()
     os.write(requests, b"+")

@@ -5,10 +5,8 @@ import collections
 import functools
 import importlib
 import importlib.util
-import os
 import re
 import sys
-import tempfile
 import types
 import unittest
 from typing import Any, Iterator
@@ -29,7 +27,6 @@ def _import_database() -> Any:
         stand_in = sys.modules["expecttest"] = types.ModuleType("expecttest")
         vars(stand_in).update(TestCase=unittest.TestCase, ACCEPT=False)
     sys.argv[1:] = []  # Older versions parse them.
-    tempfile.tempdir = os.environ["TENSORSLEUTH_WORKSPACE"]  # Some make a folder that only a normal exit removes.
     return importlib.import_module("torch.testing._internal.common_methods_invocations").op_db
 
 
