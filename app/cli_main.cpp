@@ -1,7 +1,7 @@
 #include "app/commands/command.h"
 #include "app/standard_streams.h"
-#include "core/report/exit_status.h"
-#include "core/report/style.h"
+#include "core/present/terminal/exit_status.h"
+#include "core/present/terminal/style.h"
 
 #include <CLI/CLI.hpp>
 

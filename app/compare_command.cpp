@@ -1,11 +1,11 @@
 #include "app/compare_command.h"
 
 #include "app/report_command.h"
+#include "core/base/output_file.h"
 #include "core/compare/compare_files.h"
-#include "core/report/exit_status.h"
-#include "core/report/json.h"
-#include "core/report/output_file.h"
-#include "core/report/terminal.h"
+#include "core/present/exports/json.h"
+#include "core/present/terminal/exit_status.h"
+#include "core/present/terminal/terminal.h"
 
 #include <fmt/core.h>
 #include <unistd.h>

@@ -1,10 +1,10 @@
 #include "app/diff_command.h"
 
 #include "app/report_command.h"
-#include "core/expected/answer_files.h"
-#include "core/formats/case_file.h"
-#include "core/report/diff_report.h"
-#include "core/report/output_file.h"
+#include "core/base/output_file.h"
+#include "core/casefile/case_file.h"
+#include "core/engine/answers/answer_files.h"
+#include "core/present/terminal/diff_report.h"
 
 #include <unistd.h>
 

@@ -99,10 +99,10 @@ int main(int count, char** arguments) {
     } catch (const std::runtime_error& failure) {
         return refuse(failure.what());
     }
-    if (parser.isSet(run) && window.inquiry().subject() == Inquiry::Subject::SavedCase)
+    if (parser.isSet(run) && window.current().subject() == CurrentCase::Subject::SavedCase)
         return refuse("--run needs a scenario; open the case, read its source, and press Run again");
     window.show();
-    if (window.inquiry().subject() == Inquiry::Subject::Scenario && (parser.isSet(run) || parser.isSet(screenshot)))
+    if (window.current().subject() == CurrentCase::Subject::Scenario && (parser.isSet(run) || parser.isSet(screenshot)))
         window.run();
     if (parser.isSet(screenshot))
         saveWhenIdle(window, parser.value(screenshot));

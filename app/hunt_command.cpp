@@ -1,14 +1,14 @@
 #include "app/hunt_command.h"
 
 #include "app/progress_line.h"
+#include "core/base/output_file.h"
 #include "core/hunt/hunt_file.h"
 #include "core/hunt/hunt_folder.h"
 #include "core/hunt/merge.h"
 #include "core/hunt/summary.h"
 #include "core/hunt/terminal.h"
-#include "core/report/exit_status.h"
-#include "core/report/output_file.h"
-#include "core/versions/torch_environment.h"
+#include "core/launch/torch_environment.h"
+#include "core/present/terminal/exit_status.h"
 
 #include <fmt/core.h>
 

@@ -1,11 +1,11 @@
 #include "app/lessons_command.h"
 
+#include "core/base/output_file.h"
 #include "core/lessons/course.h"
 #include "core/lessons/handout.h"
 #include "core/lessons/workbook.h"
-#include "core/report/exit_status.h"
-#include "core/report/output_file.h"
-#include "core/report/style.h"
+#include "core/present/terminal/exit_status.h"
+#include "core/present/terminal/style.h"
 
 #include <fmt/core.h>
 #include <unistd.h>

@@ -2,15 +2,16 @@
 
 #include "app/progress_line.h"
 #include "app/report_command.h"
+#include "core/base/output_file.h"
+#include "core/casefile/case_file.h"
 #include "core/compare/compare_files.h"
-#include "core/formats/case_file.h"
 #include "core/formats/printed/read.h"
 #include "core/formats/tensor_file.h"
+#include "core/launch/find_scenario.h"
+#include "core/launch/prepare.h"
+#include "core/present/terminal/exit_status.h"
 #include "core/prints/overview.h"
 #include "core/prints/report/report.h"
-#include "core/report/exit_status.h"
-#include "core/report/output_file.h"
-#include "core/run/prepare.h"
 
 #include <fmt/format.h>
 #include <fnmatch.h>

@@ -1,9 +1,9 @@
 #include "app/report_command.h"
 
-#include "core/formats/case_file.h"
-#include "core/report/exit_status.h"
-#include "core/report/output_file.h"
-#include "core/report/terminal.h"
+#include "core/base/output_file.h"
+#include "core/casefile/case_file.h"
+#include "core/present/terminal/exit_status.h"
+#include "core/present/terminal/terminal.h"
 
 #include <fmt/core.h>
 #include <unistd.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/report/export.h"
+#include "core/present/exports/export.h"
 
 #include <cstdio>
 

@@ -2,18 +2,19 @@
 
 #include "app/progress_line.h"
 #include "app/report_command.h"
-#include "core/expected/answer_files.h"
-#include "core/formats/case_file.h"
-#include "core/memcheck/memchecker.h"
+#include "core/casefile/case_file.h"
+#include "core/engine/answers/answer_files.h"
+#include "core/engine/memcheck/memchecker.h"
+#include "core/launch/find_scenario.h"
+#include "core/launch/fork_server.h"
+#include "core/launch/native/file_kind.h"
+#include "core/launch/output.h"
+#include "core/launch/torch_environment.h"
+#include "core/present/exports/escape.h"
+#include "core/present/terminal/terminal.h"
+#include "core/present/terminal/versions_report.h"
 #include "core/prints/keep.h"
 #include "core/replay/rerun.h"
-#include "core/report/escape.h"
-#include "core/report/terminal.h"
-#include "core/report/versions_report.h"
-#include "core/run/fork_server.h"
-#include "core/run/native/file_kind.h"
-#include "core/run/output.h"
-#include "core/versions/torch_environment.h"
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -92,9 +93,9 @@ std::vector<std::string> provideInterpreters(const RunOptions& options, const st
     return interpreters;
 }
 
-class Examiner {
+class JobRunner {
 public:
-    Examiner(const RunOptions& options, const std::stop_token& stop)
+    JobRunner(const RunOptions& options, const std::stop_token& stop)
         : answers_(options.answerFiles, options.tolerance, stop), quiet_(options.quiet), stop_(stop) {}
 
     Case examine(const Job& job) {
@@ -173,7 +174,7 @@ int runScenarios(const RunOptions& options, const std::stop_token& stop) {
     jobs.reserve(options.scenarios.size());
     for (const std::string& scenario : options.scenarios)
         jobs.push_back(jobFor(scenario, options));
-    Examiner examiner(options, stop);
+    JobRunner examiner(options, stop);
     const std::vector<std::string> interpreters = provideInterpreters(options, jobs, stop);
 
     const Style style = Style::forDescriptor(STDOUT_FILENO);

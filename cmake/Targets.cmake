@@ -27,6 +27,20 @@ function(add_staged_files name destination)
   add_custom_target(${name} ALL DEPENDS ${staged})
 endfunction()
 
+# Compiles the sources of each folder as one unit, since most of a small file's time goes to its headers.
+# So two files in one folder cannot have private names in common.
+function(compile_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source)
+    cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE folder)
+    cmake_path(GET folder PARENT_PATH folder)
+    string(MAKE_C_IDENTIFIER ${folder} group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
 # A GoogleTest program. Suites whose name starts with Slow run only in `./dev test --all`.
 function(add_gtest name)
   add_executable(${name} ${ARGN})

@@ -1,13 +1,33 @@
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
+find_package(ZLIB REQUIRED)
+find_package(EXPAT REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+find_path(MD4C_INCLUDE_DIR md4c-html.h REQUIRED)
+find_library(MD4C_HTML_LIBRARY md4c-html REQUIRED)
+find_library(DW_LIBRARY dw REQUIRED)
+# Debian's CMake package for libzip insists on its command line tools.
+find_library(ZIP_LIBRARY zip REQUIRED)
 
-subfolders_with_targets(folders)
-add_library(sleuth_core INTERFACE)
-foreach(folder IN LISTS folders)
+# The programs, libraries and files that the core starts or loads.
+foreach(folder guest launch/keeper formats/unpickle prints)
   add_subdirectory(${folder})
-  if(TARGET sleuth_${folder})
-    target_link_libraries(sleuth_core INTERFACE sleuth_${folder})
-  endif()
 endforeach()
+foreach(folder lessons suppressions)
+  add_subdirectory(${PROJECT_SOURCE_DIR}/resources/${folder} resources/${folder})
+endforeach()
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+list(FILTER sources EXCLUDE REGEX "^(guest|launch/keeper|formats/unpickle|prints/catcher)/")
+add_library(sleuth_core STATIC ${sources})
+compile_by_folder(sleuth_core)
+set_source_files_properties(tensor/differing.cpp PROPERTIES COMPILE_OPTIONS -O3)
+target_include_directories(sleuth_core SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR} ${MD4C_INCLUDE_DIR})
+target_compile_definitions(sleuth_core PUBLIC TENSORSLEUTH_VERSION="${PROJECT_VERSION}")
+target_link_libraries(sleuth_core PUBLIC fmt::fmt Threads::Threads
+  PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB EXPAT::EXPAT ${ZIP_LIBRARY} ${DW_LIBRARY} ${MD4C_HTML_LIBRARY})
+add_dependencies(sleuth_core
+  tensorsleuth_heap tensorsleuth_files tensorsleuth_capture tensorsleuth_probe tensorsleuth_probe_header
+  tensorsleuth-keeper tensorsleuth-unpickle tensorsleuth_catcher
+  tensorsleuth_agent tensorsleuth_printers tensorsleuth_scenarios tensorsleuth_lessons tensorsleuth_suppressions)

@@ -1,8 +1,9 @@
 #include "app/commands/command.h"
 #include "app/interrupt.h"
-#include "core/report/doctor.h"
-#include "core/report/exit_status.h"
-#include "core/run/prerequisites.h"
+#include "core/launch/find_scenario.h"
+#include "core/launch/prerequisites.h"
+#include "core/present/terminal/doctor.h"
+#include "core/present/terminal/exit_status.h"
 
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>

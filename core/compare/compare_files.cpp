@@ -61,7 +61,8 @@ struct Source {
 Source sourceOf(const TensorFile& file, const fs::path& path, int number) {
     const auto run = std::make_shared<Run>();
     run->number = number;
-    run->conditions = {.process = Process::Natural, .savedAs = path};
+    run->conditions.process = Process::Natural;
+    run->savedAs = path;
     Source source{run};
     std::error_code ignored;
     const bool isFolder = fs::is_directory(path, ignored);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/analysis/case.h"
 #include "core/formats/bad_file.h"
+#include "core/model/case.h"
 
 #include <filesystem>
 #include <optional>

@@ -1,6 +1,6 @@
 #include "core/compare/conclusion.h"
 
-#include "core/analysis/verdict.h"
+#include "core/engine/judge/verdict.h"
 
 #include <fmt/core.h>
 
@@ -19,13 +19,12 @@ std::string describeDifferences(const Case& found, const CaptureReport& leading)
     const auto shapeIn = [&](const Run& run) {
         const TensorValue& value = run.find(name)->value;
         return fmt::format("{} {}{} in {}", value.dtype().name(), shapeText(value.shape),
-                           value.isSparse() ? " " + value.layout : "", run.conditions.savedAs);
+                           value.isSparse() ? " " + value.layout : "", run.savedAs);
     };
     const auto& [reference, varied] = finding.example;
     std::string first = fmt::format("In `{}`, {}", name, describe(finding, leading.capture));
     if (finding.missing)
-        first =
-            fmt::format("`{}` is in {} and not in {}", name, reference->conditions.savedAs, varied->conditions.savedAs);
+        first = fmt::format("`{}` is in {} and not in {}", name, reference->savedAs, varied->savedAs);
     else if (finding.reshaped && leading.capture.value.isSparse())
         first = fmt::format("The structure of `{}` differs: {}, {}", name, shapeIn(*reference), shapeIn(*varied));
     else if (finding.reshaped)

@@ -1,6 +1,6 @@
 #include "core/formats/tensor_file.h"
 
-#include "core/formats/case_file.h"
+#include "core/casefile/case_file.h"
 #include "core/formats/mapped_file.h"
 #include "core/formats/npy.h"
 #include "core/formats/numpy_file.h"

@@ -1,6 +1,6 @@
 #include "core/formats/zip_writer.h"
 
-#include "core/run/descriptor.h"
+#include "core/base/descriptor.h"
 
 #include <fcntl.h>
 #include <fmt/core.h>

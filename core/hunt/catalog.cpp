@@ -1,6 +1,6 @@
 #include "core/hunt/catalog.h"
 
-#include "core/run/scenario.h"
+#include "core/model/scenario.h"
 
 #include <fmt/format.h>
 #include <fnmatch.h>

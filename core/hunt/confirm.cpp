@@ -1,6 +1,6 @@
 #include "core/hunt/confirm.h"
 
-#include "core/analysis/investigate.h"
+#include "core/engine/investigate.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>

@@ -2,9 +2,9 @@
 
 // From what a hunter says of a suspect to a hit: its origin in words, and the proof that its script shows it.
 
-#include "core/analysis/origins/symbols.h"
+#include "core/engine/origins/symbols.h"
 #include "core/hunt/hunt.h"
-#include "core/run/fork_server.h"
+#include "core/launch/fork_server.h"
 
 #include <nlohmann/json_fwd.hpp>
 

@@ -2,7 +2,7 @@
 
 // What a hunt was asked to do, and what it has found so far.
 
-#include "core/analysis/cause.h"
+#include "core/model/cause.h"
 
 #include <cstdint>
 #include <optional>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/hunt/hunt.h"
-#include "core/run/fork_server.h"
+#include "core/launch/fork_server.h"
 
 #include <nlohmann/json_fwd.hpp>
 

@@ -1,13 +1,13 @@
 #include "core/hunt/run_hunt.h"
 
+#include "core/base/installation.h"
+#include "core/base/machine.h"
 #include "core/hunt/catalog.h"
 #include "core/hunt/confirm.h"
 #include "core/hunt/hunt_file.h"
 #include "core/hunt/hunt_folder.h"
 #include "core/hunt/hunter.h"
 #include "core/hunt/summary.h"
-#include "core/run/installation.h"
-#include "core/run/machine.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>

@@ -1,6 +1,6 @@
 #include "core/hunt/summary.h"
 
-#include "core/report/escape.h"
+#include "core/present/exports/escape.h"
 
 #include <fmt/format.h>
 

@@ -2,7 +2,7 @@
 
 #include "core/hunt/hunt_file.h"
 #include "core/hunt/summary.h"
-#include "core/report/escape.h"
+#include "core/present/exports/escape.h"
 
 #include <fmt/format.h>
 

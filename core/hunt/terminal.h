@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/hunt/hunt.h"
-#include "core/report/style.h"
+#include "core/present/terminal/style.h"
 
 #include <filesystem>
 

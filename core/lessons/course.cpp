@@ -1,7 +1,7 @@
 #include "core/lessons/course.h"
 
-#include "core/run/installation.h"
-#include "core/run/user_settings.h"
+#include "core/base/installation.h"
+#include "core/launch/user_settings.h"
 
 #include <fmt/core.h>
 

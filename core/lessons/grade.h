@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/analysis/case.h"
 #include "core/lessons/lesson.h"
+#include "core/model/case.h"
 
 namespace sleuth {
 

@@ -1,12 +1,12 @@
 #include "core/lessons/handout.h"
 
+#include "core/launch/workspace.h"
 #include "core/lessons/heap_story.h"
 #include "core/lessons/page.h"
-#include "core/report/escape.h"
-#include "core/report/html/heatmaps.h"
-#include "core/report/html/page.h"
-#include "core/run/workspace.h"
-#include "core/view/summary.h"
+#include "core/present/exports/escape.h"
+#include "core/present/exports/html/heatmaps.h"
+#include "core/present/exports/html/page.h"
+#include "core/present/words/summary.h"
 
 #include <fmt/core.h>
 

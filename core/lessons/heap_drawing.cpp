@@ -1,5 +1,5 @@
 #include "core/lessons/heap_story.h"
-#include "core/report/escape.h"
+#include "core/present/exports/escape.h"
 
 #include <fmt/core.h>
 

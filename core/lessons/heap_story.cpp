@@ -1,6 +1,6 @@
 #include "core/lessons/heap_story.h"
 
-#include "core/run/workspace.h"
+#include "core/launch/workspace.h"
 
 #include <fmt/core.h>
 
@@ -79,7 +79,8 @@ std::string apply(const heap::BlockUse& use, const std::string& owner, std::vect
 } // namespace
 
 RunPtr reuseRunOf(const Case& found) {
-    const auto run = std::ranges::find_if(found.runs, [](const RunPtr& each) { return each->conditions.reusesBlocks; });
+    const auto run =
+        std::ranges::find_if(found.runs, [](const RunPtr& each) { return each->conditions.instruments.reusesBlocks; });
     return run == found.runs.end() ? nullptr : *run;
 }
 

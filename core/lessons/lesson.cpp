@@ -1,6 +1,6 @@
 #include "core/lessons/lesson.h"
 
-#include "core/run/workspace.h"
+#include "core/launch/workspace.h"
 
 #include <fmt/core.h>
 #include <unistd.h>

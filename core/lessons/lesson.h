@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/cause.h"
+#include "core/model/cause.h"
 
 #include <filesystem>
 #include <set>

@@ -1,10 +1,11 @@
 #include "core/lessons/trial.h"
 
+#include "core/launch/find_scenario.h"
+#include "core/launch/fork_server.h"
+#include "core/launch/output.h"
+#include "core/launch/prepare.h"
 #include "core/lessons/heap_story.h"
 #include "core/lessons/page.h"
-#include "core/run/fork_server.h"
-#include "core/run/output.h"
-#include "core/run/prepare.h"
 
 #include <fmt/format.h>
 

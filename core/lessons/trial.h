@@ -2,9 +2,9 @@
 
 // Running a lesson's scripts. Nothing about a lesson is recorded: even its right answer is computed when it is needed.
 
-#include "core/analysis/investigate.h"
+#include "core/engine/investigate.h"
+#include "core/engine/memcheck/memchecker.h"
 #include "core/lessons/grade.h"
-#include "core/memcheck/memchecker.h"
 
 namespace sleuth {
 

@@ -1,8 +1,8 @@
 #include "core/lessons/workbook.h"
 
+#include "core/base/output_file.h"
+#include "core/launch/workspace.h"
 #include "core/lessons/course.h"
-#include "core/report/output_file.h"
-#include "core/run/workspace.h"
 
 #include <nlohmann/json.hpp>
 

@@ -6,10 +6,3 @@ add_library(tensorsleuth_catcher SHARED catcher/catcher.cpp)
 set_target_properties(tensorsleuth_catcher PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${TENSORSLEUTH_LIB_DIR})
 target_compile_options(tensorsleuth_catcher PRIVATE -fno-sanitize=all)
 target_link_options(tensorsleuth_catcher PRIVATE -fno-sanitize=all)
-
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_library(sleuth_prints STATIC ${sources})
-target_link_libraries(sleuth_prints PUBLIC sleuth_analysis sleuth_printed PRIVATE nlohmann_json::nlohmann_json)
-add_dependencies(sleuth_prints tensorsleuth_printers tensorsleuth_catcher)
-
-add_subdirectory(report)

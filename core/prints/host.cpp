@@ -1,10 +1,10 @@
 #include "core/prints/host.h"
 
+#include "core/base/installation.h"
 #include "core/formats/printed/exact.h"
-#include "core/run/installation.h"
-#include "core/run/interpreter.h"
-#include "core/run/output.h"
-#include "core/run/workspace.h"
+#include "core/launch/interpreter.h"
+#include "core/launch/output.h"
+#include "core/launch/workspace.h"
 
 #include <fcntl.h>
 #include <nlohmann/json.hpp>

@@ -7,7 +7,7 @@
 namespace sleuth {
 namespace {
 
-constexpr std::array<std::pair<std::string_view, std::string_view>, allPrinters.size()> names{{
+constexpr std::array<std::pair<std::string_view, std::string_view>, allPrinters.size()> printerNames{{
     {"eager", "PyTorch eager"},
     {"torchscript", "TorchScript"},
     {"cpp", "libtorch C++"},
@@ -31,11 +31,11 @@ std::uint64_t numbersShown(Shape shape, Printer printer, const PrintOptions& opt
 } // namespace
 
 std::string_view keyOf(Printer printer) {
-    return names.at(static_cast<std::size_t>(printer)).first;
+    return printerNames.at(static_cast<std::size_t>(printer)).first;
 }
 
 std::string_view titleOf(Printer printer) {
-    return names.at(static_cast<std::size_t>(printer)).second;
+    return printerNames.at(static_cast<std::size_t>(printer)).second;
 }
 
 std::optional<Printer> printerNamed(std::string_view name) {

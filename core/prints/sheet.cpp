@@ -1,7 +1,7 @@
 #include "core/prints/sheet.h"
 
+#include "core/launch/output.h"
 #include "core/prints/sparse_check.h"
-#include "core/run/output.h"
 #include "core/tensor/compare.h"
 
 #include <fmt/core.h>

@@ -1,6 +1,6 @@
 #include "core/replay/kept_files.h"
 
-#include "core/run/workspace.h"
+#include "core/launch/workspace.h"
 
 #include <strings.h>
 

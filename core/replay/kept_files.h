@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/case.h"
+#include "core/model/case.h"
 
 #include <filesystem>
 

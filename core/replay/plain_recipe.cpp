@@ -1,11 +1,11 @@
 #include "core/replay/plain_recipe.h"
 
+#include "core/launch/native/compile.h"
+#include "core/launch/native/file_kind.h"
+#include "core/launch/output.h"
+#include "core/launch/workspace.h"
 #include "core/replay/recipes.h"
 #include "core/replay/rerun.h"
-#include "core/run/native/compile.h"
-#include "core/run/native/file_kind.h"
-#include "core/run/output.h"
-#include "core/run/workspace.h"
 
 #include <fmt/core.h>
 

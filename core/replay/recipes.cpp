@@ -1,6 +1,6 @@
 #include "core/replay/recipes.h"
 
-#include "core/analysis/faults.h"
+#include "core/model/faults.h"
 
 #include <fmt/format.h>
 
@@ -42,13 +42,13 @@ std::optional<PlainRecipe> settingFor(Cause cause, const Contrast& example) {
                       "`MALLOC_PERTURB_` makes glibc fill new and freed memory with bytes of our choice, which a "
                       "correct program cannot notice.");
     if (cause == Cause::Threads)
-        return recipe(threadVariables(first.threads), threadVariables(second.threads),
+        return recipe(threadVariables(first.threads()), threadVariables(second.threads()),
                       "Only the number of threads differs.");
     if (cause == Cause::HashSeed)
-        return recipe({fmt::format("PYTHONHASHSEED={}", first.hashSeed)},
-                      {fmt::format("PYTHONHASHSEED={}", second.hashSeed)}, "Only Python's hash seed differs.");
+        return recipe({fmt::format("PYTHONHASHSEED={}", first.hashSeed())},
+                      {fmt::format("PYTHONHASHSEED={}", second.hashSeed())}, "Only Python's hash seed differs.");
     if (cause == Cause::CpuFeatures)
-        return recipe(cpuVariables(first.cpuLevel), cpuVariables(second.cpuLevel),
+        return recipe(cpuVariables(first.cpuLevel()), cpuVariables(second.cpuLevel()),
                       "Only the instruction sets that the kernels may use differ.");
     if (cause == Cause::Wrong)
         return PlainRecipe{.sides = {Side{}}};

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/groups.h"
+#include "core/model/groups.h"
 #include "core/replay/plain_recipe.h"
 
 namespace sleuth {

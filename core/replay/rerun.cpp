@@ -1,7 +1,8 @@
 #include "core/replay/rerun.h"
 
+#include "core/launch/find_scenario.h"
+#include "core/launch/workspace.h"
 #include "core/replay/kept_files.h"
-#include "core/run/workspace.h"
 
 #include <fmt/core.h>
 
@@ -123,7 +124,7 @@ std::vector<std::string> commandOf(const Case& found) {
     std::vector<std::string> words{found.comparesFiles() ? "compare" : "run"};
     if (found.comparesFiles()) {
         for (const RunPtr& run : found.runs)
-            words.push_back(run->conditions.savedAs);
+            words.push_back(run->savedAs);
         if (const auto& tolerance = found.tolerance)
             words.insert(words.end(), {"--rtol", fmt::format("{}", tolerance->relative), "--atol",
                                        fmt::format("{}", tolerance->absolute)});

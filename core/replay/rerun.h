@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/analysis/expected.h"
-#include "core/analysis/investigate.h"
+#include "core/engine/answers/expected.h"
+#include "core/engine/investigate.h"
 
 namespace sleuth {
 

@@ -1,3 +1,3 @@
 add_executable(bench_compare EXCLUDE_FROM_ALL bench_compare.cpp)
 set_target_properties(bench_compare PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
-target_link_libraries(bench_compare PRIVATE sleuth_tensor)
+target_link_libraries(bench_compare PRIVATE sleuth_core)

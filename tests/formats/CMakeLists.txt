@@ -1,3 +1,3 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_gtest(format_tests ${sources})
-target_link_libraries(format_tests PRIVATE sleuth_compare sleuth_report)
+target_link_libraries(format_tests PRIVATE sleuth_core)

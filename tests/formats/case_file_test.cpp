@@ -1,5 +1,5 @@
-#include "core/formats/case/load.h"
-#include "core/formats/case_file.h"
+#include "core/casefile/case_file.h"
+#include "core/casefile/load.h"
 #include "core/formats/zip_reader.h"
 #include "tests/formats/support.h"
 #include "tests/units/tensors.h"
@@ -32,18 +32,20 @@ Case caseOf(const TensorValue& value, const ElementSet& elements) {
 Case richCase() {
     Case found = caseOf(floats({1, 2, 3}), {{1, 3}});
     const auto run = runOf(7, floats({1, 5, 6}));
-    run->conditions = {.fills = {Fill::Nan, Fill::Random, Fill::LargeNegative},
-                       .seed = 4000000000,
-                       .threads = 3,
-                       .hashSeed = 2,
-                       .process = Process::Fresh,
-                       .jumpingClock = 1,
-                       .selection = heap::Selection{.sites = {3, 4}, .fenceOffset = -4},
-                       .stepWatch = StepWatch{StepWatch::Of::Audit, true, 9},
-                       .outputWatch = OutputWatch{{"a.py", 2}},
-                       .cpuLevel = CpuLevel::Sse4,
-                       .cut = Cut{1, 2, 3},
-                       .reusesBlocks = true};
+    run->conditions = Conditions{.process = Process::Fresh}
+                          .with(Cause::Uninitialized, Fill::Nan)
+                          .with(Cause::OutOfBounds, Fill::Random)
+                          .with(Cause::UseAfterFree, Fill::LargeNegative)
+                          .with(Cause::Rng, 4000000000)
+                          .with(Cause::Threads, 3)
+                          .with(Cause::HashSeed, 2)
+                          .with(Cause::CpuFeatures, CpuLevel::Sse4)
+                          .with({.jumpingClock = 1,
+                                 .selection = heap::Selection{.sites = {3, 4}, .fenceOffset = -4},
+                                 .stepWatch = StepWatch{StepWatch::Of::Audit, true, 9},
+                                 .outputWatch = OutputWatch{{"a.py", 2}},
+                                 .cut = Cut{1, 2, 3},
+                                 .reusesBlocks = true});
     run->outcome = {Outcome::Kind::Raised, "KeyError", notUtf8, {"repro.py", 9}};
     run->standardOutput = std::string(5000, 'x') + notUtf8;
     run->standardError = std::string("a\0b", 3);
@@ -227,7 +229,7 @@ TEST_F(CaseFile, RefusesPartsThatDoNotFit) {
     EXPECT_THAT(refusalOfEdited("\"shape\":[3]}", "\"shape\":[4]}"), HasSubstr("does not have the bytes"));
     EXPECT_THAT(refusalOfEdited("\"number\":7", "\"number\":1"), HasSubstr("not numbered"));
     EXPECT_THAT(refusalOfEdited("[[1,3]]", "[[2,3],[0,1]]"), HasSubstr("out of order"));
-    EXPECT_THAT(refusalOfEdited("\"threads\":3", "\"threads\":-3"), HasSubstr("at runs.conditions.threads:"));
+    EXPECT_THAT(refusalOfEdited("\"threads\":3", "\"threads\":-3"), HasSubstr("at runs.conditions.threads():"));
 }
 
 TEST_F(CaseFile, IgnoresNewKeysAndRefusesNewMeanings) {

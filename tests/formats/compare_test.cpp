@@ -1,6 +1,6 @@
 #include "core/compare/compare_files.h"
 #include "core/formats/npy.h"
-#include "core/report/element_map.h"
+#include "core/present/terminal/element_map.h"
 #include "tests/formats/support.h"
 
 namespace sleuth {

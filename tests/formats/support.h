@@ -2,7 +2,7 @@
 
 #include "core/formats/bad_file.h"
 #include "core/formats/mapped_file.h"
-#include "core/run/workspace.h"
+#include "core/launch/workspace.h"
 
 #include <gmock/gmock.h>
 

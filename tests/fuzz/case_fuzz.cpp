@@ -3,13 +3,13 @@
 // Sources: core/formats/claims.cpp core/formats/element_types.cpp core/formats/mapped_file.cpp
 // Sources: core/formats/row_major.cpp core/formats/zip_reader.cpp core/tensor/*.cpp
 // Sources: core/formats/npy.cpp core/formats/numpy_file.cpp core/formats/python_literal.cpp
-// Sources: core/formats/case/check.cpp core/formats/case/element_code.cpp core/formats/case/load.cpp
-// Sources: core/analysis/case.cpp core/analysis/cause.cpp core/report/element_map.cpp core/run/run.cpp
+// Sources: core/casefile/check.cpp core/casefile/element_code.cpp core/casefile/load.cpp
+// Sources: core/model/case.cpp core/model/cause.cpp core/present/terminal/element_map.cpp core/model/run.cpp
 
-#include "core/formats/case/load.h"
+#include "core/casefile/load.h"
 #include "core/formats/mapped_file.h"
 #include "core/formats/zip_reader.h"
-#include "core/report/element_map.h"
+#include "core/present/terminal/element_map.h"
 #include "tests/fuzz/reading.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

@@ -1,5 +1,5 @@
-// Sources: core/hunt/hunt_json.cpp core/hunt/hunt.cpp core/hunt/summary.cpp core/analysis/cause.cpp
-// Sources: core/report/escape.cpp
+// Sources: core/hunt/hunt_json.cpp core/hunt/hunt.cpp core/hunt/summary.cpp core/model/cause.cpp
+// Sources: core/present/exports/escape.cpp
 
 #include "core/formats/bad_file.h"
 #include "core/hunt/hunt_file.h"

@@ -1,4 +1,4 @@
-// Sources: core/lessons/lesson_text.cpp core/analysis/cause.cpp
+// Sources: core/lessons/lesson_text.cpp core/model/cause.cpp
 
 #include "core/lessons/lesson.h"
 

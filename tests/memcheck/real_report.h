@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/memcheck/valgrind.h"
-#include "core/run/machine.h"
-#include "core/run/output.h"
+#include "core/base/machine.h"
+#include "core/engine/memcheck/valgrind.h"
+#include "core/launch/output.h"
 
 #include <gtest/gtest.h>
 

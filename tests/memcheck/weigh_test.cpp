@@ -1,5 +1,5 @@
-#include "core/memcheck/weigh.h"
-#include "core/memcheck/words.h"
+#include "core/engine/memcheck/weigh.h"
+#include "core/engine/memcheck/words.h"
 
 #include <gmock/gmock.h>
 

@@ -1,4 +1,4 @@
-#include "core/memcheck/xml.h"
+#include "core/engine/memcheck/xml.h"
 #include "tests/memcheck/real_report.h"
 
 #include <gmock/gmock.h>

@@ -6,5 +6,5 @@ target_link_libraries(native_guest PRIVATE ${CMAKE_DL_LIBS})
 
 add_gtest(native_test needs_test.cpp runner_test.cpp)
 add_dependencies(native_test native_guest)
-target_link_libraries(native_test PRIVATE sleuth_run)
+target_link_libraries(native_test PRIVATE sleuth_core)
 target_compile_definitions(native_test PRIVATE NATIVE_GUEST="$<TARGET_FILE:native_guest>")

@@ -1,4 +1,4 @@
-#include "core/run/native/needs.h"
+#include "core/launch/native/needs.h"
 
 #include <gmock/gmock.h>
 

@@ -1,6 +1,6 @@
-#include "core/run/machine.h"
-#include "core/run/prepare.h"
-#include "core/run/workspace.h"
+#include "core/base/machine.h"
+#include "core/launch/prepare.h"
+#include "core/launch/workspace.h"
 
 #include <gmock/gmock.h>
 
@@ -20,7 +20,8 @@ std::string valueIn(const Run& run, const std::string& name) {
 TEST(ProgramRunner, HonoursEachFactor) {
     const auto runner = prepareGuest();
     const auto baseline = runner->run(1, {}, 60, {});
-    const auto varied = runner->run(2, {.fills = {.fresh = Fill::Large}, .seed = 1, .threads = 3}, 60, {});
+    const auto varied = runner->run(
+        2, Conditions().with(Cause::Uninitialized, Fill::Large).with(Cause::Rng, 1).with(Cause::Threads, 3), 60, {});
     EXPECT_EQ(valueIn(baseline, "fresh"), "0");
     EXPECT_EQ(valueIn(varied, "fresh"), "90");
     EXPECT_EQ(valueIn(baseline, "entropy"), valueIn(runner->run(3, {}, 60, {}), "entropy"));
@@ -34,7 +35,7 @@ TEST(ProgramRunner, PinsNothingInANaturalRunYetProtectsFiles) {
     const Workspace elsewhere;
     const std::string file = elsewhere.folder() / "written";
     const auto runner = prepareGuest({file});
-    const Conditions natural{.fills = {.fresh = Fill::Large}, .process = Process::Natural};
+    const Conditions natural = Conditions{.process = Process::Natural}.with(Cause::Uninitialized, Fill::Large);
     const auto first = runner->run(1, natural, 60, {});
     EXPECT_NE(valueIn(first, "entropy"), valueIn(runner->run(2, natural, 60, {}), "entropy"));
     EXPECT_THAT(first.canaries, testing::IsEmpty());
@@ -49,7 +50,7 @@ TEST(SlowProgramRunner, UnderValgrindTheProgramIsWatchedAndTheHeapIsValgrinds) {
     const Workspace elsewhere;
     const std::string file = elsewhere.folder() / "written";
     const auto runner = prepareGuest({file}, {{*valgrind, "--quiet", "--malloc-fill=07"}});
-    const auto run = runner->run(1, {.fills = {.fresh = Fill::Large}}, 60, {});
+    const auto run = runner->run(1, Conditions().with(Cause::Uninitialized, Fill::Large), 60, {});
     ASSERT_TRUE(run.outcome.finished()) << run.standardError;
     EXPECT_EQ(valueIn(run, "fresh"), "7");
     EXPECT_EQ(valueIn(run, "entropy"), valueIn(prepareGuest()->run(1, {}, 60, {}), "entropy"));

@@ -1,4 +1,4 @@
-#include "core/formats/case_file.h"
+#include "core/casefile/case_file.h"
 #include "tests/ui/driver.h"
 #include "tests/ui/suites.h"
 #include "ui/heatmap/shade_style.h"

@@ -1,3 +1,4 @@
+#include "core/launch/find_scenario.h"
 #include "tests/ui/driver.h"
 #include "tests/ui/suites.h"
 #include "ui/support/theme.h"
@@ -167,7 +168,7 @@ void EditingTest::searchesSeedsAndReplaysOne() {
     QVERIFY2(user.rows("findings").first().contains("non-finite"), qPrintable(user.text("verdictSentence")));
     QVERIFY(
         !(user.text("verdictSentence") + user.text("verdictAdvice") + user.rows("findings").join("")).contains("--"));
-    const std::uint32_t failing = user.window.inquiry().concluded()->seedSweep.value_or(SeedSweep()).failing.at(0);
+    const std::uint32_t failing = user.window.current().concluded()->seedSweep.value_or(SeedSweep()).failing.at(0);
 
     user.find<QSpinBox>("seeds").setValue(0);
     QTest::keyClicks(&user.find<QLineEdit>("seed"), "x" + QString::number(failing));

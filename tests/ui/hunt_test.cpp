@@ -88,7 +88,7 @@ void HuntTest::findsARealBugAndOpensItAsACase() {
     user.settle();
     QCOMPARE(user.text("verdictWord"), "Diverges");
     QCOMPARE(user.find<QPlainTextEdit>("source").toPlainText(), script);
-    QVERIFY(user.window.inquiry().script.path().startsWith(HuntRunner::home()));
+    QVERIFY(user.window.current().script.path().startsWith(HuntRunner::home()));
     user.trigger("hunt");
     QCOMPARE(user.text("huntWord"), "Found");
     QCOMPARE(user.notices, QStringList());
@@ -118,7 +118,7 @@ def calls(dtype):
     QCOMPARE(user.rows("huntCells"), QStringList({"U", "·"}));
     QVERIFY2(user.text("huntProgress").contains(" left. "), qPrintable(user.text("huntProgress")));
     user.find<QAbstractButton>("openHit").click();
-    user.waitUntil([&] { return user.window.inquiry().concluded() != nullptr; });
+    user.waitUntil([&] { return user.window.current().concluded() != nullptr; });
     QCOMPARE(user.text("verdictWord"), "Diverges");
     QCOMPARE(user.text("huntStatus"), "Hunting: 1 of 2 pairs, 1 hit");
     user.trigger("hunt");

@@ -58,7 +58,7 @@ void LessonTest::leadsFromAPredictionToAFixAndRemembersIt() {
     {
         Driver user;
         user.clickRow("lessons", "2-garbage");
-        QVERIFY2(!user.window.inquiry().selection.found(), "opening a lesson must run nothing");
+        QVERIFY2(!user.window.current().selection.found(), "opening a lesson must run nothing");
         QVERIFY(!user.find<QPushButton>("lessonOnward").isEnabled());
         clickWords(user, "Random numbers");
         QVERIFY2(!pageOf(user).contains("Not quite"), "the run must tell, not the click");
@@ -67,7 +67,7 @@ void LessonTest::leadsFromAPredictionToAFixAndRemembersIt() {
         QCOMPARE(stepOf(user), "2 See");
         QVERIFY(pageOf(user).contains("Not quite. Making random numbers"));
         QVERIFY(pageOf(user).contains("days gets the block that pay had"));
-        const Selection& selection = user.window.inquiry().selection;
+        const Selection& selection = user.window.current().selection;
         QCOMPARE(ElementReader(selection.run()->find("days")->value).textAt(1), "410");
 
         goOn(user);
@@ -76,7 +76,7 @@ void LessonTest::leadsFromAPredictionToAFixAndRemembersIt() {
         QCOMPARE(user.text("verdictWord"), "Stable");
         QVERIFY2(gradeOf(user).contains("Repeatable, but wrong. days[1] is 0"), qPrintable(gradeOf(user)));
         QCOMPARE(user.text("verdictRemark"), "");
-        QVERIFY2(!user.window.inquiry().fates(), "Changes would call it cured");
+        QVERIFY2(!user.window.current().tracked(), "Changes would call it cured");
         QVERIFY(!user.find<QTabBar>("lessonSteps").isTabEnabled(3));
         QVERIFY(!pageOf(user).contains("np.full"));
         clickWords(user, "Show a hint");
@@ -145,7 +145,7 @@ void LessonTest::asksValgrindByItself() {
     user.clickRow("lessons", "7-memset");
     edit(user, "// memset", "memset");
     user.runAndWait();
-    const CasePtr found = user.window.inquiry().concluded();
+    const CasePtr found = user.window.current().concluded();
     QVERIFY(found && found->memcheck && found->memcheck->state == MemcheckEvidence::State::Complete);
     QVERIFY(found->memcheck->errors.empty());
     QVERIFY2(gradeOf(user).contains("mean[4] is 0 every time, and should be 82"), qPrintable(gradeOf(user)));

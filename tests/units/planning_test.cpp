@@ -1,9 +1,9 @@
 // Flakes and races cannot be had from a real script on demand, so here the scenario is a function of its conditions.
 
-#include "core/analysis/frugal_plan.h"
-#include "core/analysis/memory_factors.h"
-#include "core/analysis/other_factors.h"
-#include "core/analysis/verdict.h"
+#include "core/engine/factors/memory_factors.h"
+#include "core/engine/factors/other_factors.h"
+#include "core/engine/judge/verdict.h"
+#include "core/engine/plan/frugal_plan.h"
 #include "tests/units/tensors.h"
 
 #include <gtest/gtest.h>
@@ -86,7 +86,7 @@ TEST(Planning, AFlakeIsNotBlamedOnMemoryEvenBesideARealFault) {
         std::mt19937 random(seed);
         const Case found = simulate(0.01, [&](const Conditions& conditions) {
             return Results{{"flaky", random() % 4 == 0 ? 1.0F : 0.0F},
-                           {"garbage", static_cast<float>(conditions.fills.fresh)}};
+                           {"garbage", static_cast<float>(conditions.fills().fresh)}};
         });
         for (const Finding& finding : found.captures[0].findings)
             ASSERT_FALSE(isMemoryCause(finding.cause)) << "seed " << seed;
@@ -102,7 +102,7 @@ TEST(Planning, ASmallThreadEffectIsRoundingOnlyIfItRepeats) {
         float drift = 0;
         const Case found = simulate(0.01, [&](const Conditions& conditions) {
             drift += races ? 1e-6F : 0;
-            return Results{{"sum", conditions.threads == 2 ? 1.000001F + drift : 1}};
+            return Results{{"sum", conditions.threads() == 2 ? 1.000001F + drift : 1}};
         });
         ASSERT_EQ(found.captures[0].findings.size(), 1U);
         EXPECT_EQ(found.captures[0].findings[0].cause, Cause::Threads);

@@ -1,5 +1,5 @@
-#include "core/run/source_text.h"
-#include "core/run/workspace.h"
+#include "core/base/source_text.h"
+#include "core/launch/workspace.h"
 
 #include <gtest/gtest.h>
 

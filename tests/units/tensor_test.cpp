@@ -1,8 +1,8 @@
-#include "core/report/element_map.h"
+#include "core/present/terminal/element_map.h"
+#include "core/present/words/summary.h"
 #include "core/tensor/compare.h"
 #include "core/tensor/differing.h"
 #include "core/tensor/sparse.h"
-#include "core/view/summary.h"
 #include "tests/units/tensors.h"
 
 #include <gtest/gtest.h>

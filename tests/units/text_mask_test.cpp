@@ -1,4 +1,4 @@
-#include "core/analysis/text_mask.h"
+#include "core/engine/difference/text_mask.h"
 
 #include <gtest/gtest.h>
 

@@ -1,2 +1,2 @@
 add_gtest(view_tests drawing_test.cpp hunt_view_test.cpp wording_test.cpp)
-target_link_libraries(view_tests PRIVATE sleuth_view sleuth_hunt_view)
+target_link_libraries(view_tests PRIVATE sleuth_core)

@@ -1,5 +1,5 @@
-#include "core/view/camera.h"
-#include "core/view/heatmap.h"
+#include "core/present/heatmap/camera.h"
+#include "core/present/heatmap/heatmap.h"
 #include "tests/view/values.h"
 
 #include <gtest/gtest.h>

@@ -1,6 +1,6 @@
 #include "core/hunt/catalog.h"
-#include "core/hunt_view/hunt_view.h"
-#include "core/view/window_words.h"
+#include "core/hunt/view/hunt_view.h"
+#include "core/present/words/window_words.h"
 
 #include <gmock/gmock.h>
 

@@ -1,12 +1,12 @@
-#include "core/view/bits.h"
-#include "core/view/edit_effect.h"
-#include "core/view/finding_list.h"
-#include "core/view/histogram.h"
-#include "core/view/places.h"
-#include "core/view/short_names.h"
-#include "core/view/summary.h"
-#include "core/view/typed_text.h"
-#include "core/view/window_words.h"
+#include "core/present/heatmap/bits.h"
+#include "core/present/heatmap/histogram.h"
+#include "core/present/words/edit_effect.h"
+#include "core/present/words/finding_list.h"
+#include "core/present/words/places.h"
+#include "core/present/words/short_names.h"
+#include "core/present/words/summary.h"
+#include "core/present/words/typed_text.h"
+#include "core/present/words/window_words.h"
 #include "tests/view/values.h"
 
 #include <gtest/gtest.h>
@@ -63,7 +63,7 @@ TEST(Histogram, KeepsGarbageOutOfTheBins) {
 
 TEST(ShortNames, KeepTheEndsThatTellThemApart) {
     sleuth::Run file;
-    file.conditions.savedAs = "/home/me/runs/gpu/";
+    file.savedAs = "/home/me/runs/gpu/";
     EXPECT_EQ(conditionsText(file), "runs/gpu");
     EXPECT_EQ(shortName("encoder.layers.0.weight"), "encoder.layers.0.weight");
     EXPECT_EQ(shortName("encoder.layers.0.atté" + std::string(99, 'x') + "éion.out_proj.bias#2"),
@@ -81,7 +81,7 @@ TEST(WindowWords, NameControlsAndLeaveTheScenariosOwnFlags) {
 TEST(EditEffect, SaysWhatWasCuredLeftAndAdded) {
     const Case before = caseWith({{"a", Cause::Uninitialized}, {"b", Cause::Uninitialized}});
     const Case after = caseWith({{"a", {}}, {"b", Cause::Uninitialized}, {"c", Cause::Rng}});
-    EXPECT_EQ(describeEdit(traceFates(before, after)),
+    EXPECT_EQ(describeEdit(trackFindings(before, after)),
               "The edit cured `a` (uninitialized). The edit left `b` (uninitialized). New since the edit: `c` (rng).");
 }
 
@@ -94,7 +94,7 @@ TEST(EditEffect, NeverCallsCuredWhatWasNotTested) {
     doubtful[3].captures[0].noted.push_back({.cause = Cause::Uninitialized});
     doubtful[4].captures[0].findings.push_back({.cause = Cause::Unexplained});
     for (const Case& after : doubtful)
-        EXPECT_TRUE(countFates(traceFates(before, after)).ends_with("1 not shown to be cured"))
+        EXPECT_TRUE(countByStatus(trackFindings(before, after)).ends_with("1 not shown to be cured"))
             << &after - doubtful.data();
 }
 
@@ -102,11 +102,11 @@ TEST(EditEffect, OnlyAWholeMemcheckRunCuresWhatOnlyMemcheckSaw) {
     Case before = caseWith({{"a", Cause::Uninitialized}});
     before.captures[0].findings[0].example = {before.runs[0], before.runs[0]};
     Case after = caseWith({{"a", {}}});
-    EXPECT_EQ(traceFates(before, after).at(0).fate, Fate::Untested);
+    EXPECT_EQ(trackFindings(before, after).at(0).status, FixStatus::Untested);
     after.memcheck = MemcheckEvidence{.state = MemcheckEvidence::State::Partial};
-    EXPECT_EQ(traceFates(before, after).at(0).fate, Fate::Untested);
+    EXPECT_EQ(trackFindings(before, after).at(0).status, FixStatus::Untested);
     after.memcheck = MemcheckEvidence{.state = MemcheckEvidence::State::Complete};
-    EXPECT_EQ(traceFates(before, after).at(0).fate, Fate::Cured);
+    EXPECT_EQ(trackFindings(before, after).at(0).status, FixStatus::Cured);
 }
 
 TEST(FindingList, PutsFaultsFirstAndCountsTheRest) {

@@ -1,15 +1,15 @@
 #include "ui/cases/case_commands.h"
 
-#include "core/analysis/verdict.h"
-#include "core/formats/case_file.h"
+#include "core/base/output_file.h"
+#include "core/casefile/case_file.h"
+#include "core/engine/judge/verdict.h"
+#include "core/present/words/window_words.h"
 #include "core/prints/keep.h"
 #include "core/replay/rerun.h"
-#include "core/report/output_file.h"
-#include "core/view/window_words.h"
 #include "ui/cases/export_dialog.h"
 #include "ui/cases/versions_dialog.h"
 #include "ui/cases/versions_table.h"
-#include "ui/state/inquiry.h"
+#include "ui/state/current_case.h"
 #include "ui/support/command.h"
 #include "ui/support/dialogs.h"
 #include "ui/support/plain_text.h"
@@ -32,8 +32,9 @@ Case withPrints(Case found, const std::stop_token& stop) {
 
 } // namespace
 
-CaseCommands::CaseCommands(QWidget& window, Inquiry& inquiry, RunOptions& options, std::function<bool()> settleEdits)
-    : window_(window), inquiry_(inquiry), options_(options), settleEdits_(std::move(settleEdits)),
+CaseCommands::CaseCommands(QWidget& window, CurrentCase& current, RunOptions& options,
+                           std::function<bool()> settleEdits)
+    : window_(window), current_(current), options_(options), settleEdits_(std::move(settleEdits)),
       menu_(new QMenu("&Case", &window)) {
     const auto add = [this](const UserCommand& command, void (CaseCommands::*perform)()) {
         menu_->addAction(addCommand(window_, command, [this, perform] { (this->*perform)(); }));
@@ -54,11 +55,11 @@ CaseCommands::CaseCommands(QWidget& window, Inquiry& inquiry, RunOptions& option
     add({"compareVersions", "Compare &versions…", "Ctrl+T", "Run on several interpreters, to see where a bug changes"},
         &CaseCommands::compareVersions);
 
-    connect(&inquiry, &Inquiry::changed, this, &CaseCommands::enableActions);
-    connect(&inquiry, &Inquiry::caseOpened, this, [this] { takeOptionsOf(*inquiry_.savedCase()); });
-    connect(&inquiry.outbox, &Outbox::failed, this,
+    connect(&current, &CurrentCase::changed, this, &CaseCommands::enableActions);
+    connect(&current, &CurrentCase::caseOpened, this, [this] { takeOptionsOf(*current_.savedCase()); });
+    connect(&current.outbox, &Outbox::failed, this,
             [this](const QString& why) { showProblem(&window_, fromUtf8(asSentence(why.toStdString()))); });
-    connect(&inquiry.outbox, &Outbox::written, this, [this](const QString& path, const QStringList& warnings) {
+    connect(&current.outbox, &Outbox::written, this, [this](const QString& path, const QStringList& warnings) {
         if (!warnings.isEmpty())
             showProblem(&window_, path + " is written.\n\n" + warnings.join("\n\n"));
     });
@@ -77,10 +78,10 @@ void CaseCommands::enableActions() {
     const auto enable = [this](const char* name, bool enabled) {
         window_.findChild<QAction*>(name, Qt::FindDirectChildrenOnly)->setEnabled(enabled);
     };
-    enable("saveCase", inquiry_.concluded() != nullptr);
-    enable("export", inquiry_.concluded() != nullptr);
-    enable("openScenarioOfCase", inquiry_.script.isKept());
-    enable("chooseEarlier", inquiry_.script.isOpen());
+    enable("saveCase", current_.concluded() != nullptr);
+    enable("export", current_.concluded() != nullptr);
+    enable("openScenarioOfCase", current_.script.isKept());
+    enable("chooseEarlier", current_.script.isOpen());
 }
 
 void CaseCommands::takeOptionsOf(const Case& saved) {
@@ -95,7 +96,7 @@ void CaseCommands::takeOptionsOf(const Case& saved) {
 
 void CaseCommands::openScenarioOfCase() {
     try {
-        inquiry_.openScenarioOfCase();
+        current_.openScenarioOfCase();
     } catch (const CannotRun& gone) {
         showProblem(&window_, fromUtf8(inWindowWords(asSentence(gone.what()))) +
                                   " Run again runs the source that the case keeps.");
@@ -103,17 +104,17 @@ void CaseCommands::openScenarioOfCase() {
 }
 
 QString CaseCommands::suggestedPath(const QString& suffix) const {
-    const Script& script = inquiry_.script;
-    if (inquiry_.subject() == Inquiry::Subject::Files)
+    const Script& script = current_.script;
+    if (current_.subject() == CurrentCase::Subject::Files)
         return "comparison" + suffix;
     const QFileInfo own(script.hasFile() && !script.isBuiltIn() ? script.path()
-                        : inquiry_.casePath().isEmpty()         ? QFileInfo(fromUtf8(script.scenario().name)).fileName()
-                                                                : inquiry_.casePath());
+                        : current_.casePath().isEmpty()         ? QFileInfo(fromUtf8(script.scenario().name)).fileName()
+                                                                : current_.casePath());
     return own.dir().filePath(own.completeBaseName() + suffix);
 }
 
 void CaseCommands::saveCase() {
-    const CasePtr found = inquiry_.concluded();
+    const CasePtr found = current_.concluded();
     const QString risk = fromUtf8(privacyWarning(*found, ExportFormat::Case));
     const int answer = risk.isEmpty() ? 1 : ask(&window_, risk, {"Leave those runs out", "Keep them"});
     if (answer >= 0)
@@ -121,23 +122,23 @@ void CaseCommands::saveCase() {
 }
 
 void CaseCommands::exportCase() {
-    const CasePtr found = inquiry_.concluded();
-    if (const auto choice = askHowToExport(&window_, *found, inquiry_.ranHere()))
+    const CasePtr found = current_.concluded();
+    if (const auto choice = askHowToExport(&window_, *found, current_.ranHere()))
         write(found, *choice);
 }
 
 void CaseCommands::write(const CasePtr& found, const ExportChoice& choice) {
     const ExportFormat format = choice.kind.format;
-    const bool addsPrints = found == inquiry_.concluded() && inquiry_.ranHere() && !found->environment.python.empty() &&
+    const bool addsPrints = found == current_.concluded() && current_.ranHere() && !found->environment.python.empty() &&
                             (format == ExportFormat::Case || format == ExportFormat::Html);
     const QString path = askWhereToSave(&window_, "Save as: " + fromUtf8(choice.kind.title),
                                         suggestedPath(fromUtf8(choice.kind.suffix)));
     if (path.isEmpty())
         return;
-    QStringList inputs = inquiry_.comparison().paths + QStringList(inquiry_.script.path());
+    QStringList inputs = current_.comparison().paths + QStringList(current_.script.path());
     if (format != ExportFormat::Case)
-        inputs << inquiry_.casePath();
-    inquiry_.outbox.post(
+        inputs << current_.casePath();
+    current_.outbox.post(
         path, [found, choice, addsPrints, inputs, file = path.toStdString()](const std::stop_token& stop) {
             for (const QString& input : inputs)
                 checkWritable(file, input.toStdString());
@@ -156,10 +157,10 @@ void CaseCommands::chooseEarlier() {
         askForFile(&window_, "Choose the case from before the fix", QFileInfo(suggestedPath({})).path());
     if (path.isEmpty())
         return;
-    const auto load = [this, path, subject = inquiry_.name()](const std::stop_token&) -> LatestJob::Delivery {
+    const auto load = [this, path, subject = current_.name()](const std::stop_token&) -> LatestJob::Delivery {
         return [this, path, subject, found = std::make_shared<const Case>(loadCase(path.toStdString()))] {
-            if (inquiry_.name() == subject)
-                inquiry_.setEarlier(found, QFileInfo(path).fileName());
+            if (current_.name() == subject)
+                current_.setEarlier(found, QFileInfo(path).fileName());
         };
     };
     loadingEarlier_.start(load, [this](const QString& why) { showProblem(&window_, why); });
@@ -169,18 +170,18 @@ void CaseCommands::compareVersions() {
     if (!settleEdits_())
         return;
     if (!versions_) {
-        versions_ = new VersionsDialog(&window_, inquiry_.outbox);
+        versions_ = new VersionsDialog(&window_, current_.outbox);
         connect(&versions_->table(), &VersionsTable::caseChosen, this,
                 [this](const CasePtr& found, const QString& name) {
                     if (!settleEdits_())
                         return;
-                    inquiry_.showCase(found, name);
+                    current_.showCase(found, name);
                     window_.raise();
                     window_.activateWindow();
                 });
     }
-    const bool isScenario = inquiry_.subject() == Inquiry::Subject::Scenario;
-    versions_->offer(isScenario ? inquiry_.requestWith(options_.request()) : Request(),
+    const bool isScenario = current_.subject() == CurrentCase::Subject::Scenario;
+    versions_->offer(isScenario ? current_.requestWith(options_.request()) : Request(),
                      isScenario ? options_.expected() : ExpectedAnswers());
     versions_->show();
     versions_->raise();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/view/heatmap.h"
+#include "core/present/heatmap/heatmap.h"
 #include "ui/support/latest_job.h"
 
 #include <QObject>
@@ -10,7 +10,7 @@ class QMenu;
 namespace sleuth {
 
 struct ExportChoice;
-class Inquiry;
+class CurrentCase;
 class RunOptions;
 class VersionsDialog;
 
@@ -18,7 +18,7 @@ class VersionsDialog;
 class CaseCommands : public QObject {
 public:
     /// The actions belong to `window`. `settleEdits` has the script's edits saved or discarded, or returns false.
-    CaseCommands(QWidget& window, Inquiry& inquiry, RunOptions& options, std::function<bool()> settleEdits);
+    CaseCommands(QWidget& window, CurrentCase& current, RunOptions& options, std::function<bool()> settleEdits);
     ~CaseCommands() override;
 
     [[nodiscard]] QMenu* menu() const { return menu_; }
@@ -38,7 +38,7 @@ private:
     [[nodiscard]] QString suggestedPath(const QString& suffix) const;
 
     QWidget& window_;
-    Inquiry& inquiry_;
+    CurrentCase& current_;
     RunOptions& options_;
     std::function<bool()> settleEdits_;
     QMenu* menu_;

@@ -1,6 +1,6 @@
 #include "ui/cases/export_dialog.h"
 
-#include "core/analysis/groups.h"
+#include "core/model/groups.h"
 #include "ui/support/plain_text.h"
 
 #include <QButtonGroup>

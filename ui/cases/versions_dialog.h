@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/investigate.h"
+#include "core/engine/investigate.h"
 #include "ui/state/expected_answers.h"
 #include "ui/support/latest_job.h"
 #include "ui/support/worker.h"

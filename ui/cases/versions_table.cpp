@@ -1,7 +1,7 @@
 #include "ui/cases/versions_table.h"
 
-#include "core/versions/version_table.h"
-#include "core/view/window_words.h"
+#include "core/compare/version_table.h"
+#include "core/present/words/window_words.h"
 #include "ui/heatmap/shade_style.h"
 #include "ui/support/plain_text.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/view/bits.h"
+#include "core/present/heatmap/bits.h"
 
 #include <QWidget>
 

@@ -1,7 +1,7 @@
 #include "ui/element/element_panel.h"
 
-#include "core/view/expected_layer.h"
-#include "core/view/short_names.h"
+#include "core/present/heatmap/expected_layer.h"
+#include "core/present/words/short_names.h"
 #include "ui/element/bits_view.h"
 #include "ui/support/command.h"
 #include "ui/support/plain_text.h"
@@ -97,7 +97,7 @@ ElementPanel::ElementPanel(Selection& selection)
     fill({});
 }
 
-ElementPanel::Sighting ElementPanel::sight(const RunPtr& run, const Capture& capture, std::uint64_t element) {
+ElementPanel::ScannedRun ElementPanel::sight(const RunPtr& run, const Capture& capture, std::uint64_t element) {
     const Capture* taken = run->find(capture.name);
     if (!taken || taken->value.shape != capture.value.shape)
         return {.run = run, .value = taken ? "shape " + fromUtf8(shapeText(taken->value.shape)) : "not captured"};
@@ -122,7 +122,7 @@ void ElementPanel::read() {
     const auto readAll = [this, expected, runs = selection_.runs(), capture = selection_.report()->capture,
                           bits = checked ? std::optional(checked->bits) : std::nullopt,
                           index = *element](const std::stop_token& stop) -> LatestJob::Delivery {
-        std::vector<Sighting> sightings;
+        std::vector<ScannedRun> sightings;
         for (const RunPtr& run : runs)
             if (!stop.stop_requested())
                 sightings.push_back(sight(run, capture, index));
@@ -143,18 +143,18 @@ void ElementPanel::read() {
     });
 }
 
-void ElementPanel::fill(std::vector<Sighting> sightings, const std::vector<std::byte>& undefined) {
+void ElementPanel::fill(std::vector<ScannedRun> sightings, const std::vector<std::byte>& undefined) {
     const QSignalBlocker quiet(table_);
     sightings_ = std::move(sightings);
     const auto inRun = [this](const RunPtr& run) {
-        const auto found = std::ranges::find(sightings_, run, &Sighting::run);
-        return found == sightings_.end() ? Sighting() : *found;
+        const auto found = std::ranges::find(sightings_, run, &ScannedRun::run);
+        return found == sightings_.end() ? ScannedRun() : *found;
     };
-    const Sighting reference = inRun(selection_.reference());
-    const Sighting shown = inRun(selection_.run());
+    const ScannedRun reference = inRun(selection_.reference());
+    const ScannedRun shown = inRun(selection_.run());
     while (table_->topLevelItemCount() > static_cast<int>(sightings_.size()))
         delete table_->takeTopLevelItem(table_->topLevelItemCount() - 1);
-    for (int row = 0; const Sighting& sighting : sightings_) {
+    for (int row = 0; const ScannedRun& sighting : sightings_) {
         QTreeWidgetItem* item =
             row < table_->topLevelItemCount() ? table_->topLevelItem(row) : new QTreeWidgetItem(table_);
         const bool differs = sighting.bytes != reference.bytes || sighting.value != reference.value;

@@ -18,7 +18,7 @@ public:
     explicit ElementPanel(Selection& selection);
 
 private:
-    struct Sighting {
+    struct ScannedRun {
         RunPtr run;
         DType dtype;
         /// Empty where the run has no such element.
@@ -28,10 +28,10 @@ private:
         QString readings;
     };
 
-    [[nodiscard]] static Sighting sight(const RunPtr& run, const Capture& capture, std::uint64_t element);
+    [[nodiscard]] static ScannedRun sight(const RunPtr& run, const Capture& capture, std::uint64_t element);
     void read();
     /// `undefined` holds the bits that memcheck calls so, if it has been asked.
-    void fill(std::vector<Sighting> sightings, const std::vector<std::byte>& undefined = {});
+    void fill(std::vector<ScannedRun> sightings, const std::vector<std::byte>& undefined = {});
     void copyRows() const;
 
     Selection& selection_;
@@ -40,7 +40,7 @@ private:
     QLabel* bitsTitle_;
     BitsView* bits_;
     QLabel* readings_;
-    std::vector<Sighting> sightings_;
+    std::vector<ScannedRun> sightings_;
     LatestJob job_;
 };
 

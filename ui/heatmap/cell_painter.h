@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/view/camera.h"
-#include "core/view/heatmap.h"
+#include "core/present/heatmap/camera.h"
+#include "core/present/heatmap/heatmap.h"
 #include "ui/heatmap/shade_style.h"
 
 #include <QFont>

@@ -1,4 +1,4 @@
-#include "core/view/typed_text.h"
+#include "core/present/words/typed_text.h"
 #include "ui/heatmap/heatmap_pane.h"
 #include "ui/heatmap/heatmap_panel.h"
 #include "ui/heatmap/heatmap_plot.h"

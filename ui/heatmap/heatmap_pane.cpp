@@ -1,6 +1,6 @@
 #include "ui/heatmap/heatmap_pane.h"
 
-#include "core/view/expected_layer.h"
+#include "core/present/heatmap/expected_layer.h"
 #include "ui/heatmap/heatmap_plot.h"
 #include "ui/heatmap/legend.h"
 #include "ui/support/plain_text.h"

@@ -1,8 +1,8 @@
 #include "ui/heatmap/heatmap_panel.h"
 
-#include "core/view/expected_layer.h"
-#include "core/view/short_names.h"
-#include "core/view/summary.h"
+#include "core/present/heatmap/expected_layer.h"
+#include "core/present/words/short_names.h"
+#include "core/present/words/summary.h"
 #include "ui/heatmap/heatmap_pane.h"
 #include "ui/heatmap/heatmap_plot.h"
 #include "ui/heatmap/histogram_view.h"

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/view/heatmap.h"
-#include "core/view/histogram.h"
+#include "core/present/heatmap/heatmap.h"
+#include "core/present/heatmap/histogram.h"
 #include "ui/support/latest_job.h"
 
 #include <QWidget>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/view/heatmap.h"
+#include "core/present/heatmap/heatmap.h"
 #include "ui/heatmap/shade_style.h"
 
 #include <QWidget>

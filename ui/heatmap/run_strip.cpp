@@ -1,7 +1,7 @@
 #include "ui/heatmap/run_strip.h"
 
+#include "core/present/words/short_names.h"
 #include "core/tensor/compare.h"
-#include "core/view/short_names.h"
 #include "ui/heatmap/cell_painter.h"
 #include "ui/state/selection.h"
 #include "ui/support/plain_text.h"

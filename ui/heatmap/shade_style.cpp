@@ -1,6 +1,6 @@
 #include "ui/heatmap/shade_style.h"
 
-#include "core/view/colours.h"
+#include "core/present/heatmap/colours.h"
 #include "ui/support/plain_text.h"
 #include "ui/support/theme.h"
 

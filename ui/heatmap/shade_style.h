@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/view/shade.h"
+#include "core/present/heatmap/shade.h"
 
 #include <QColor>
 #include <QString>

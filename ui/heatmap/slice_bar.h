@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/view/grid.h"
+#include "core/present/heatmap/grid.h"
 
 #include <QWidget>
 

@@ -1,6 +1,6 @@
 #include "ui/hunt/hunt_form.h"
 
-#include "core/hunt_view/hunt_view.h"
+#include "core/hunt/view/hunt_view.h"
 #include "ui/support/dialogs.h"
 #include "ui/support/fields.h"
 #include "ui/support/plain_text.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/hunt_view/hunt_view.h"
+#include "core/hunt/view/hunt_view.h"
 
 #include <QAbstractTableModel>
 

@@ -1,6 +1,6 @@
 #include "ui/hunt/hunt_page.h"
 
-#include "core/view/window_words.h"
+#include "core/present/words/window_words.h"
 #include "ui/hunt/hunt_form.h"
 #include "ui/hunt/hunt_lists.h"
 #include "ui/hunt/hunt_map.h"

@@ -1,10 +1,10 @@
 #include "ui/hunt/hunt_runner.h"
 
-#include "core/analysis/verdict.h"
+#include "core/base/output_file.h"
+#include "core/engine/judge/verdict.h"
 #include "core/hunt/hunt_file.h"
-#include "core/report/output_file.h"
-#include "core/run/output.h"
-#include "core/view/window_words.h"
+#include "core/launch/output.h"
+#include "core/present/words/window_words.h"
 #include "ui/state/script.h"
 #include "ui/support/plain_text.h"
 

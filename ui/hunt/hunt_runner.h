@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/hunt/run_hunt.h"
-#include "core/hunt_view/hunt_view.h"
+#include "core/hunt/view/hunt_view.h"
 #include "ui/support/worker.h"
 
 #include <map>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/hunt_view/marks.h"
+#include "core/hunt/view/marks.h"
 #include "ui/heatmap/shade_style.h"
 
 namespace sleuth {

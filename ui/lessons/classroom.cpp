@@ -1,11 +1,11 @@
 #include "ui/lessons/classroom.h"
 
-#include "core/analysis/verdict.h"
+#include "core/base/output_file.h"
+#include "core/engine/judge/verdict.h"
 #include "core/lessons/handout.h"
-#include "core/report/output_file.h"
+#include "ui/lessons/lesson_attempt.h"
 #include "ui/lessons/lesson_pane.h"
-#include "ui/lessons/sitting.h"
-#include "ui/state/inquiry.h"
+#include "ui/state/current_case.h"
 #include "ui/support/command.h"
 #include "ui/support/dialogs.h"
 #include "ui/support/entry_list.h"
@@ -30,8 +30,8 @@ QString scriptOf(const Lesson& lesson) {
 
 } // namespace
 
-Classroom::Classroom(QMainWindow& window, Inquiry& inquiry, std::function<std::string()> python)
-    : window_(window), inquiry_(inquiry), python_(std::move(python)), menu_(new QMenu("&Lessons", &window)),
+Classroom::Classroom(QMainWindow& window, CurrentCase& current, std::function<std::string()> python)
+    : window_(window), current_(current), python_(std::move(python)), menu_(new QMenu("&Lessons", &window)),
       choices_(menu_->addMenu("&Take a lesson")), list_(new EntryList("lessons")), dock_(new QDockWidget(&window)) {
     dock_->setObjectName("lessonDock");
     dock_->setFeatures(QDockWidget::NoDockWidgetFeatures);
@@ -54,12 +54,12 @@ Classroom::Classroom(QMainWindow& window, Inquiry& inquiry, std::function<std::s
         });
     connect(menu_, &QMenu::aboutToShow, this, &Classroom::listLessons);
     // Opening a script ends with the first of these; the second comes while it is half done, and after Save as.
-    connect(&inquiry.selection, &Selection::changed, this, &Classroom::followScript);
-    connect(&inquiry, &Inquiry::changed, this, &Classroom::followScript, Qt::QueuedConnection);
+    connect(&current.selection, &Selection::changed, this, &Classroom::followScript);
+    connect(&current, &CurrentCase::changed, this, &Classroom::followScript, Qt::QueuedConnection);
 }
 
 Classroom::~Classroom() {
-    // It refers to the inquiry, which the window ends before its other children.
+    // It refers to the current case, which the window ends before its other children.
     delete dock_;
 }
 
@@ -68,7 +68,7 @@ QWidget* Classroom::list() const {
 }
 
 const Lesson& Classroom::lesson() const {
-    return pane_->sitting().lesson();
+    return pane_->attempt().lesson();
 }
 
 Request Classroom::adapt(Request request) const {
@@ -133,7 +133,7 @@ void Classroom::tryToOpen(const QString& wanted) {
 }
 
 void Classroom::followScript() {
-    const QString path = inquiry_.script.hasFile() ? inquiry_.script.path() : QString();
+    const QString path = current_.script.hasFile() ? current_.script.path() : QString();
     if (std::exchange(scriptPath_, path) == path)
         return;
     listLessons();
@@ -145,7 +145,7 @@ void Classroom::sitDown(const Lesson* lesson) {
     const bool wasShown = pane_ != nullptr;
     delete std::exchange(pane_, nullptr);
     if (lesson) {
-        pane_ = new LessonPane(new Sitting(*lesson, inquiry_));
+        pane_ = new LessonPane(new LessonAttempt(*lesson, current_));
         dock_->setWidget(pane_);
         connect(pane_, &LessonPane::runWanted, this, &Classroom::runWanted);
         connect(pane_, &LessonPane::viewWanted, this, &Classroom::viewWanted);
@@ -178,7 +178,7 @@ void Classroom::startOver() {
         Workbook workbook(lesson());
         workbook.startOver();
         scriptPath_.clear();
-        inquiry_.open(workbook.script());
+        current_.open(workbook.script());
     } catch (const std::runtime_error& failure) {
         showProblem(&window_, fromUtf8(asSentence(failure.what())));
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/investigate.h"
+#include "core/engine/investigate.h"
 #include "core/lessons/course.h"
 #include "ui/support/latest_job.h"
 
@@ -14,7 +14,7 @@ class QMenu;
 namespace sleuth {
 
 class EntryList;
-class Inquiry;
+class CurrentCase;
 class LessonPane;
 
 /// The lessons in a window: their menu, their list, and the pane that stands beside a lesson's script.
@@ -23,7 +23,7 @@ class Classroom : public QObject {
     Q_OBJECT
 public:
     /// `python` tells which interpreter the user has chosen.
-    Classroom(QMainWindow& window, Inquiry& inquiry, std::function<std::string()> python);
+    Classroom(QMainWindow& window, CurrentCase& current, std::function<std::string()> python);
     ~Classroom() override;
 
     [[nodiscard]] QMenu* menu() const { return menu_; }
@@ -55,7 +55,7 @@ private:
     [[nodiscard]] const Lesson& lesson() const;
 
     QMainWindow& window_;
-    Inquiry& inquiry_;
+    CurrentCase& current_;
     std::function<std::string()> python_;
     QMenu* menu_;
     QMenu* choices_;

@@ -2,8 +2,8 @@
 
 #include "core/lessons/heap_story.h"
 #include "core/lessons/page.h"
-#include "ui/lessons/sitting.h"
-#include "ui/state/inquiry.h"
+#include "ui/lessons/lesson_attempt.h"
+#include "ui/state/current_case.h"
 #include "ui/support/plain_text.h"
 
 #include <QDesktopServices>
@@ -36,14 +36,14 @@ void fill(QLabel& label, const QString& html) {
 
 } // namespace
 
-LessonPane::LessonPane(Sitting* sitting)
-    : sitting_(*sitting), steps_(new QTabBar), page_(new QTextBrowser), results_(richLabel("lessonResults")),
+LessonPane::LessonPane(LessonAttempt* attempt)
+    : attempt_(*attempt), steps_(new QTabBar), page_(new QTextBrowser), results_(richLabel("lessonResults")),
       grade_(richLabel("lessonGrade")), onward_(new QPushButton) {
-    sitting->setParent(this);
+    attempt->setParent(this);
     QLabel* name = plainLabel("lessonName");
-    name->setText("Lesson " + fromUtf8(sitting->lesson().name));
+    name->setText("Lesson " + fromUtf8(attempt->lesson().name));
     QLabel* title = plainLabel("lessonTitle");
-    title->setText(fromUtf8(sitting->lesson().title));
+    title->setText(fromUtf8(attempt->lesson().title));
     QFont large;
     large.setPointSizeF(large.pointSizeF() * 1.3);
     large.setBold(true);
@@ -89,17 +89,17 @@ LessonPane::LessonPane(Sitting* sitting)
     for (const QLabel* label : {results_, grade_})
         connect(label, &QLabel::linkActivated, this, &LessonPane::follow, Qt::QueuedConnection);
     connect(onward_, &QPushButton::clicked, this, &LessonPane::goOn);
-    connect(sitting, &Sitting::changed, this, &LessonPane::refresh);
-    connect(sitting, &Sitting::solved, this, [this] { goTo(LessonStep::Remember); });
-    connect(sitting, &Sitting::ran, this, [this] {
+    connect(attempt, &LessonAttempt::changed, this, &LessonPane::refresh);
+    connect(attempt, &LessonAttempt::solved, this, [this] { goTo(LessonStep::Remember); });
+    connect(attempt, &LessonAttempt::ran, this, [this] {
         hasRun_ = true;
         if (step() == LessonStep::Predict)
-            goTo(sitting_.edited() ? LessonStep::Fix : LessonStep::See);
-        if (!sitting_.edited())
+            goTo(attempt_.edited() ? LessonStep::Fix : LessonStep::See);
+        if (!attempt_.edited())
             showFirstPicture();
     });
-    goTo(sitting->workbook().solved() ? LessonStep::Remember
-         : sitting->edited()          ? LessonStep::Fix
+    goTo(attempt->workbook().solved() ? LessonStep::Remember
+         : attempt->edited()          ? LessonStep::Fix
                                       : LessonStep::Predict);
 }
 
@@ -129,8 +129,8 @@ void LessonPane::goOn() {
 }
 
 void LessonPane::refresh() {
-    const bool solved = sitting_.workbook().solved();
-    hasRun_ |= solved || sitting_.edited();
+    const bool solved = attempt_.workbook().solved();
+    hasRun_ |= solved || attempt_.edited();
     for (const LessonStep each : {LessonStep::See, LessonStep::Fix, LessonStep::Remember}) {
         const bool last = each == LessonStep::Remember;
         const bool open = last ? solved : hasRun_;
@@ -140,27 +140,27 @@ void LessonPane::refresh() {
                                                              : "Run the script first");
     }
 
-    if (const QString html = stepHtml(sitting_, step(), help_, palette()); html != shown_) {
+    if (const QString html = stepHtml(attempt_, step(), help_, palette()); html != shown_) {
         const int position = page_->verticalScrollBar()->value();
         page_->document()->setDefaultStyleSheet(stepStyleSheet(palette()));
         page_->setHtml(shown_ = html);
         page_->verticalScrollBar()->setValue(position);
     }
     // Before there is anything to fix, only a run that went wrong is worth a word.
-    const std::optional<Grade> given = sitting_.grade();
+    const std::optional<Grade> given = attempt_.grade();
     const bool graded = step() >= LessonStep::Fix || !given || given->kind == Grade::Kind::Unjudged;
-    fill(*grade_, graded ? gradeHtml(sitting_, palette()) : QString());
-    fill(*results_, resultsHtml(sitting_));
+    fill(*grade_, graded ? gradeHtml(attempt_, palette()) : QString());
+    fill(*results_, resultsHtml(attempt_));
 
-    const bool mustPredict = step() == LessonStep::Predict && !sitting_.workbook().prediction();
+    const bool mustPredict = step() == LessonStep::Predict && !attempt_.workbook().prediction();
     const bool runs = step() == LessonStep::Predict || step() == LessonStep::Fix;
     constexpr std::array labels{"▶ Run and see", "Next: fix it", "▶ Run and check", "Next lesson"};
     onward_->setText(mustPredict ? "Choose an answer above" : labels.at(static_cast<std::size_t>(step())));
-    onward_->setEnabled(!mustPredict && !(runs && sitting_.busy()));
+    onward_->setEnabled(!mustPredict && !(runs && attempt_.busy()));
 }
 
 void LessonPane::showFirstPicture() {
-    for (const PageLink& link : linksIn(sitting_.lesson()))
+    for (const PageLink& link : linksIn(attempt_.lesson()))
         if (link.kind == PageLink::Kind::Show || link.kind == PageLink::Kind::Reuse)
             return showTarget(link);
 }
@@ -168,24 +168,24 @@ void LessonPane::showFirstPicture() {
 void LessonPane::showTarget(const PageLink& link) {
     if (!showCapture(link.capture))
         return;
-    if (const RunPtr reuse = reuseRunOf(*sitting_.found()); reuse && link.kind == PageLink::Kind::Reuse)
-        sitting_.inquiry().selection.showRuns(reuse, sitting_.found()->runs.front());
+    if (const RunPtr reuse = reuseRunOf(*attempt_.found()); reuse && link.kind == PageLink::Kind::Reuse)
+        attempt_.current().selection.showRuns(reuse, attempt_.found()->runs.front());
     emit viewWanted(link.kind == PageLink::Kind::Prints);
 }
 
 void LessonPane::follow(const QString& address) {
     if (address.startsWith("choice:")) {
-        sitting_.predict(address.section(':', 1).toULong());
+        attempt_.predict(address.section(':', 1).toULong());
     } else if (address == "help:") {
         help_ = help_ == Help::None ? Help::Hint : Help::Solution;
         refresh();
-    } else if (const auto given = sitting_.grade(); address == "grade:") {
+    } else if (const auto given = attempt_.grade(); address == "grade:") {
         if (given && showCapture(given->capture) && given->element)
-            sitting_.inquiry().selection.pick(*given->element);
+            attempt_.current().selection.pick(*given->element);
     } else if (const auto link = PageLink::parse(address.toStdString())) {
-        if (sitting_.found())
+        if (attempt_.found())
             showTarget(*link);
-        else if (!sitting_.busy())
+        else if (!attempt_.busy())
             emit runWanted();
     } else {
         QDesktopServices::openUrl(QUrl::fromEncoded(address.toUtf8()));
@@ -193,11 +193,11 @@ void LessonPane::follow(const QString& address) {
 }
 
 bool LessonPane::showCapture(const std::string& name) {
-    if (!sitting_.found())
+    if (!attempt_.found())
         return false;
-    for (const CaptureReport& report : sitting_.found()->captures) {
+    for (const CaptureReport& report : attempt_.found()->captures) {
         if (report.capture.name == name) {
-            sitting_.inquiry().selection.showCapture(report);
+            attempt_.current().selection.showCapture(report);
             return true;
         }
     }

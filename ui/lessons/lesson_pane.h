@@ -17,10 +17,10 @@ struct PageLink;
 class LessonPane : public QWidget {
     Q_OBJECT
 public:
-    /// Takes the sitting as its child.
-    explicit LessonPane(Sitting* sitting);
+    /// Takes the attempt as its child.
+    explicit LessonPane(LessonAttempt* attempt);
 
-    [[nodiscard]] const Sitting& sitting() const { return sitting_; }
+    [[nodiscard]] const LessonAttempt& attempt() const { return attempt_; }
 
 Q_SIGNALS:
     void runWanted();
@@ -43,7 +43,7 @@ private:
     /// False if the run has none of that name.
     bool showCapture(const std::string& name);
 
-    Sitting& sitting_;
+    LessonAttempt& attempt_;
     QTabBar* steps_;
     QTextBrowser* page_;
     QLabel* results_;

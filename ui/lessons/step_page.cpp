@@ -1,12 +1,12 @@
 #include "ui/lessons/step_page.h"
 
+#include "core/launch/workspace.h"
 #include "core/lessons/heap_story.h"
 #include "core/lessons/page.h"
-#include "core/report/escape.h"
-#include "core/run/workspace.h"
-#include "core/view/window_words.h"
-#include "ui/lessons/sitting.h"
-#include "ui/state/inquiry.h"
+#include "core/present/exports/escape.h"
+#include "core/present/words/window_words.h"
+#include "ui/lessons/lesson_attempt.h"
+#include "ui/state/current_case.h"
 #include "ui/support/plain_text.h"
 #include "ui/support/theme.h"
 
@@ -38,11 +38,11 @@ QString linkTo(const std::string& capture, const QString& html) {
     return "<a href='show:" + QString::fromLatin1(QUrl::toPercentEncoding(fromUtf8(capture))) + "'>" + html + "</a>";
 }
 
-QString choicesHtml(const Sitting& sitting, const QPalette& palette) {
+QString choicesHtml(const LessonAttempt& attempt, const QPalette& palette) {
     QString html;
-    const auto& choices = sitting.lesson().choices;
+    const auto& choices = attempt.lesson().choices;
     for (std::size_t index = 0; index < choices.size(); ++index) {
-        const bool chosen = sitting.workbook().prediction() == index;
+        const bool chosen = attempt.workbook().prediction() == index;
         const QString link = QString("<a class='choice' href='choice:%1'>").arg(index);
         html += box("<table cellspacing='0' cellpadding='0'><tr><td width='22'>" + link + (chosen ? "◉" : "○") +
                         "</a>" + "</td><td>" + link + phrase(choices[index].text) + "</a></td></tr></table>",
@@ -51,11 +51,11 @@ QString choicesHtml(const Sitting& sitting, const QPalette& palette) {
     return html;
 }
 
-QString replyHtml(const Sitting& sitting, const QPalette& palette) {
-    const auto prediction = sitting.workbook().prediction();
+QString replyHtml(const LessonAttempt& attempt, const QPalette& palette) {
+    const auto prediction = attempt.workbook().prediction();
     if (!prediction)
         return {};
-    const auto& choices = sitting.lesson().choices;
+    const auto& choices = attempt.lesson().choices;
     const LessonText::Choice& chosen = choices.at(*prediction);
     QString html = "You predicted: <i>" + phrase(chosen.text) + "</i><br><b>" +
                    (chosen.right ? "Right." : "Not quite.") + "</b> " + phrase(chosen.reply);
@@ -77,18 +77,18 @@ QString helpHtml(const Lesson& lesson, Help help, const PageSetting& setting) {
 
 } // namespace
 
-QString stepHtml(const Sitting& sitting, LessonStep step, Help help, const QPalette& palette) {
-    const Lesson& lesson = sitting.lesson();
-    const PageSetting setting{drawHeap(sitting.found() ? tellHeapStory(*sitting.found()) : HeapStory()), true};
+QString stepHtml(const LessonAttempt& attempt, LessonStep step, Help help, const QPalette& palette) {
+    const Lesson& lesson = attempt.lesson();
+    const PageSetting setting{drawHeap(attempt.found() ? tellHeapStory(*attempt.found()) : HeapStory()), true};
     const auto page = [&](const std::string& markdown) {
         return fromUtf8(pageHtml(markdown, setting)).replace("<table>", "<table cellpadding='4'>");
     };
     switch (step) {
     case LessonStep::Predict:
-        return page(lesson.introduction) + "<h3>Predict</h3>" + page(lesson.question) + choicesHtml(sitting, palette);
+        return page(lesson.introduction) + "<h3>Predict</h3>" + page(lesson.question) + choicesHtml(attempt, palette);
     case LessonStep::See:
-        return replyHtml(sitting, palette) +
-               (sitting.edited() ? "<p><i>This page is about the script as it was. You have edited it; Start over, "
+        return replyHtml(attempt, palette) +
+               (attempt.edited() ? "<p><i>This page is about the script as it was. You have edited it; Start over, "
                                    "in the Lessons menu, brings it back.</i></p>"
                                  : "") +
                page(lesson.see);
@@ -118,11 +118,11 @@ QString stepStyleSheet(const QPalette& palette) {
              blend(palette.color(QPalette::Base), palette.color(QPalette::Text), 0.1).name());
 }
 
-QString gradeHtml(const Sitting& sitting, const QPalette& palette) {
-    const std::optional<Grade> given = sitting.grade();
+QString gradeHtml(const LessonAttempt& attempt, const QPalette& palette) {
+    const std::optional<Grade> given = attempt.grade();
     QString html;
-    if (sitting.busy()) {
-        const bool underValgrind = sitting.found() && sitting.inquiry().investigator.running();
+    if (attempt.busy()) {
+        const bool underValgrind = attempt.found() && attempt.current().investigator.running();
         html = box(underValgrind ? "Running under Valgrind…" : "Running…", plainColour, palette);
     } else if (given) {
         const bool solved = given->kind == Grade::Kind::Solved;
@@ -137,16 +137,16 @@ QString gradeHtml(const Sitting& sitting, const QPalette& palette) {
             html += " <a href='grade:'>Show me</a>";
         html = box(html, solved ? goodColour : unjudged ? plainColour : badColour, palette);
     }
-    if (!sitting.savingProblem().isEmpty())
-        html += box(sitting.savingProblem().toHtmlEscaped(), badColour, palette);
+    if (!attempt.savingProblem().isEmpty())
+        html += box(attempt.savingProblem().toHtmlEscaped(), badColour, palette);
     return html;
 }
 
-QString resultsHtml(const Sitting& sitting) {
-    if (!sitting.found())
+QString resultsHtml(const LessonAttempt& attempt) {
+    if (!attempt.found())
         return {};
     QStringList links;
-    for (const CaptureReport& report : sitting.found()->captures)
+    for (const CaptureReport& report : attempt.found()->captures)
         if (report.capture.role != Role::Leftover && links.size() < mostResults)
             links << linkTo(report.capture.name, fromUtf8(escapeMarkup(cutText(report.capture.name, 24))));
     return links.size() < 2 ? QString() : "On the heatmap: " + links.join(", ");

@@ -6,7 +6,7 @@ class QPalette;
 
 namespace sleuth {
 
-class Sitting;
+class LessonAttempt;
 
 enum class LessonStep { Predict, See, Fix, Remember };
 
@@ -14,14 +14,14 @@ enum class LessonStep { Predict, See, Fix, Remember };
 enum class Help { None, Hint, Solution };
 
 /// One step as rich text. Its own links are `choice:N` and `help:`; the rest are the lesson's.
-[[nodiscard]] QString stepHtml(const Sitting& sitting, LessonStep step, Help help, const QPalette& palette);
+[[nodiscard]] QString stepHtml(const LessonAttempt& attempt, LessonStep step, Help help, const QPalette& palette);
 
 [[nodiscard]] QString stepStyleSheet(const QPalette& palette);
 
 /// The grade, or what is being waited for. May be empty.
-[[nodiscard]] QString gradeHtml(const Sitting& sitting, const QPalette& palette);
+[[nodiscard]] QString gradeHtml(const LessonAttempt& attempt, const QPalette& palette);
 
 /// A link to each result of the run. May be empty.
-[[nodiscard]] QString resultsHtml(const Sitting& sitting);
+[[nodiscard]] QString resultsHtml(const LessonAttempt& attempt);
 
 } // namespace sleuth

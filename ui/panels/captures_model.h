@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/view/heatmap.h"
-#include "core/view/summary.h"
+#include "core/present/heatmap/heatmap.h"
+#include "core/present/words/summary.h"
 #include "ui/support/latest_job.h"
 
 #include <QAbstractTableModel>

@@ -4,17 +4,17 @@
 
 namespace sleuth {
 
-class Inquiry;
+class CurrentCase;
 
 /// What became of each finding of the earlier case, or of the run before an edit. A click shows its capture.
 class ChangesPanel : public EntryList {
 public:
-    explicit ChangesPanel(Inquiry& inquiry);
+    explicit ChangesPanel(CurrentCase& current);
 
 private:
     void fill();
 
-    Inquiry& inquiry_;
+    CurrentCase& current_;
 };
 
 } // namespace sleuth

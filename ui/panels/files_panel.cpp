@@ -1,6 +1,6 @@
 #include "ui/panels/files_panel.h"
 
-#include "ui/state/inquiry.h"
+#include "ui/state/current_case.h"
 #include "ui/support/dialogs.h"
 #include "ui/support/entry_list.h"
 #include "ui/support/plain_text.h"
@@ -42,8 +42,8 @@ QHBoxLayout* row(std::initializer_list<QWidget*> widgets) {
 
 } // namespace
 
-FilesPanel::FilesPanel(Inquiry& inquiry)
-    : inquiry_(inquiry), list_(new EntryList("comparedFiles")), controls_(new QWidget),
+FilesPanel::FilesPanel(CurrentCase& current)
+    : current_(current), list_(new EntryList("comparedFiles")), controls_(new QWidget),
       tolerant_(new QCheckBox("Equal within")),
       relative_(numberField("rtol", "1e-05", "Allowed, as a fraction of the first file's value")),
       absolute_(numberField("atol", "1e-08", "Allowed besides, whatever the value")),
@@ -72,7 +72,7 @@ FilesPanel::FilesPanel(Inquiry& inquiry)
     layout->addWidget(list_, 1);
     layout->addWidget(controls_);
 
-    connect(&inquiry, &Inquiry::changed, this, &FilesPanel::refresh);
+    connect(&current, &CurrentCase::changed, this, &FilesPanel::refresh);
     connect(list_, &QListWidget::currentRowChanged, this, &FilesPanel::enableButtons);
     connect(tolerant_, &QCheckBox::clicked, this, &FilesPanel::takeTolerance);
     for (QLineEdit* field : {relative_, absolute_})
@@ -90,7 +90,7 @@ QPushButton* FilesPanel::addButton(const char* name, const QString& text, const 
 }
 
 void FilesPanel::refresh() {
-    const Comparison& comparison = inquiry_.comparison();
+    const Comparison& comparison = current_.comparison();
     if (std::exchange(listed_, comparison.paths) != comparison.paths) {
         list_->clear();
         for (int number = 1; const QString& path : listed_)
@@ -103,7 +103,7 @@ void FilesPanel::refresh() {
             if (!field->hasFocus())
                 field->setText(QString::number(number, 'g', QLocale::FloatingPointShortest));
     problem_->hide();
-    controls_->setEnabled(inquiry_.subject() == Inquiry::Subject::Files);
+    controls_->setEnabled(current_.subject() == CurrentCase::Subject::Files);
     enableButtons();
 }
 
@@ -113,10 +113,10 @@ void FilesPanel::enableButtons() {
 }
 
 void FilesPanel::change(const std::function<void(Comparison&)>& edit) {
-    Comparison comparison = inquiry_.comparison();
+    Comparison comparison = current_.comparison();
     edit(comparison);
-    if (comparison != inquiry_.comparison() && inquiry_.subject() == Inquiry::Subject::Files)
-        inquiry_.compare(comparison);
+    if (comparison != current_.comparison() && current_.subject() == CurrentCase::Subject::Files)
+        current_.compare(comparison);
 }
 
 void FilesPanel::addFiles() {

@@ -10,13 +10,13 @@ class QPushButton;
 namespace sleuth {
 
 class EntryList;
-class Inquiry;
+class CurrentCase;
 struct Comparison;
 
 /// The files that are compared, and what counts as equal. Every change compares them again.
 class FilesPanel : public QWidget {
 public:
-    explicit FilesPanel(Inquiry& inquiry);
+    explicit FilesPanel(CurrentCase& current);
 
 private:
     QPushButton* addButton(const char* name, const QString& text, const QString& tip, void (FilesPanel::*perform)());
@@ -30,7 +30,7 @@ private:
     void takeTolerance();
     void enableButtons();
 
-    Inquiry& inquiry_;
+    CurrentCase& current_;
     EntryList* list_;
     QWidget* controls_;
     QPushButton* first_ = nullptr;

@@ -1,6 +1,6 @@
 #include "ui/panels/findings_panel.h"
 
-#include "core/view/window_words.h"
+#include "core/present/words/window_words.h"
 #include "ui/heatmap/shade_style.h"
 #include "ui/state/selection.h"
 #include "ui/support/command.h"

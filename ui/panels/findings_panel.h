@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/view/finding_list.h"
+#include "core/present/words/finding_list.h"
 
 #include <QWidget>
 

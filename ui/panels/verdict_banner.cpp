@@ -1,8 +1,8 @@
 #include "ui/panels/verdict_banner.h"
 
-#include "core/analysis/faults.h"
-#include "core/view/finding_list.h"
-#include "core/view/window_words.h"
+#include "core/model/faults.h"
+#include "core/present/words/finding_list.h"
+#include "core/present/words/window_words.h"
 #include "ui/support/plain_text.h"
 #include "ui/support/theme.h"
 

@@ -1,6 +1,6 @@
 #include "ui/prints/sheet_view.h"
 
-#include "core/view/heatmap.h"
+#include "core/present/heatmap/heatmap.h"
 #include "ui/prints/key_row.h"
 #include "ui/prints/loss_style.h"
 #include "ui/prints/pattern_view.h"

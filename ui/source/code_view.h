@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/view/places.h"
+#include "core/present/words/places.h"
 
 #include <QPlainTextEdit>
 

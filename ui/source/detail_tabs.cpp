@@ -1,23 +1,23 @@
 #include "ui/source/detail_tabs.h"
 
-#include "core/view/finding_list.h"
-#include "core/view/window_words.h"
+#include "core/present/words/finding_list.h"
+#include "core/present/words/window_words.h"
 #include "ui/panels/changes_panel.h"
 #include "ui/panels/files_panel.h"
 #include "ui/panels/output_panel.h"
 #include "ui/source/source_panel.h"
 #include "ui/source/trace_panel.h"
-#include "ui/state/inquiry.h"
+#include "ui/state/current_case.h"
 #include "ui/support/plain_text.h"
 
 #include <QApplication>
 
 namespace sleuth {
 
-DetailTabs::DetailTabs(Inquiry& inquiry)
-    : inquiry_(inquiry), source_(new SourcePanel(inquiry)), origin_(new TracePanel("origin")),
-      memcheck_(new TracePanel("memcheckErrors")), output_(new OutputPanel(inquiry.selection)),
-      files_(new FilesPanel(inquiry)), changes_(new ChangesPanel(inquiry)) {
+DetailTabs::DetailTabs(CurrentCase& current)
+    : current_(current), source_(new SourcePanel(current)), origin_(new TracePanel("origin")),
+      memcheck_(new TracePanel("memcheckErrors")), output_(new OutputPanel(current.selection)),
+      files_(new FilesPanel(current)), changes_(new ChangesPanel(current)) {
     setObjectName("tabs");
     setTabToolTip(addTab(source_, "Source"), "The script, with the finding's lines marked");
     setTabToolTip(addTab(origin_, "Origin"), "Where the garbage came from: the trail and the stacks");
@@ -31,20 +31,20 @@ DetailTabs::DetailTabs(Inquiry& inquiry)
             source_->showLine(at);
         });
     }
-    connect(&inquiry.selection, &Selection::changed, this, [this](Selection::Scope scope) {
+    connect(&current.selection, &Selection::changed, this, [this](Selection::Scope scope) {
         if (scope >= Selection::Scope::Runs)
             showOrigin();
         if (scope >= Selection::Scope::Capture)
             showMemcheck();
-        if (inquiry_.comparesFiles())
+        if (current_.comparesFiles())
             return;
-        if (inquiry_.stage() == Inquiry::Stage::NotRun)
+        if (current_.stage() == CurrentCase::Stage::NotRun)
             setCurrentWidget(source_);
-        else if (const CasePtr& found = inquiry_.selection.found(); found && !found->details.empty())
+        else if (const CasePtr& found = current_.selection.found(); found && !found->details.empty())
             setCurrentWidget(output_);
     });
-    connect(&inquiry, &Inquiry::changed, this, &DetailTabs::showSubject);
-    connect(&inquiry, &Inquiry::fatesChanged, this, &DetailTabs::showChanges);
+    connect(&current, &CurrentCase::changed, this, &DetailTabs::showSubject);
+    connect(&current, &CurrentCase::fatesChanged, this, &DetailTabs::showChanges);
     showChanges();
     showSubject();
     showOrigin();
@@ -52,7 +52,7 @@ DetailTabs::DetailTabs(Inquiry& inquiry)
 }
 
 void DetailTabs::showSubject() {
-    const bool ofFiles = inquiry_.comparesFiles();
+    const bool ofFiles = current_.comparesFiles();
     if (ofFiles == isTabVisible(indexOf(files_)))
         return;
     for (QWidget* page : std::initializer_list<QWidget*>{source_, origin_, output_, files_})
@@ -61,19 +61,19 @@ void DetailTabs::showSubject() {
 }
 
 void DetailTabs::showChanges() {
-    const bool known = inquiry_.fates().has_value();
+    const bool known = current_.tracked().has_value();
     if (!known && currentWidget() == changes_)
         setCurrentWidget(source_);
     setTabVisible(indexOf(changes_), known);
     // After an edit the banner says it all, and the source stays in sight.
-    if (known && inquiry_.hasEarlier() && !source_->isAncestorOf(QApplication::focusWidget()))
+    if (known && current_.hasEarlier() && !source_->isAncestorOf(QApplication::focusWidget()))
         setCurrentWidget(changes_);
 }
 
 void DetailTabs::showFinding() {
-    if (inquiry_.comparesFiles())
+    if (current_.comparesFiles())
         return;
-    const RunFinding* ofRun = inquiry_.selection.runFinding();
+    const RunFinding* ofRun = current_.selection.runFinding();
     if (ofRun && ofRun->in != RunFinding::In::Heap)
         setCurrentWidget(output_);
     else if (currentWidget() == output_ || currentWidget() == changes_)
@@ -82,10 +82,10 @@ void DetailTabs::showFinding() {
 }
 
 void DetailTabs::showMemcheck() {
-    const Case* found = inquiry_.selection.found().get();
+    const Case* found = current_.selection.found().get();
     const bool wasVisible = isTabVisible(indexOf(memcheck_));
     if (found && found->memcheck) {
-        memcheck_->setTrace(fromUtf8(inWindowWords(memcheckSummary(*found, inquiry_.selection.report()))),
+        memcheck_->setTrace(fromUtf8(inWindowWords(memcheckSummary(*found, current_.selection.report()))),
                             traceOf(*found->memcheck));
         setTabVisible(indexOf(memcheck_), true);
         if (!wasVisible)
@@ -97,7 +97,7 @@ void DetailTabs::showMemcheck() {
 }
 
 void DetailTabs::showOrigin() {
-    const Selection& selection = inquiry_.selection;
+    const Selection& selection = current_.selection;
     if (const Origin* origin = selection.origin())
         return origin_->setTrace(fromUtf8(explain(*origin)), traceOf(*origin));
     const bool aboutMemory = selection.finding()

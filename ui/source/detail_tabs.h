@@ -6,7 +6,7 @@ namespace sleuth {
 
 class ChangesPanel;
 class FilesPanel;
-class Inquiry;
+class CurrentCase;
 class OutputPanel;
 class SourcePanel;
 class TracePanel;
@@ -14,7 +14,7 @@ class TracePanel;
 /// What lies behind the selected finding: its source, its origin, and what the run printed.
 class DetailTabs : public QTabWidget {
 public:
-    explicit DetailTabs(Inquiry& inquiry);
+    explicit DetailTabs(CurrentCase& current);
 
     /// Brings up the tab that says most about the selected finding.
     void showFinding();
@@ -25,7 +25,7 @@ private:
     void showOrigin();
     void showMemcheck();
 
-    Inquiry& inquiry_;
+    CurrentCase& current_;
     SourcePanel* source_;
     TracePanel* origin_;
     TracePanel* memcheck_;

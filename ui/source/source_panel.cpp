@@ -1,7 +1,7 @@
 #include "ui/source/source_panel.h"
 
 #include "ui/source/code_view.h"
-#include "ui/state/inquiry.h"
+#include "ui/state/current_case.h"
 #include "ui/support/plain_text.h"
 
 #include <QBoxLayout>
@@ -19,9 +19,9 @@ bool isSameFile(const QString& left, const QString& right) {
 
 } // namespace
 
-SourcePanel::SourcePanel(Inquiry& inquiry)
-    : inquiry_(inquiry), fileName_(plainLabel("sourceName")), back_(new QPushButton("Back to the script")),
-      views_(new QStackedWidget), script_(new CodeView("source", &inquiry.script.document())),
+SourcePanel::SourcePanel(CurrentCase& current)
+    : current_(current), fileName_(plainLabel("sourceName")), back_(new QPushButton("Back to the script")),
+      views_(new QStackedWidget), script_(new CodeView("source", &current.script.document())),
       other_(new CodeView("otherSource", nullptr)), links_(new QVBoxLayout) {
     other_->setReadOnly(true);
     views_->addWidget(script_);
@@ -39,11 +39,11 @@ SourcePanel::SourcePanel(Inquiry& inquiry)
     layout->addLayout(links_);
 
     connect(back_, &QPushButton::clicked, this, [this] { showFile({}); });
-    connect(&inquiry, &Inquiry::changed, this, &SourcePanel::refresh);
-    connect(&inquiry.selection, &Selection::changed, this, [this](Selection::Scope scope) {
+    connect(&current, &CurrentCase::changed, this, &SourcePanel::refresh);
+    connect(&current.selection, &Selection::changed, this, [this](Selection::Scope scope) {
         if (scope >= Selection::Scope::Runs)
             findPlaces();
-        if (!inquiry_.selection.found())
+        if (!current_.selection.found())
             showFile({});
         // Results must not pull the cursor from under someone who is typing.
         else if (scope >= Selection::Scope::Capture && (script_->isReadOnly() || !script_->hasFocus()))
@@ -53,7 +53,7 @@ SourcePanel::SourcePanel(Inquiry& inquiry)
 }
 
 void SourcePanel::findPlaces() {
-    const Selection& selection = inquiry_.selection;
+    const Selection& selection = current_.selection;
     const bool aboutCapture = selection.report() && !selection.runFinding();
     places_ =
         placesOf(selection.origin(), aboutCapture ? &selection.report()->capture : nullptr, selection.run().get());
@@ -76,7 +76,7 @@ void SourcePanel::findPlaces() {
 }
 
 void SourcePanel::showFinding() {
-    if (!places_.empty() && inquiry_.textIsAsRun())
+    if (!places_.empty() && current_.textIsAsRun())
         showLine(places_.front().at);
 }
 
@@ -86,8 +86,8 @@ void SourcePanel::showLine(const SourceLine& at) {
 }
 
 bool SourcePanel::isScript(const QString& path) const {
-    const Script& script = inquiry_.script;
-    const CasePtr& found = inquiry_.selection.found();
+    const Script& script = current_.script;
+    const CasePtr& found = current_.selection.found();
     if (!script.isKept() || !found)
         return isSameFile(path, script.path());
     // This disk cannot say which of another machine's paths are one file.
@@ -98,8 +98,8 @@ bool SourcePanel::isScript(const QString& path) const {
 void SourcePanel::showFile(const QString& path) {
     otherPath_ = isScript(path) ? QString() : path;
     if (!otherPath_.isEmpty()) {
-        const CasePtr& found = inquiry_.selection.found();
-        const bool kept = inquiry_.script.isKept() && found;
+        const CasePtr& found = current_.selection.found();
+        const bool kept = current_.script.isKept() && found;
         const SourceFile file = kept ? keptSource(*found, path.toStdString()) : SourceFile::read(path);
         other_->setPlainText(file.text);
         other_->setPlaceholderText(file.unreadable);
@@ -109,7 +109,7 @@ void SourcePanel::showFile(const QString& path) {
 }
 
 void SourcePanel::refresh() {
-    const Script& script = inquiry_.script;
+    const Script& script = current_.script;
     const bool showsScript = otherPath_.isEmpty();
     const QString path = showsScript ? script.path() : otherPath_;
     QString state = showsScript && script.isEditable() ? "edit here or in your editor, then Run" : "read-only";
@@ -131,7 +131,7 @@ void SourcePanel::refresh() {
     CodeView* view = showsScript ? script_ : other_;
     views_->setCurrentWidget(view);
 
-    const bool linesHold = inquiry_.textIsAsRun();
+    const bool linesHold = current_.textIsAsRun();
     std::vector<Place> marks = places_;
     std::erase_if(marks, [&](const Place& place) {
         const QString file = fromUtf8(place.at.file);

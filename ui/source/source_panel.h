@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/view/places.h"
+#include "core/present/words/places.h"
 
 #include <QWidget>
 
@@ -12,12 +12,12 @@ class QVBoxLayout;
 namespace sleuth {
 
 class CodeView;
-class Inquiry;
+class CurrentCase;
 
 /// The script, to edit, with the selected finding's lines marked. Lines in other files are shown read-only.
 class SourcePanel : public QWidget {
 public:
-    explicit SourcePanel(Inquiry& inquiry);
+    explicit SourcePanel(CurrentCase& current);
 
     void showLine(const SourceLine& at);
     /// Goes to the most telling line of the selected finding.
@@ -29,7 +29,7 @@ private:
     void showFile(const QString& path);
     void refresh();
 
-    Inquiry& inquiry_;
+    CurrentCase& current_;
     QLabel* fileName_;
     QPushButton* back_;
     QStackedWidget* views_;

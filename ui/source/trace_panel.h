@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/view/trace.h"
+#include "core/present/words/trace.h"
 
 #include <QWidget>
 

@@ -1,6 +1,6 @@
 #include "ui/state/file_kinds.h"
 
-#include "core/formats/case_file.h"
+#include "core/casefile/case_file.h"
 #include "core/formats/tensor_file.h"
 #include "core/hunt/hunt_file.h"
 

@@ -1,9 +1,9 @@
 #include "ui/state/investigator.h"
 
-#include "core/expected/answer_files.h"
-#include "core/memcheck/memchecker.h"
+#include "core/engine/answers/answer_files.h"
+#include "core/engine/memcheck/memchecker.h"
+#include "core/launch/fork_server.h"
 #include "core/replay/rerun.h"
-#include "core/run/fork_server.h"
 
 namespace sleuth {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/analysis/investigate.h"
-#include "core/view/heatmap.h"
+#include "core/engine/investigate.h"
+#include "core/present/heatmap/heatmap.h"
 #include "ui/state/expected_answers.h"
 #include "ui/support/worker.h"
 

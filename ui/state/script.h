@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/run/scenario.h"
+#include "core/model/scenario.h"
 #include "ui/state/source_file.h"
 
 #include <QFileSystemWatcher>

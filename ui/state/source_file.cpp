@@ -1,6 +1,6 @@
 #include "ui/state/source_file.h"
 
-#include "core/analysis/case.h"
+#include "core/model/case.h"
 
 #include <QFile>
 #include <QFileInfo>

@@ -1,6 +1,7 @@
 #include "ui/window/gallery.h"
 
-#include "core/view/window_words.h"
+#include "core/launch/find_scenario.h"
+#include "core/present/words/window_words.h"
 #include "ui/support/plain_text.h"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/run/prerequisites.h"
+#include "core/launch/prerequisites.h"
 #include "ui/support/entry_list.h"
 #include "ui/support/latest_job.h"
 

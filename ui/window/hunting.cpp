@@ -25,7 +25,7 @@ void MainWindow::addHuntMenu() {
          "Close what is open, and go to the hunt for bugs in torch's operators, or in your own"},
         {}, [this] {
             openAnother({});
-            if (inquiry_.subject() == Inquiry::Subject::Nothing)
+            if (current_.subject() == CurrentCase::Subject::Nothing)
                 showHunt();
         });
     add({"openHunt", "&Open a hunt…", {}, "Show an earlier or a merged hunt, from its JSON"}, {}, [this] {
@@ -33,7 +33,7 @@ void MainWindow::addHuntMenu() {
         if (path.isEmpty())
             return;
         openAnother({});
-        if (inquiry_.subject() == Inquiry::Subject::Nothing)
+        if (current_.subject() == CurrentCase::Subject::Nothing)
             openHunt(path);
     });
     menu->addSeparator();

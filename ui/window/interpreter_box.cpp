@@ -1,6 +1,6 @@
 #include "ui/window/interpreter_box.h"
 
-#include "core/run/interpreter.h"
+#include "core/launch/interpreter.h"
 #include "ui/support/dialogs.h"
 #include "ui/support/plain_text.h"
 

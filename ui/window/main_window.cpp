@@ -21,15 +21,15 @@ namespace sleuth {
 
 MainWindow::MainWindow()
     : options_(new RunOptions),
-      caseCommands_(new CaseCommands(*this, inquiry_, *options_, [this] { return settleEdits(); })),
-      results_(new ResultsPage(inquiry_)), huntRunner_(new HuntRunner), pages_(new QStackedWidget) {
+      caseCommands_(new CaseCommands(*this, current_, *options_, [this] { return settleEdits(); })),
+      results_(new ResultsPage(current_)), huntRunner_(new HuntRunner), pages_(new QStackedWidget) {
     addFileMenu();
     addRunMenu();
     menuBar()->addMenu(caseCommands_->menu());
     menuBar()->addMenu(results_->heatmapMenu());
     addHuntMenu();
     addViewMenu();
-    classroom_ = new Classroom(*this, inquiry_, [this] { return options_->request().python; });
+    classroom_ = new Classroom(*this, current_, [this] { return options_->request().python; });
     menuBar()->addMenu(classroom_->menu());
     addHelpMenu();
     addRunBar();
@@ -38,7 +38,7 @@ MainWindow::MainWindow()
     pages_->addWidget(results_);
     pages_->addWidget(hunt_);
     setCentralWidget(pages_);
-    setStatusBar(new StatusBar(inquiry_, *huntRunner_));
+    setStatusBar(new StatusBar(current_, *huntRunner_));
     setAcceptDrops(true);
     setWindowIcon(swatchIcon(Shade::Differs, palette()));
     resize(1280, 800);
@@ -51,22 +51,22 @@ MainWindow::MainWindow()
     connect(classroom_, &Classroom::viewWanted, results_, &ResultsPage::showPrints);
     connect(classroom_, &Classroom::sourceWanted, results_, &ResultsPage::showSource);
     connect(classroom_, &Classroom::paneShown, results_, &ResultsPage::setNarrow);
-    connect(&inquiry_, &Inquiry::changed, this, &MainWindow::showState);
-    connect(&inquiry_, &Inquiry::caseRefused, this, &MainWindow::showRefusal);
-    connect(&inquiry_, &Inquiry::caseOpened, this, [this] {
-        if (!inquiry_.casePath().isEmpty())
-            start_->addRecentFile(inquiry_.casePath());
+    connect(&current_, &CurrentCase::changed, this, &MainWindow::showState);
+    connect(&current_, &CurrentCase::caseRefused, this, &MainWindow::showRefusal);
+    connect(&current_, &CurrentCase::caseOpened, this, [this] {
+        if (!current_.casePath().isEmpty())
+            start_->addRecentFile(current_.casePath());
     });
-    connect(&inquiry_.script, &Script::rewritten, this, [this](bool byAnotherProgram) {
-        if (byAnotherProgram && action("runOnSave")->isChecked() && !inquiry_.script.hasEdits())
-            inquiry_.run(classroom_->adapt(options_->request()), options_->expected());
+    connect(&current_.script, &Script::rewritten, this, [this](bool byAnotherProgram) {
+        if (byAnotherProgram && action("runOnSave")->isChecked() && !current_.script.hasEdits())
+            current_.run(classroom_->adapt(options_->request()), options_->expected());
     });
     showState();
 }
 
 MainWindow::~MainWindow() {
-    // The pages refer to the inquiry, which would otherwise go first.
-    disconnect(&inquiry_, nullptr, nullptr, nullptr);
+    // The pages refer to the current case, which would otherwise go first.
+    disconnect(&current_, nullptr, nullptr, nullptr);
     delete classroom_;
     delete pages_;
     delete caseCommands_;
@@ -80,21 +80,21 @@ void MainWindow::openLesson(const std::string& wanted) {
 void MainWindow::run() {
     if (showsHunt_)
         return action("startHunt")->trigger();
-    Script& script = inquiry_.script;
+    Script& script = current_.script;
     script.noticeChanges();
     if (script.isOpen() && (!script.hasEdits() || save()))
-        inquiry_.run(classroom_->adapt(options_->request()), options_->expected());
+        current_.run(classroom_->adapt(options_->request()), options_->expected());
 }
 
 bool MainWindow::settleEdits() {
-    if (!inquiry_.script.hasEdits())
+    if (!current_.script.hasEdits())
         return true;
     const int answer = ask(this, "The script has edits that are not saved.", {"Save them", "Discard them"});
     return answer == 0 ? save() : answer == 1;
 }
 
 bool MainWindow::save(const QString& target) {
-    Script& script = inquiry_.script;
+    Script& script = current_.script;
     script.noticeChanges();
     if (target.isEmpty() && script.isInConflict() &&
         ask(this, "Another program has changed " + script.path() + " too.", {"Overwrite it"}) != 0)
@@ -113,44 +113,44 @@ bool MainWindow::save(const QString& target) {
 }
 
 void MainWindow::showState() {
-    const Script& script = inquiry_.script;
-    const bool isOpen = inquiry_.subject() != Inquiry::Subject::Nothing;
+    const Script& script = current_.script;
+    const bool isOpen = current_.subject() != CurrentCase::Subject::Nothing;
     showsHunt_ &= !isOpen;
     QWidget* const otherwise = showsHunt_ ? static_cast<QWidget*>(hunt_) : start_;
     pages_->setCurrentWidget(isOpen ? results_ : otherwise);
-    const QString name = showsHunt_ ? "Hunt" : inquiry_.name();
+    const QString name = showsHunt_ ? "Hunt" : current_.name();
     setWindowTitle(name.isEmpty() ? "" : QString(name).replace("[*]", "[*][*]") + "[*]");
     setWindowModified(script.hasEdits());
     action("close")->setEnabled(isOpen || showsHunt_);
     action("reload")->setEnabled(isOpen);
     action("run")->setEnabled(script.isOpen());
     action("run")->setIconText(script.isKept() ? "▶ Run again" : "▶ Run");
-    options_->setEnabled(!inquiry_.comparesFiles());
+    options_->setEnabled(!current_.comparesFiles());
     options_->setOnlyPython(script.isKept() || !isOpen);
     action("save")->setEnabled(script.hasEdits());
     action("saveAs")->setEnabled(script.isEditable());
-    action("memcheck")->setEnabled(inquiry_.canMemcheck());
-    action("stop")->setEnabled(inquiry_.investigator.running() || inquiry_.outbox.busy());
+    action("memcheck")->setEnabled(current_.canMemcheck());
+    action("stop")->setEnabled(current_.investigator.running() || current_.outbox.busy());
     showHuntState();
 }
 
 bool MainWindow::idle() const {
-    return !inquiry_.investigator.running() && !inquiry_.outbox.busy() && !caseCommands_->busy() &&
+    return !current_.investigator.running() && !current_.outbox.busy() && !caseCommands_->busy() &&
            !huntRunner_->busy() && LatestJob::allDone();
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
     // A file that is being written may yet fail, and the user must hear of that while the results are still here.
-    if (inquiry_.outbox.busy())
-        connect(&inquiry_.outbox, &Outbox::written, this, &QWidget::close, Qt::SingleShotConnection);
-    inquiry_.outbox.hurry();
-    event->setAccepted(!inquiry_.outbox.busy() && settleEdits());
+    if (current_.outbox.busy())
+        connect(&current_.outbox, &Outbox::written, this, &QWidget::close, Qt::SingleShotConnection);
+    current_.outbox.hurry();
+    event->setAccepted(!current_.outbox.busy() && settleEdits());
     if (!event->isAccepted())
         return;
-    inquiry_.investigator.abandon();
+    current_.investigator.abandon();
     huntRunner_->stop();
     QSettings().setValue("layout/window", saveGeometry());
-    if (inquiry_.subject() != Inquiry::Subject::Nothing)
+    if (current_.subject() != CurrentCase::Subject::Nothing)
         results_->rememberLayout();
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/state/inquiry.h"
+#include "ui/state/current_case.h"
 
 #include <QMainWindow>
 
@@ -17,7 +17,7 @@ class ResultsPage;
 class RunOptions;
 class StartPage;
 
-/// Wires the pages and the commands to the inquiry.
+/// Wires the pages and the commands to the current case.
 class MainWindow : public QMainWindow {
 public:
     MainWindow();
@@ -33,7 +33,7 @@ public:
     /// Saves the edits first. Runs a saved case again, or starts a hunt on its page. Does nothing on the start page.
     void run();
 
-    [[nodiscard]] const Inquiry& inquiry() const { return inquiry_; }
+    [[nodiscard]] const CurrentCase& current() const { return current_; }
     /// Nothing is running, and nothing is still being read, written or drawn.
     [[nodiscard]] bool idle() const;
 
@@ -75,7 +75,7 @@ private:
     void addRunBar();
     [[nodiscard]] QAction* action(const char* name) const;
 
-    Inquiry inquiry_;
+    CurrentCase current_;
     RunOptions* options_;
     CaseCommands* caseCommands_;
     ResultsPage* results_;

@@ -27,8 +27,8 @@ void MainWindow::addFileMenu() {
         menu->addAction(addCommand(*this, command, std::move(perform)));
     };
     add({"open", "&Open…", "Ctrl+O", "Open a script, a program, a saved case or a hunt, without running it"}, [this] {
-        const Script& script = inquiry_.script;
-        const QString near = script.hasFile() && !script.isBuiltIn() ? script.path() : inquiry_.casePath();
+        const Script& script = current_.script;
+        const QString near = script.hasFile() && !script.isBuiltIn() ? script.path() : current_.casePath();
         openFiles(
             askForFiles(this, "Open a script, a program, a case, a hunt, or tensor files", QFileInfo(near).path()));
     });
@@ -42,12 +42,12 @@ void MainWindow::addFileMenu() {
     });
     add({"reload", "&Reload", "F5", "Read what is open from the disk again"}, [this] {
         if (settleEdits())
-            inquiry_.reload();
+            current_.reload();
     });
     menu->addSeparator();
     add({"save", "&Save script", "Ctrl+S", "Save the script"}, [this] { save(); });
     add({"saveAs", "Save script &as…", "Ctrl+Shift+S", "Save the script under another name"}, [this] {
-        const Script& script = inquiry_.script;
+        const Script& script = current_.script;
         const QString suggestion = script.isBuiltIn() ? QFileInfo(script.path()).fileName() : script.path();
         if (const QString path = askWhereToSave(this, "Save the script", suggestion); !path.isEmpty())
             save(path);
@@ -66,10 +66,10 @@ void MainWindow::addRunMenu() {
         addCommand(*this,
                    {"memcheck", "&Memcheck", "Ctrl+M",
                     "After a run, ask Valgrind where garbage flows. Its first import of torch takes over a minute"},
-                   [this] { inquiry_.memcheck(); }));
+                   [this] { current_.memcheck(); }));
     menu->addAction(addCommand(*this, {"stop", "&Stop", "Esc", "Stop, and keep the finished runs"}, [this] {
-        showsHunt_ ? huntRunner_->stop() : inquiry_.investigator.stop();
-        inquiry_.outbox.hurry();
+        showsHunt_ ? huntRunner_->stop() : current_.investigator.stop();
+        current_.outbox.hurry();
     }));
     menu->addSeparator();
     QAction* runOnSave = menu->addAction("Run when another &editor saves");

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/investigate.h"
+#include "core/engine/investigate.h"
 
 class QWidget;
 

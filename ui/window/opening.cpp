@@ -1,8 +1,8 @@
 // How MainWindow opens things. None of it runs a scenario.
 
-#include "core/analysis/verdict.h"
-#include "core/view/typed_text.h"
-#include "core/view/window_words.h"
+#include "core/engine/judge/verdict.h"
+#include "core/present/words/typed_text.h"
+#include "core/present/words/window_words.h"
 #include "ui/state/file_kinds.h"
 #include "ui/support/dialogs.h"
 #include "ui/support/plain_text.h"
@@ -35,33 +35,33 @@ void MainWindow::open(const Request& request) {
     start_->showError({});
     showsHunt_ = false;
     if (!request.isModule && isHunt(path)) {
-        inquiry_.open({});
+        current_.open({});
         return openHunt(path);
     }
     try {
         if (request.isModule)
-            inquiry_.openModule(request.scenario);
+            current_.openModule(request.scenario);
         else if (isCase(path))
-            inquiry_.openCase(path);
+            current_.openCase(path);
         else if (holdsTensors(path))
             compare({path});
         else
-            inquiry_.open(request.scenario);
+            current_.open(request.scenario);
     } catch (const std::exception& failure) {
-        inquiry_.open({});
+        current_.open({});
         showRefusal(failure.what());
     }
-    if (inquiry_.script.hasFile() && !inquiry_.script.isBuiltIn())
-        start_->addRecentFile(inquiry_.script.path());
+    if (current_.script.hasFile() && !current_.script.isBuiltIn())
+        start_->addRecentFile(current_.script.path());
     pages_->currentWidget()->setFocus();
 }
 
 void MainWindow::compare(const QStringList& paths) {
-    Comparison comparison = inquiry_.subject() == Inquiry::Subject::Files ? inquiry_.comparison() : Comparison();
+    Comparison comparison = current_.subject() == CurrentCase::Subject::Files ? current_.comparison() : Comparison();
     for (const QString& path : paths)
         comparison.paths << QFileInfo(path).absoluteFilePath();
     start_->showError({});
-    inquiry_.compare(comparison);
+    current_.compare(comparison);
 }
 
 void MainWindow::showRefusal(const QString& why) {
@@ -70,7 +70,7 @@ void MainWindow::showRefusal(const QString& why) {
 
 void MainWindow::openAnother(const QString& pathOrName) {
     // A saved case's interpreter is a stranger's choice, and not one to carry over.
-    const bool keepsPython = inquiry_.subject() != Inquiry::Subject::SavedCase;
+    const bool keepsPython = current_.subject() != CurrentCase::Subject::SavedCase;
     if (settleEdits())
         open({.scenario = pathOrName.toStdString(), .python = keepsPython ? options_->request().python : ""});
 }

@@ -1,7 +1,7 @@
 #include "ui/window/results_page.h"
 
+#include "core/present/words/window_words.h"
 #include "core/prints/overview.h"
-#include "core/view/window_words.h"
 #include "ui/element/element_panel.h"
 #include "ui/heatmap/heatmap_panel.h"
 #include "ui/panels/captures_panel.h"
@@ -9,7 +9,7 @@
 #include "ui/panels/verdict_banner.h"
 #include "ui/prints/prints_panel.h"
 #include "ui/source/detail_tabs.h"
-#include "ui/state/inquiry.h"
+#include "ui/state/current_case.h"
 #include "ui/support/plain_text.h"
 
 #include <QLabel>
@@ -32,12 +32,12 @@ QSplitter* split(const QString& name, Qt::Orientation orientation, std::initiali
 
 } // namespace
 
-ResultsPage::ResultsPage(Inquiry& inquiry)
-    : inquiry_(inquiry), title_(plainLabel("scenarioTitle")), banner_(new VerdictBanner),
-      heatmap_(new HeatmapPanel(inquiry.selection)) {
-    Selection& selection = inquiry.selection;
+ResultsPage::ResultsPage(CurrentCase& current)
+    : current_(current), title_(plainLabel("scenarioTitle")), banner_(new VerdictBanner),
+      heatmap_(new HeatmapPanel(current.selection)) {
+    Selection& selection = current.selection;
     auto* findings = new FindingsPanel(selection);
-    auto* tabs = new DetailTabs(inquiry);
+    auto* tabs = new DetailTabs(current);
     left_ = split("left", Qt::Vertical, {findings, new CapturesPanel(selection)});
     right_ = split("right", Qt::Vertical, {tabs, new ElementPanel(selection)});
     columns_ = split("columns", Qt::Horizontal, {left_, makeViews(), right_});
@@ -50,7 +50,7 @@ ResultsPage::ResultsPage(Inquiry& inquiry)
     layout->addWidget(banner_);
     layout->addWidget(columns_, 1);
 
-    connect(&inquiry, &Inquiry::changed, this, &ResultsPage::showStage);
+    connect(&current, &CurrentCase::changed, this, &ResultsPage::showStage);
     connect(findings, &FindingsPanel::findingChosen, tabs, &DetailTabs::showFinding);
 }
 
@@ -59,7 +59,7 @@ QWidget* ResultsPage::makeViews() {
     views_->setObjectName("views");
     views_->setDocumentMode(true);
     views_->addTab(heatmap_, "Heatmap");
-    views_->addTab(new PrintsPanel(inquiry_.selection, [this] { return inquiry_.ranHere(); }), "Prints");
+    views_->addTab(new PrintsPanel(current_.selection, [this] { return current_.ranHere(); }), "Prints");
     views_->setTabToolTip(1, "The capture as each printer shows it, and what each print hides");
     // Prints take the third column's room too, and leave the first as it is.
     connect(views_, &QTabWidget::currentChanged, this, [this, lent = 0](int view) mutable {
@@ -68,13 +68,13 @@ QWidget* ResultsPage::makeViews() {
         right_->setHidden(view != 0);
         columns_->setSizes({sizes[0], sizes[1] + (view == 0 ? -1 : 1) * (lent + columns_->handleWidth()), lent});
     });
-    connect(&inquiry_.selection, &Selection::changed, this, [this](Selection::Scope scope) {
-        const CasePtr& found = inquiry_.selection.found();
+    connect(&current_.selection, &Selection::changed, this, [this](Selection::Scope scope) {
+        const CasePtr& found = current_.selection.found();
         if (scope == Selection::Scope::Case && found && found->complete && isAboutPrints(found->scenario))
             showPrints(true);
     });
-    connect(&inquiry_, &Inquiry::changed, this, [this] {
-        if (inquiry_.stage() == Inquiry::Stage::NotRun)
+    connect(&current_, &CurrentCase::changed, this, [this] {
+        if (current_.stage() == CurrentCase::Stage::NotRun)
             showPrints(false);
     });
     return views_;
@@ -85,17 +85,17 @@ void ResultsPage::showPrints(bool prints) {
 }
 
 void ResultsPage::showStage() {
-    const Inquiry::Stage stage = inquiry_.stage();
-    if (stage == Inquiry::Stage::NotRun)
-        inquiry_.comparesFiles() ? banner_->showNoFiles() : banner_->showNotRun();
-    else if (stage == Inquiry::Stage::Reading)
+    const CurrentCase::Stage stage = current_.stage();
+    if (stage == CurrentCase::Stage::NotRun)
+        current_.comparesFiles() ? banner_->showNoFiles() : banner_->showNotRun();
+    else if (stage == CurrentCase::Stage::Reading)
         banner_->showReading();
-    else if (stage == Inquiry::Stage::Running)
+    else if (stage == CurrentCase::Stage::Running)
         banner_->showRunning();
     else
-        banner_->showVerdict(*inquiry_.selection.found(), stage == Inquiry::Stage::Concluded);
-    banner_->setRemark(inquiry_.remark());
-    const Scenario& scenario = inquiry_.script.scenario();
+        banner_->showVerdict(*current_.selection.found(), stage == CurrentCase::Stage::Concluded);
+    banner_->setRemark(current_.remark());
+    const Scenario& scenario = current_.script.scenario();
     title_->setText(fromUtf8(inWindowWords(scenario.title) + (scenario.link.empty() ? "" : "   " + scenario.link)));
     title_->setVisible(!scenario.title.empty());
 }

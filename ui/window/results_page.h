@@ -10,13 +10,13 @@ class QTabWidget;
 namespace sleuth {
 
 class HeatmapPanel;
-class Inquiry;
+class CurrentCase;
 class VerdictBanner;
 
 /// The verdict above three columns: what was found, where in the tensor, and where in the source.
 class ResultsPage : public QWidget {
 public:
-    explicit ResultsPage(Inquiry& inquiry);
+    explicit ResultsPage(CurrentCase& current);
 
     [[nodiscard]] QMenu* heatmapMenu() const;
     /// Or else the heatmap.
@@ -33,7 +33,7 @@ private:
     [[nodiscard]] QWidget* makeViews();
     void showStage();
 
-    Inquiry& inquiry_;
+    CurrentCase& current_;
     QLabel* title_;
     VerdictBanner* banner_;
     HeatmapPanel* heatmap_;

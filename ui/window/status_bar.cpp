@@ -1,7 +1,7 @@
 #include "ui/window/status_bar.h"
 
 #include "ui/hunt/hunt_runner.h"
-#include "ui/state/inquiry.h"
+#include "ui/state/current_case.h"
 #include "ui/support/plain_text.h"
 
 #include <QFileInfo>
@@ -34,7 +34,7 @@ QString summaryOf(const HuntRunner& hunt) {
 
 } // namespace
 
-StatusBar::StatusBar(Inquiry& inquiry, const HuntRunner& hunt) {
+StatusBar::StatusBar(CurrentCase& current, const HuntRunner& hunt) {
     QLabel* status = plainLabel("status");
     status->setWordWrap(false);
     status->setIndent(6);
@@ -54,7 +54,7 @@ StatusBar::StatusBar(Inquiry& inquiry, const HuntRunner& hunt) {
     addPermanentWidget(hunting);
     connect(&hunt, &HuntRunner::changed, this, [hunting, &hunt] { hunting->setText(summaryOf(hunt)); });
 
-    const Outbox* outbox = &inquiry.outbox;
+    const Outbox* outbox = &current.outbox;
     const auto tell = [writing](const QString& pattern) {
         return [writing, pattern](const QString& path) {
             writing->setText(pattern.arg(QFileInfo(path).fileName().left(longestName)));
@@ -65,7 +65,7 @@ StatusBar::StatusBar(Inquiry& inquiry, const HuntRunner& hunt) {
     connect(outbox, &Outbox::written, this, tell("Wrote %1"));
     connect(outbox, &Outbox::failed, writing, &QLabel::clear);
 
-    const Investigator* investigator = &inquiry.investigator;
+    const Investigator* investigator = &current.investigator;
     connect(investigator, &Investigator::runningChanged, busy, &QWidget::setVisible);
     connect(investigator, &Investigator::progressed, this, [status](const Progress& progress) {
         status->setText(fromUtf8(progress.stage) + "…  " + counted(static_cast<quint64>(progress.runsFinished), "run") +
@@ -73,13 +73,13 @@ StatusBar::StatusBar(Inquiry& inquiry, const HuntRunner& hunt) {
     });
     connect(investigator, &Investigator::memcheckProgressed, this,
             [status](const QString& stage) { status->setText("Memcheck: " + stage + "…"); });
-    connect(&inquiry, &Inquiry::changed, this, [status, writing, &inquiry] {
-        if (inquiry.stage() != Inquiry::Stage::Concluded && !inquiry.outbox.busy())
+    connect(&current, &CurrentCase::changed, this, [status, writing, &current] {
+        if (current.stage() != CurrentCase::Stage::Concluded && !current.outbox.busy())
             writing->clear();
-        if (inquiry.stage() == Inquiry::Stage::NotRun || inquiry.stage() == Inquiry::Stage::Reading)
+        if (current.stage() == CurrentCase::Stage::NotRun || current.stage() == CurrentCase::Stage::Reading)
             status->clear();
-        if (const CasePtr found = inquiry.concluded(); found && !inquiry.investigator.running())
-            status->setText((found == inquiry.savedCase() && !inquiry.casePath().isEmpty() ? "A saved case: " : "") +
+        if (const CasePtr found = current.concluded(); found && !current.investigator.running())
+            status->setText((found == current.savedCase() && !current.casePath().isEmpty() ? "A saved case: " : "") +
                             summaryOf(*found));
     });
 }

@@ -5,12 +5,12 @@
 namespace sleuth {
 
 class HuntRunner;
-class Inquiry;
+class CurrentCase;
 
 /// The stage while runs go on; afterwards, what they ran on. Beside it, how far a hunt has got.
 class StatusBar : public QStatusBar {
 public:
-    StatusBar(Inquiry& inquiry, const HuntRunner& hunt);
+    StatusBar(CurrentCase& current, const HuntRunner& hunt);
 };
 
 } // namespace sleuth

@@ -7,7 +7,7 @@
 
 namespace sleuth::probe {
 
-/// One line of the run's `events` file: a JSON object. See core/run/wire.cpp.
+/// One line of the run's `events` file: a JSON object. See core/launch/wire.cpp.
 class Event {
 public:
     explicit Event(const char* kind);

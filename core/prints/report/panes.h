@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/report/style.h"
+#include "core/present/terminal/style.h"
 
 namespace sleuth {
 

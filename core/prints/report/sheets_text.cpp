@@ -75,7 +75,7 @@ std::string sheetText(const PrintSheet& sheet, const PrintsView& view) {
     if (value.isSparse())
         facts += " " + value.layout;
     if (sheet.subject.reference)
-        facts += fmt::format(", in run {} ({})", run.number, describe(run.conditions));
+        facts += fmt::format(", in run {} ({})", run.number, labelOf(run));
     std::string text = view.style.strong(sheet.subject.report->capture.name) + view.style.plain(facts) + "\n";
     for (const Finding& finding : sheet.subject.report->findings)
         text += "  " + view.style.cause(finding.cause, describe(finding, sheet.subject.report->capture)) + "\n";

@@ -1,0 +1,118 @@
+#include "core/engine/factors/audit.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <regex>
+
+namespace sleuth {
+namespace {
+
+/// Half the digits may differ; in the 16- and 8-bit types, which have few, the last two bits.
+double relativeTolerance(const DType& dtype) {
+    return dtype.epsilon() > 1e-4 ? 4 * dtype.epsilon() : std::sqrt(dtype.epsilon());
+}
+
+bool rounds(const Deviation& deviation) {
+    return !deviation.unrepeatable &&
+           isWithinRounding(deviation.dtype, deviation.distance, deviation.largest, deviation.scale);
+}
+
+/// Solvers and decompositions magnify rounding within one call, and those that choose may break a tie either way.
+bool mayMagnify(const std::string& op) {
+    static const std::regex names(
+        "aten::_?(linalg_(?!vector_norm|cross).*|"
+        "(svd|eig|symeig|qr|geqrf|lu|cholesky|lstsq|det|slogdet|logdet|unique|sort|topk|mode|multinomial|"
+        "triangular_solve)(_.*|2)?|(arg|cum)?(max|min)|(nan)?median|kthvalue|(adaptive_|fractional_)?max_pool.d(_with_"
+        "indices)?)");
+    return std::regex_match(op, names);
+}
+
+/// Stricter than "not within rounding", because it is asked of every operator in a model and not only of the first.
+bool isFarOff(const Deviation& deviation) {
+    const bool isScratch = deviation.dtype.name() == "uint8"; // As a recurrent layer's workspace is.
+    const double share = deviation.dtype.epsilon() > 1e-4 ? 0.1 : 0.01;
+    return !isScratch && !mayMagnify(deviation.op) &&
+           !isWithinRounding(deviation.dtype, deviation.distance, deviation.largest, deviation.scale) &&
+           deviation.distance > share * (deviation.largest + 0.01 * deviation.scale);
+}
+
+std::string describe(const Deviation& deviation, const Conditions& varied) {
+    const std::string how =
+        std::isfinite(deviation.distance)
+            ? fmt::format("differs by {:.3g} among values up to {:.3g}", deviation.distance, deviation.largest)
+            : "differs";
+    return fmt::format("Given equal inputs, {} {}at {} {} {}. That is no rounding.", deviation.op,
+                       deviation.backward ? "in the backward pass " : "", describe(deviation.at), how,
+                       varied.cpuLevel() == CpuLevel::Native ? "with the number of threads"
+                                                             : "with the instruction set");
+}
+
+} // namespace
+
+bool isWithinRounding(const DType& dtype, double distance, double largest, double termsMagnitude) {
+    const double termsTolerance = dtype.epsilon() > 1e-4 ? 1 : 8; // Narrow types are summed in float32.
+    return distance <= relativeTolerance(dtype) * largest + termsTolerance * dtype.epsilon() * termsMagnitude;
+}
+
+bool isWithinRounding(const TensorValue& reference, const TensorValue& varied, double termsMagnitude) {
+    return isWithinRounding(reference.dtype(), largestDistance(reference, varied), magnitudes(reference).largest,
+                            termsMagnitude);
+}
+
+/// Text does not say its dtype, so float32's tolerance serves, plus one in the last printed place.
+bool isWithinRounding(const TextChange& change) {
+    const auto close = [](std::string_view left, std::string_view right) {
+        const auto parse = [](std::string_view word) {
+            double value = NAN;
+            return std::from_chars(word.begin(), word.end(), value).ptr == word.end() ? value : NAN;
+        };
+        const std::size_t point = left.find('.');
+        if (left == right || point == std::string_view::npos)
+            return left == right;
+        const std::size_t exponentAt = std::min(left.find_first_of("eE"), left.size());
+        const double lastPlace = std::pow(10.0, -static_cast<double>(exponentAt - point - 1)) *
+                                 parse("1" + std::string(left.substr(exponentAt)));
+        const double tolerance = relativeTolerance(DType("float32", 4)) * std::abs(parse(left)) + 1.5 * lastPlace;
+        return std::abs(parse(left) - parse(right)) <= tolerance;
+    };
+    return std::ranges::equal(wordsOf(change.reference), wordsOf(change.varied), close);
+}
+
+bool staysWithinRounding(const Experiment& experiment, const Contrast& contrast) {
+    const RunDifference difference = experiment.compare(contrast);
+    return !difference.captures.empty() && !difference.outcome && difference.tests.empty() &&
+           (!difference.text || isWithinRounding(*difference.text)) &&
+           std::ranges::all_of(difference.captures, [&](const auto& entry) {
+               const Capture* ours = contrast.reference->find(entry.first);
+               const Capture* theirs = contrast.varied->find(entry.first);
+               return ours && theirs && isWithinRounding(ours->value, theirs->value, 0);
+           });
+}
+
+std::optional<bool> auditOperators(Experiment& experiment, const RunPtr& reference, Conditions varied) {
+    if (!reference->libraries.contains("torch"))
+        return std::nullopt;
+    if (varied.cpuLevel() != CpuLevel::Native) {
+        Conditions recorded = reference->conditions;
+        recorded.instruments.stepWatch = {StepWatch::Of::Recording};
+        experiment.start(recorded).get();
+    }
+    varied.instruments.stepWatch = {StepWatch::Of::Audit};
+    const RunPtr audit = experiment.start(varied).get();
+    const std::vector<Deviation>& deviations = audit->deviations;
+    if (const auto farOff = std::ranges::find_if(deviations, isFarOff); farOff != deviations.end()) {
+        std::vector<std::string>& notes = experiment.evidence.originNotes;
+        if (std::string note = describe(*farOff, varied); std::ranges::count(notes, note) == 0)
+            notes.push_back(std::move(note));
+        return false;
+    }
+    if (deviations.empty() || !rounds(deviations[0]) || !audit->heap.strayWrites.empty() ||
+        experiment.compare({reference, audit}).any())
+        return std::nullopt;
+    return true;
+}
+
+} // namespace sleuth

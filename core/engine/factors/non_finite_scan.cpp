@@ -1,0 +1,106 @@
+#include "core/engine/factors/non_finite_scan.h"
+
+#include "core/tensor/compare.h"
+#include "core/tensor/non_finite.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <sstream>
+
+namespace sleuth {
+namespace {
+
+constexpr std::size_t longestQuote = 100;
+
+/// A line for each time that a run's text or error has one of the words, in any case.
+std::vector<std::string> mentionsIn(const Run& run, std::initializer_list<std::string_view> words) {
+    std::vector<std::string> mentions;
+    for (const std::string* text : {&run.standardOutput, &run.standardError, &run.writtenText, &run.outcome.message}) {
+        std::istringstream stream(*text);
+        for (std::string line; std::getline(stream, line);) {
+            std::string word;
+            for (const unsigned char character : line + ' ') {
+                if (std::isalpha(character) != 0 || character == '_') {
+                    word += static_cast<char>(std::tolower(character));
+                    continue;
+                }
+                if (std::ranges::count(words, word) > 0)
+                    mentions.push_back(line);
+                word.clear();
+            }
+        }
+    }
+    return mentions;
+}
+
+/// Marks the runs that have more mentions than the one with the fewest, and returns one of that run's, if it has any.
+std::string scanText(std::vector<ScannedRun>& scan, std::initializer_list<std::string_view> words) {
+    std::vector<std::vector<std::string>> mentions;
+    mentions.reserve(scan.size());
+    for (const ScannedRun& scanned : scan)
+        mentions.push_back(mentionsIn(*scanned.run, words));
+    const auto fewest = *std::ranges::min_element(mentions, {}, [](const auto& lines) { return lines.size(); });
+    for (std::size_t index = 0; index < scan.size(); ++index) {
+        if (mentions[index].size() == fewest.size() || !scan[index].line.empty())
+            continue;
+        const auto isNew = [&](const std::string& line) { return std::ranges::count(fewest, line) == 0; };
+        const auto line = std::ranges::find_if(mentions[index], isNew);
+        scan[index].line = line == mentions[index].end() ? mentions[index][0] : *line;
+    }
+    return fewest.empty() ? "" : fewest[0].substr(0, longestQuote);
+}
+
+/// Those of the infinite elements that hold the same bits under every seed. A result that is nothing else is no mask.
+ElementSet meantOf(ElementSet infinite, const Capture& capture, const std::vector<RunPtr>& runs) {
+    if (capture.role != Role::Leftover && infinite.count() == elementCount(capture.value.shape))
+        return {};
+    std::size_t alike = 0;
+    for (const RunPtr& run : runs) {
+        if (const Capture* other = run->find(capture.name)) {
+            const ValueDifference difference = compareBits(capture.value, other->value);
+            infinite = difference.reshaped ? ElementSet() : infinite - difference.elements;
+            ++alike;
+        }
+    }
+    return alike > 1 ? infinite : ElementSet();
+}
+
+} // namespace
+
+NonFiniteScan scanForNonFinite(const std::vector<RunPtr>& runs) {
+    NonFiniteScan scan;
+    for (const RunPtr& run : runs)
+        scan.bySeed.push_back({run});
+    scan.lineInDoubt = scanText(scan.bySeed, {"nan", "nanj"});
+    if (const std::string line = scanText(scan.bySeed, {"inf", "infj", "infinity"}); !line.empty())
+        scan.meant.push_back(fmt::format("Every seed prints an inf, as in `{}`, which is taken as meant.", line));
+
+    std::map<std::string, ElementSet> meant;
+    for (ScannedRun& scanned : scan.bySeed) {
+        const Run& run = *scanned.run;
+        const auto isResult = [](const Capture& capture) { return capture.role != Role::Leftover; };
+        // A run that gave up, or that prints a NaN, may have left the cause of it in a variable.
+        const bool countsLeftovers = !run.outcome.finished() || !scanned.line.empty() || !scan.lineInDoubt.empty() ||
+                                     std::ranges::none_of(run.captures, isResult);
+        for (const Capture& capture : run.captures) {
+            if (capture.repeatsEarlier || !(countsLeftovers || isResult(capture)))
+                continue;
+            const NonFiniteElements found = findNonFinite(capture.value);
+            if (!found.infinite.empty() && !meant.contains(capture.name))
+                meant[capture.name] = meantOf(found.infinite, capture, runs);
+            const ElementSet counted =
+                found.infinite.empty() ? found.nan : (found.nan | found.infinite) - meant[capture.name];
+            if (!counted.empty())
+                scanned.captures[capture.name] = counted;
+        }
+    }
+    const auto mask = std::ranges::find_if(meant, [](const auto& entry) { return !entry.second.empty(); });
+    if (mask != meant.end())
+        scan.meant.push_back(
+            fmt::format("`{}` holds inf under every seed, in elements where it is taken as meant.", mask->first));
+    return scan;
+}
+
+} // namespace sleuth

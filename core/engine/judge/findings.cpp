@@ -1,0 +1,219 @@
+#include "core/engine/judge/findings.h"
+
+#include "core/model/suite.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <unordered_map>
+
+namespace sleuth {
+namespace {
+
+/// Whether one of these tests took a run down with it, so that the run's outcome is no further finding.
+bool endedInAny(const std::set<std::string>& tests, const Contrast& contrast) {
+    return std::ranges::any_of(tests, [&](const std::string& test) {
+        const auto endedThere = [&](const Run& run) {
+            return !run.outcome.finished() && run.tests.at(test).message.ends_with(describe(run.outcome));
+        };
+        return endedThere(*contrast.reference) || endedThere(*contrast.varied);
+    });
+}
+
+class Collector {
+public:
+    Collector(const Evidence& evidence, Case& found) : comparer_(evidence.comparer), found_(found) {
+        for (const Capture& capture : comparer_.baseline()->captures)
+            if (!capture.repeatsEarlier)
+                reportFor(capture);
+    }
+
+    void addFactor(Cause cause, const FactorEvidence& factor, const Subjects* only = nullptr) {
+        std::vector<RunDifference> differences;
+        differences.reserve(factor.contrasts.size());
+        bool hasLikeForLike = false;
+        for (const Contrast& contrast : factor.contrasts) {
+            differences.push_back(cause == Cause::Unexplained ? comparer_.compareWithNoise(contrast)
+                                                              : comparer_.compare(contrast));
+            if (only)
+                differences.back().keepOnly(*only);
+            for (const auto& [name, change] : differences.back().captures)
+                hasLikeForLike |= change.any() && !change.takenAtDifferentEnds;
+        }
+        for (std::size_t index = 0; index < differences.size(); ++index) {
+            const Contrast& contrast = factor.contrasts[index];
+            const auto causeOf = [&](const Subject& subject) {
+                return factor.unconfirmed.contains(subject) ? Cause::Unexplained : cause;
+            };
+            for (const auto& [name, change] : differences[index].captures)
+                if (!change.takenAtDifferentEnds || !hasLikeForLike)
+                    addChange(name, causeOf({Subject::Kind::Capture, name}), factor.rounding, change, contrast);
+            // Text that varies by itself is masked, not reported.
+            if (const auto& text = differences[index].text;
+                text && causeOf({Subject::Kind::Text}) != Cause::Unexplained)
+                addOnce({cause, RunFinding::In::Text, factor.rounding, text->reference, text->varied, contrast, nullptr,
+                         text->inWrittenFile});
+            for (const std::string& test : differences[index].tests)
+                addOnce({.cause = causeOf({Subject::Kind::Test, test}),
+                         .in = RunFinding::In::Test,
+                         .referenceText = describe(contrast.reference->tests.at(test)),
+                         .variedText = describe(contrast.varied->tests.at(test)),
+                         .example = contrast,
+                         .test = test});
+            if (differences[index].outcome && !endedInAny(differences[index].tests, contrast))
+                addOnce({causeOf({Subject::Kind::Outcome}), RunFinding::In::Outcome, false,
+                         describe(contrast.reference->outcome), describe(contrast.varied->outcome), contrast});
+        }
+    }
+
+    /// Splits each memory finding into one for each origin that reaches it, and one for what none reaches.
+    void addOrigins(const std::vector<OriginEvidence>& origins) {
+        std::vector<RunDifference> reach(origins.size());
+        for (std::size_t index = 0; index < origins.size(); ++index)
+            for (const Contrast& contrast : origins[index].contrasts)
+                reach[index].include(comparer_.compare(contrast));
+        for (CaptureReport& report : found_.captures) {
+            std::vector<Finding> split;
+            for (const Finding& whole : report.findings) {
+                Finding rest = whole;
+                const std::size_t before = split.size();
+                for (std::size_t index = 0; index < origins.size(); ++index) {
+                    const auto change = reach[index].captures.find(report.capture.name);
+                    if (origins[index].origin->cause != whole.cause || change == reach[index].captures.end())
+                        continue;
+                    Finding part = whole;
+                    part.elements = whole.elements & change->second.elements;
+                    if (part.elements.empty() && !whole.elements.empty())
+                        continue;
+                    part.origin = origins[index].origin;
+                    if (part.elements != whole.elements)
+                        part.example = exampleOf(report.capture.name, part, origins[index].contrasts);
+                    rest.elements = rest.elements - part.elements;
+                    split.push_back(std::move(part));
+                }
+                if (split.size() == before || !rest.elements.empty())
+                    split.push_back(std::move(rest));
+            }
+            report.findings = std::move(split);
+        }
+        for (RunFinding& finding : found_.findings)
+            for (std::size_t index = 0; index < origins.size() && !finding.origin; ++index)
+                if (origins[index].origin->cause == finding.cause &&
+                    reach[index].subjects().contains(subjectOf(finding)))
+                    finding.origin = origins[index].origin;
+    }
+
+    void countNaturalDifferences(const std::vector<RunPtr>& naturalRuns) {
+        for (const RunPtr& run : naturalRuns)
+            for (const auto& [name, change] : comparer_.compareWithNoise({naturalRuns[0], run}).captures)
+                if (const auto known = indexByName_.find(name); known != indexByName_.end())
+                    ++found_.captures[known->second].naturalRunsDiffering;
+    }
+
+private:
+    [[nodiscard]] Contrast exampleOf(const std::string& name, const Finding& finding,
+                                     const std::vector<Contrast>& contrasts) const {
+        for (const Contrast& contrast : contrasts)
+            if (comparer_.compare(contrast).captures[name].elements.contains(finding.elements.first()))
+                return contrast;
+        return finding.example;
+    }
+
+    CaptureReport& reportFor(const Capture& capture) {
+        const auto [entry, isNew] = indexByName_.try_emplace(capture.name, found_.captures.size());
+        if (isNew)
+            found_.captures.push_back({capture});
+        return found_.captures[entry->second];
+    }
+
+    void addChange(const std::string& name, Cause cause, bool rounding, const CaptureChange& change,
+                   const Contrast& contrast) {
+        const Capture* inReference = contrast.reference->find(name);
+        const Capture& capture = inReference ? *inReference : *contrast.varied->find(name);
+        if (change.missing && capture.repeatsEarlier)
+            return;
+        CaptureReport& report = reportFor(capture);
+        auto finding = std::ranges::lower_bound(report.findings, cause, {}, &Finding::cause);
+        if (finding == report.findings.end() || finding->cause != cause)
+            finding = report.findings.insert(
+                finding, {.cause = cause, .rounding = rounding && cause != Cause::Unexplained, .example = contrast});
+        // Element indices refer to the shape that the report shows.
+        const bool sameShape = capture.value.shape == report.capture.value.shape;
+        finding->reshaped |= change.reshaped || !sameShape;
+        finding->missing |= change.missing;
+        if (!sameShape || change.elements.empty())
+            return;
+        if (finding->elements.empty() || change.elements.first() < finding->elements.first())
+            finding->example = contrast;
+        finding->elements = finding->elements | change.elements;
+    }
+
+    void addOnce(RunFinding finding) {
+        const auto key = [](const RunFinding& any) {
+            return std::tuple(any.cause, any.in == RunFinding::In::Text, any.test);
+        };
+        const auto place = std::ranges::lower_bound(found_.findings, key(finding), {}, key);
+        if (place == found_.findings.end() || key(*place) != key(finding))
+            found_.findings.insert(place, std::move(finding));
+    }
+
+    const Comparer& comparer_;
+    Case& found_;
+    std::unordered_map<std::string, std::size_t> indexByName_;
+};
+
+/// A scratch buffer may hold garbage honestly. Where there are results, a cause must reach one to count,
+/// and so must an origin.
+void demoteHarmlessLeftovers(Case& found) {
+    std::map<Cause, std::set<OriginPtr>> reachesResult;
+    bool hasResults = false;
+    for (const CaptureReport& report : found.captures) {
+        if (report.capture.role == Role::Leftover)
+            continue;
+        hasResults = true;
+        for (const Finding& finding : report.findings)
+            reachesResult[finding.cause].insert(finding.origin);
+    }
+    for (const RunFinding& finding : found.findings)
+        reachesResult[finding.cause].insert(finding.origin);
+    if (!hasResults)
+        return;
+    const auto counts = [&](const Finding& finding) {
+        const auto origins = reachesResult.find(finding.cause);
+        return origins != reachesResult.end() &&
+               (!finding.origin || origins->second.contains(finding.origin) || origins->second.contains(nullptr));
+    };
+    for (CaptureReport& report : found.captures) {
+        const auto harmless = std::stable_partition(report.findings.begin(), report.findings.end(), counts);
+        report.noted.assign(harmless, report.findings.end());
+        report.findings.erase(harmless, report.findings.end());
+    }
+}
+
+} // namespace
+
+void collectFindings(const Evidence& evidence, Case& found) {
+    Collector collector(evidence, found);
+    FactorEvidence unexplained{evidence.unrepeatable};
+    for (const RunPtr& repeat : evidence.comparer.repeats())
+        unexplained.contrasts.push_back({evidence.comparer.baseline(), repeat});
+    collector.addFactor(Cause::Unexplained, unexplained);
+    for (const auto& [contrast, subjects] : evidence.unaccounted)
+        collector.addFactor(Cause::Unexplained, {{contrast}}, &subjects);
+    for (const auto& [cause, factor] : evidence.factors)
+        collector.addFactor(cause, factor);
+    collector.addOrigins(evidence.origins);
+    for (const auto& [write, run, origin] : evidence.strayWrites)
+        found.findings.push_back(
+            {.cause = write.afterFree ? Cause::UseAfterFree : Cause::OutOfBounds,
+             .in = RunFinding::In::Heap,
+             .variedText = write.afterFree
+                               ? fmt::format("writes into a block of {} bytes after it was freed", write.block.size)
+                               : "writes " + describeOffset(write.offset, write.block.size),
+             .example = {evidence.comparer.baseline(), run},
+             .origin = origin});
+    collector.countNaturalDifferences(evidence.naturalRuns);
+    demoteHarmlessLeftovers(found);
+}
+
+} // namespace sleuth

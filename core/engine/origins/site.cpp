@@ -1,0 +1,103 @@
+#include "core/engine/origins/site.h"
+
+#include "core/engine/origins/culprit.h"
+
+namespace sleuth {
+namespace {
+
+std::vector<std::uint64_t> keysIn(const Run& run) {
+    std::set<std::uint64_t> keys;
+    for (const heap::SeenBlock& block : run.heap.selectedBlocks)
+        keys.insert(block.key);
+    return {keys.begin(), keys.end()};
+}
+
+/// Narrows the suspect to one block. False if none is enough alone, as far as halving can tell.
+bool isolateBlock(Suspect& suspect, const RunPtr& wholeSite) {
+    heap::Interval& range = suspect.selection.keys;
+    std::vector<std::uint64_t> keys = keysIn(*wholeSite);
+    // The keys listed may be only the first ones, so a range that was inferred is run before it is believed.
+    for (bool listIsOfRange = true; !keys.empty();) {
+        if (keys.size() == 1 && listIsOfRange) {
+            range = {keys[0], keys[0]};
+            return true;
+        }
+        const heap::Interval whole = range;
+        if (keys.size() > 1) {
+            const bool mixed = keys.front() < heap::firstPlainKey && keys.back() >= heap::firstPlainKey;
+            range.last = (mixed ? heap::firstPlainKey : keys[keys.size() / 2]) - 1;
+        }
+        const RunPtr poisoned = suspect.run();
+        listIsOfRange = suspect.changesIn(poisoned).any();
+        if (listIsOfRange) {
+            keys = keysIn(*poisoned);
+        } else if (range == whole) {
+            break;
+        } else {
+            range = {range.last + 1, whole.last};
+            std::erase_if(keys, [&](std::uint64_t key) { return !range.contains(key); });
+        }
+    }
+    range = {};
+    return false;
+}
+
+/// Narrows the suspect to one block, and confirms it.
+std::optional<Origin> examineOneBlock(Suspect& block, const RunPtr& wholeSite, Symbolizer& symbolizer) {
+    // The line's first tensor is the usual one, and trying it saves the halving.
+    const auto& blocks = wholeSite->heap.selectedBlocks;
+    const auto holdsTensor = [](const heap::SeenBlock& seen) { return seen.key < heap::firstPlainKey; };
+    if (const auto first = std::ranges::find_if(blocks, holdsTensor);
+        first != blocks.end() && block.cause == Cause::Uninitialized) {
+        block.selection.keys = {first->key, first->key};
+        if (std::optional<Origin> origin = examineBlock(block, symbolizer))
+            return origin;
+        block.selection.keys = {};
+    }
+    return isolateBlock(block, wholeSite) ? examineBlock(block, symbolizer) : std::nullopt;
+}
+
+bool isLeftover(const Subject& subject, const Run& run) {
+    const Capture* capture = run.find(subject.captureName);
+    return subject.kind == Subject::Kind::Capture && capture && capture->role == Role::Leftover;
+}
+
+} // namespace
+
+bool changesAResult(const RunDifference& changes, const Run& run) {
+    return !std::ranges::all_of(changes.subjects(), [&](const Subject& subject) { return isLeftover(subject, run); });
+}
+
+Subjects resultsFirst(const Subjects& subjects, const Run& run) {
+    Subjects results = subjects;
+    std::erase_if(results, [&](const Subject& subject) { return isLeftover(subject, run); });
+    return results.empty() ? subjects : results;
+}
+
+std::optional<Origin> examineSite(const Suspect& line, const RunPtr& wholeSite, Symbolizer& symbolizer,
+                                  TrailFinder& trails) {
+    Suspect block = line;
+    std::optional<Origin> origin = examineOneBlock(block, wholeSite, symbolizer);
+    if (!origin)
+        origin = examineLine(line);
+    if (!origin)
+        return std::nullopt;
+    origin->trail = trails.follow(line, wholeSite);
+    if (line.cause == Cause::OutOfBounds && origin->bytes)
+        confirmReader(block, *wholeSite, *origin);
+    return origin;
+}
+
+OriginEvidence& addOrigin(Evidence& evidence, Origin origin, const std::vector<Contrast>& contrasts) {
+    const auto culpritLine = [](const Origin& any) { return any.culprit ? any.culprit->at : SourceLine{}; };
+    for (OriginEvidence& known : evidence.origins) {
+        if (origin.allocated.at.known() && known.origin->cause == origin.cause &&
+            known.origin->allocated.at == origin.allocated.at && culpritLine(*known.origin) == culpritLine(origin)) {
+            known.contrasts.insert(known.contrasts.end(), contrasts.begin(), contrasts.end());
+            return known;
+        }
+    }
+    return evidence.origins.emplace_back(OriginEvidence{std::make_shared<const Origin>(std::move(origin)), contrasts});
+}
+
+} // namespace sleuth

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "core/launch/interpreter.h"
+#include "core/launch/launcher.h"
+#include "core/launch/run_folder.h"
+
+#include <mutex>
+
+namespace sleuth {
+
+/// An interpreter that has done its importing, and runs any script through the agent: in a forked child, or afresh.
+class ForkServer {
+public:
+    struct Setup {
+        std::string python;
+        std::vector<std::string> preimports;
+        Launcher launcher;
+
+        bool operator==(const Setup&) const = default;
+    };
+
+    /// Blocks until the server is ready. Throws CannotRun or Stopped.
+    ForkServer(Setup setup, const std::stop_token& stop);
+
+    [[nodiscard]] const Setup& setup() const { return setup_; }
+    /// Those of the setup's imports that proved safe before a fork.
+    [[nodiscard]] const std::vector<std::string>& preimported() const { return preimported_; }
+    [[nodiscard]] bool isAlive() const;
+
+    /// As Runner::run. The script is read anew each time.
+    [[nodiscard]] Run run(const Scenario& scenario, int number, const Conditions& conditions, double timeoutSeconds,
+                          const std::stop_token& stop);
+
+    [[nodiscard]] const std::shared_ptr<const Workspace>& workspace() const { return workspace_; }
+    /// Forks a child that takes a hunt's orders in `folder`, and lives until they end. It prints to nowhere.
+    void startHunter(const RunFolder& folder);
+
+private:
+    [[nodiscard]] Command agentCommand(const char* mode, const std::string& detail, const Conditions& conditions) const;
+    [[nodiscard]] Output runForked(const RunFolder& folder, double timeoutSeconds, const std::stop_token& stop);
+    /// These return the import at which the server gave up, or nothing if it is ready.
+    [[nodiscard]] std::string startServer(const std::stop_token& stop);
+    [[nodiscard]] std::string awaitServer(const std::stop_token& stop) const;
+    void tellServer(const char* verb, const RunFolder& folder);
+
+    Setup setup_;
+    std::vector<std::string> preimported_;
+    std::shared_ptr<const Workspace> workspace_;
+    std::mutex requestsMutex_;
+    Descriptor requests_;
+    std::unique_ptr<KeptProcess> server_;
+    double importSeconds_ = 0;
+};
+
+/// Keeps fork servers between investigations, so that an edited script or a second one skips the import.
+/// Safe to share between threads.
+class WarmServers {
+public:
+    [[nodiscard]] std::shared_ptr<ForkServer> get(const ForkServer::Setup& setup, const std::stop_token& stop);
+
+private:
+    std::mutex mutex_;
+    /// The most recently used last.
+    std::vector<std::shared_ptr<ForkServer>> servers_;
+};
+
+} // namespace sleuth

@@ -1,0 +1,126 @@
+#include "core/launch/output.h"
+
+#include "core/model/scenario.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <poll.h>
+#include <sys/wait.h>
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <cstring>
+
+namespace sleuth {
+namespace {
+
+class Streams {
+public:
+    /// False at the end of the stream.
+    bool readSome(int descriptor, std::string& text) {
+        // Bounded, so that a fast writer cannot keep us from our deadlines.
+        for (int turn = 0; turn < 32; ++turn) {
+            const ssize_t count = ::read(descriptor, buffer_.data(), buffer_.size());
+            if (count <= 0)
+                return count < 0;
+            if (flooded())
+                continue;
+            text.append(buffer_.data(), static_cast<std::size_t>(count));
+            bytes_ += static_cast<std::size_t>(count);
+            lines_ += static_cast<std::size_t>(std::count(buffer_.begin(), buffer_.begin() + count, '\n'));
+        }
+        return true;
+    }
+
+    [[nodiscard]] bool flooded() const { return bytes_ > mostOutputBytes || lines_ > mostOutputLines; }
+
+private:
+    std::array<char, 65536> buffer_{};
+    std::size_t bytes_ = 0;
+    std::size_t lines_ = 0;
+};
+
+/// The reading end does not block.
+std::pair<Descriptor, Descriptor> makePipe() {
+    std::array<int, 2> ends{};
+    checked(::pipe2(ends.data(), O_CLOEXEC), "cannot make a pipe");
+    ::fcntl(ends[0], F_SETFL, O_NONBLOCK);
+    return {Descriptor(ends[0]), Descriptor(ends[1])};
+}
+
+} // namespace
+
+Outcome outcomeOfStatus(int waitStatus) {
+    if (WIFSIGNALED(waitStatus)) {
+        const char* name = ::sigabbrev_np(WTERMSIG(waitStatus));
+        return {Outcome::Kind::Crashed,
+                name ? fmt::format("SIG{}", name) : fmt::format("signal {}", WTERMSIG(waitStatus))};
+    }
+    if (WEXITSTATUS(waitStatus) != 0)
+        return {Outcome::Kind::Exited, std::to_string(WEXITSTATUS(waitStatus))};
+    return {};
+}
+
+Output collectOutput(const Watched& process, double timeoutSeconds, const std::stop_token& stop) {
+    const auto start = std::chrono::steady_clock::now();
+    Output output;
+    Streams streams;
+    bool timedOut = false;
+    bool ending = false;
+    std::array<pollfd, 4> events{{{process.standardOutput, POLLIN, 0},
+                                  {process.standardError, POLLIN, 0},
+                                  {process.status, POLLIN, 0},
+                                  {process.parentGone, POLLIN, 0}}};
+    for (bool ended = false; !ended;) {
+        constexpr int stopCheckMilliseconds = 50;
+        if (::poll(events.data(), events.size(), stopCheckMilliseconds) < 0 && errno != EINTR)
+            checked(-1, "cannot wait for a process");
+        ended = events[2].revents != 0;
+        for (std::size_t stream = 0; stream < 2; ++stream) {
+            std::string& text = stream == 0 ? output.standardOutput : output.standardError;
+            if ((ended || events[stream].revents != 0) && !streams.readSome(events[stream].fd, text))
+                events[stream].fd = -1;
+        }
+        if (!ended && events[3].revents != 0)
+            throw CannotRun("the fork server was killed while the scenario ran");
+        output.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+        if (!ended && !ending && (stop.stop_requested() || streams.flooded() || output.seconds > timeoutSeconds)) {
+            timedOut = output.seconds > timeoutSeconds;
+            ending = true;
+            process.end();
+        }
+    }
+    if (stop.stop_requested())
+        throw Stopped();
+    int status = 0;
+    if (::read(process.status, &status, sizeof status) != sizeof status)
+        throw CannotRun("the process that watches the scenario was killed");
+
+    if (streams.flooded())
+        output.outcome = {Outcome::Kind::Flooded,
+                          fmt::format("{} MiB or {} lines", mostOutputBytes >> 20, mostOutputLines)};
+    else if (timedOut)
+        output.outcome = {.kind = Outcome::Kind::TimedOut, .message = fmt::format("{:.3g} s", timeoutSeconds)};
+    else
+        output.outcome = outcomeOfStatus(status);
+    return output;
+}
+
+Output runCommand(Command command, double timeoutSeconds, const std::stop_token& stop) {
+    const auto output = makePipe();
+    const auto error = makePipe();
+    command.output = output.second.get();
+    command.error = error.second.get();
+    const KeptProcess process(command);
+    return collectOutput(
+        {output.first.get(), error.first.get(), process.statusSource(), -1, [&process] { process.end(); }},
+        timeoutSeconds, stop);
+}
+
+std::string lastLineOf(std::string_view text) {
+    text = text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
+    return std::string(text.substr(text.find_last_of('\n') + 1, 300));
+}
+
+} // namespace sleuth

@@ -1,0 +1,98 @@
+#include "core/launch/run_folder.h"
+
+#include "core/guest/heap/plan.h"
+#include "core/launch/written_files.h"
+#include "core/model/scenario.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <fstream>
+
+namespace fs = std::filesystem;
+
+namespace sleuth {
+namespace {
+
+HeapReport readHeapReport(const fs::path& folder) {
+    const auto plan = std::make_unique<heap::Plan>();
+    std::ifstream(folder / heap::planFileName, std::ios::binary)
+        .read(reinterpret_cast<char*>(plan.get()), sizeof *plan);
+    const auto listOf = [](const auto& log) { return std::vector(log.entries().begin(), log.entries().end()); };
+    HeapReport report{.partlyFilledBlocks = plan->partlyFilledBlocks,
+                      .strayWrites = listOf(plan->strayWrites),
+                      .selectedBlocks = listOf(plan->selectedBlocks),
+                      .blockUses = listOf(plan->blockUses)};
+    for (std::uint32_t tag = 0; tag < heap::tagCount; ++tag)
+        if (const std::uint64_t slot = plan->sites[tag]; slot != 0)
+            report.siteByTag[tag] = report.sites.emplace_back(slot - 1);
+    std::ranges::sort(report.sites);
+    for (std::size_t moment = 0; moment < plan->stacks.size(); ++moment)
+        if (plan->stacks[moment].count > 0)
+            report.stacks[static_cast<heap::Moment>(moment)] = {
+                listOf(plan->stacks[moment]), readFile(folder / ("python-stack-" + std::to_string(moment)))};
+    return report;
+}
+
+/// A run that finds no room fails, or loses part of its record, whatever its conditions are.
+void checkRoom(const fs::path& workspace, const Outcome& outcome) {
+    constexpr std::uintmax_t leastRoomBytes = std::uintmax_t{64} << 10;
+    std::error_code unknown;
+    const fs::space_info space = fs::space(workspace, unknown);
+    const bool isFull = !unknown && space.capacity > 0 && space.available < leastRoomBytes;
+    if (isFull || outcome.message.find("No space left on device") != std::string::npos)
+        throw CannotRun(fmt::format("there is no room left in {}, where the runs keep their captures and files; make "
+                                    "some, or set TMPDIR to another folder",
+                                    workspace.parent_path().string()));
+}
+
+} // namespace
+
+RunFolder::RunFolder(std::shared_ptr<const Workspace> workspace, int number, const Conditions& conditions)
+    : workspace_(std::move(workspace)), path_(workspace_->newRunFolder()), number_(number), conditions_(conditions) {
+    checkRoom(workspace_->folder(), {});
+    fs::create_directories(path_ / "files");
+    const heap::Orders orders{conditions.fills(), conditions.instruments.selection.has_value(),
+                              conditions.instruments.selection.value_or(heap::Selection{}),
+                              conditions.instruments.reusesBlocks};
+    writeFile(path_ / heap::planFileName, {reinterpret_cast<const char*>(&orders), sizeof orders});
+    fs::resize_file(path_ / heap::planFileName, sizeof(heap::Plan));
+    writeFile(path_ / "conditions.json", encodeConditions(conditions));
+}
+
+RunFolder::~RunFolder() {
+    std::error_code leftToTheWorkspace;
+    fs::remove_all(path_, leftToTheWorkspace);
+}
+
+Descriptor RunFolder::makeFifo(const char* name) const {
+    const fs::path fifo = path_ / name;
+    checked(::mkfifo(fifo.c_str(), 0600), "cannot make " + fifo.string());
+    return Descriptor(checked(::open(fifo.c_str(), O_RDWR | O_NONBLOCK | O_CLOEXEC), "cannot open " + fifo.string()));
+}
+
+RunFolder::Result RunFolder::read(Output output) const {
+    checkRoom(workspace_->folder(), output.outcome);
+    constexpr std::string_view ourMark = "tensorsleuth: ";
+    if (output.outcome.sameAs({Outcome::Kind::Exited, std::to_string(guestFailedStatus)}))
+        if (const std::string complaint = lastLineOf(output.standardError); complaint.starts_with(ourMark))
+            throw CannotRun(complaint.substr(ourMark.size()));
+
+    Run run;
+    run.number = number_;
+    run.conditions = conditions_;
+    run.outcome = std::move(output.outcome);
+    run.seconds = output.seconds;
+    run.standardOutput = std::move(output.standardOutput);
+    run.standardError = std::move(output.standardError);
+
+    run.heap = readHeapReport(path_);
+    const Milestones milestones = readEvents(path_ / "events", workspace_, run);
+    checkRoom(workspace_->folder(), milestones.ended.value_or(Outcome{}));
+    readWrittenFiles(path_ / "files/written", run);
+    return {std::move(run), milestones};
+}
+
+} // namespace sleuth

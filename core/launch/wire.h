@@ -1,0 +1,31 @@
+#pragma once
+
+// What passes between the inspector and the agent in a run's folder.
+
+#include "core/launch/workspace.h"
+#include "core/model/run.h"
+
+#include <memory>
+#include <string>
+
+namespace sleuth {
+
+/// The exit status with which our own code in a scenario reports that it failed.
+inline constexpr int guestFailedStatus = 125;
+
+[[nodiscard]] std::string encodeConditions(const Conditions& conditions);
+
+/// How far the agent came.
+struct Milestones {
+    /// The script's end as the agent saw it.
+    std::optional<Outcome> ended;
+    bool leftoversCaptured = false;
+    /// The test that was begun last, unless it ended.
+    std::string runningTest;
+};
+
+/// Adds the events, one JSON object a line, to `run`. A run that was killed may have cut its last line short.
+[[nodiscard]] Milestones readEvents(const std::filesystem::path& file,
+                                    const std::shared_ptr<const Workspace>& workspace, Run& run);
+
+} // namespace sleuth

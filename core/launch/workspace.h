@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/launch/kept_process.h"
+
+#include <atomic>
+#include <filesystem>
+#include <initializer_list>
+#include <string_view>
+
+namespace sleuth {
+
+/// A private temporary folder for the captures and runs of one or more cases. It goes with this object, or with us.
+class Workspace {
+public:
+    Workspace();
+
+    [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
+    [[nodiscard]] std::filesystem::path blobFolder() const { return folder_ / "blobs"; }
+    /// A path that no other run has had.
+    [[nodiscard]] std::filesystem::path newRunFolder() const;
+
+    /// LD_PRELOAD for our libraries of these names ("heap", "files", "capture"), then the user's own.
+    /// "heap" takes the place of an allocator among those.
+    [[nodiscard]] std::string preloadList(std::initializer_list<std::string_view> libraries) const;
+
+private:
+    std::filesystem::path folder_;
+    KeptProcess remover_;
+    mutable std::atomic<int> runFolders_{0};
+};
+
+/// Empty if the file cannot be read.
+[[nodiscard]] std::string readFile(const std::filesystem::path& path);
+
+/// Throws std::system_error.
+void writeFile(const std::filesystem::path& path, std::string_view contents);
+
+} // namespace sleuth

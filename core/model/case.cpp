@@ -1,0 +1,106 @@
+#include "core/model/case.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <tuple>
+
+namespace sleuth {
+namespace {
+
+std::string dependence(Cause cause, bool rounding) {
+    return std::string(wordsFor(cause).dependsOn) + (rounding ? ", starting within rounding" : "");
+}
+
+/// For the causes that are no factor, on which nothing can be said to depend.
+std::string describeMismatch(const Finding& finding, const Capture& capture) {
+    const char* from = finding.cause == Cause::Wrong ? "from the expected answer" : "between the files";
+    const std::uint64_t count = finding.elements.count();
+    if (count == 0 && !finding.reshaped)
+        return finding.cause == Cause::Wrong ? "it was expected, and never captured" : "some of the files lack it";
+    if (count == 0)
+        return fmt::format("the shape or dtype differs {}", from);
+    const std::uint64_t total = elementCount(capture.value.shape);
+    if (total == 1)
+        return fmt::format("the value differs {}", from);
+    if (count == total)
+        return fmt::format("all {} elements differ {}", total, from);
+    return fmt::format("{} of {} elements {} {}", count, total, count == 1 ? "differs" : "differ", from);
+}
+
+} // namespace
+
+std::string_view nameOf(Verdict verdict) {
+    return verdict == Verdict::Stable ? "stable" : verdict == Verdict::Diverges ? "diverges" : "inconclusive";
+}
+
+std::vector<OriginPtr> originsOf(const Case& found) {
+    std::vector<OriginPtr> origins;
+    const auto add = [&](const auto& finding) {
+        if (finding.origin && std::ranges::count(origins, finding.origin) == 0)
+            origins.push_back(finding.origin);
+    };
+    if (const CaptureReport* leading = leadingCapture(found))
+        std::ranges::for_each(leading->findings, add);
+    forEachFinding(found, add);
+    return origins;
+}
+
+const CaptureReport* leadingCapture(const Case& found) {
+    const CaptureReport* leading = nullptr;
+    std::tuple<bool, Cause, bool, bool> leadingRank;
+    for (const CaptureReport& report : found.captures) {
+        for (const Finding& finding : report.findings) {
+            const std::tuple rank{!isFault(finding), finding.cause, finding.elements.empty(),
+                                  report.capture.role == Role::Leftover};
+            if (!leading || rank < leadingRank) {
+                leading = &report;
+                leadingRank = rank;
+            }
+        }
+    }
+    return leading;
+}
+
+std::string describe(const Finding& finding, const Capture& capture) {
+    if (wordsFor(finding.cause).dependsOn.empty())
+        return describeMismatch(finding, capture);
+    const std::string cause = dependence(finding.cause, finding.rounding);
+    const std::uint64_t count = finding.elements.count();
+    if (count == 0 && !finding.reshaped)
+        return "whether the scenario reaches it depends on " + cause;
+    if (count == 0)
+        return fmt::format("the {} depends on {}", capture.value.isSparse() ? "sparse structure" : "shape or dtype",
+                           cause);
+    const std::uint64_t total = elementCount(capture.value.shape);
+    if (total == 1)
+        return "the value depends on " + cause;
+    if (count == total)
+        return fmt::format("all {} elements depend on {}", total, cause);
+    return fmt::format("{} of {} elements {} on {}", count, total, count == 1 ? "depends" : "depend", cause);
+}
+
+std::string describe(const RunFinding& finding) {
+    const std::string cause = dependence(finding.cause, finding.rounding);
+    if (finding.in == RunFinding::In::Text)
+        return (finding.inWrittenFile ? "A written file depends on " : "The printed text depends on ") + cause;
+    if (finding.in == RunFinding::In::Heap)
+        return "The scenario " + finding.variedText;
+    if (finding.in == RunFinding::In::Test)
+        return fmt::format("The outcome of `{}` depends on {}", finding.test, cause);
+    const bool variedFinished = finding.example.varied->outcome.finished();
+    return fmt::format("How the run ends depends on {}: one run {}", cause,
+                       variedFinished ? finding.referenceText : finding.variedText);
+}
+
+std::string describe(const Environment& environment) {
+    std::string text;
+    if (!environment.python.empty())
+        text =
+            fmt::format("{} ({}): Python {}", environment.python, environment.pythonChoice, environment.pythonVersion);
+    for (auto library = environment.libraries.rbegin(); library != environment.libraries.rend(); ++library)
+        text += fmt::format("{}{} {}", text.empty() ? "" : ", ", library->first, library->second);
+    return text;
+}
+
+} // namespace sleuth

@@ -1,0 +1,159 @@
+#pragma once
+
+#include "core/model/cause.h"
+#include "core/model/environment.h"
+#include "core/model/memcheck_evidence.h"
+#include "core/model/origin.h"
+#include "core/model/run.h"
+#include "core/model/scenario.h"
+#include "core/tensor/element_set.h"
+
+#include <map>
+#include <string>
+#include <vector>
+
+namespace sleuth {
+
+/// Two runs that differ in one factor alone, so what differs between them is caused by it.
+struct Contrast {
+    RunPtr reference;
+    RunPtr varied;
+};
+
+/// What one cause does to one capture.
+struct Finding {
+    Cause cause = Cause::Unexplained;
+    ElementSet elements;
+    /// Its shape, dtype or sparse structure changed in some run.
+    bool reshaped = false;
+    /// Some run never reached it.
+    bool missing = false;
+    /// A thread effect that repeats exactly for each count, and begins within rounding.
+    bool rounding = false;
+    /// Runs in which the first of `elements` differs.
+    Contrast example;
+    /// Set only if poisoning that allocation alone changed these elements. A capture has a finding for each origin.
+    OriginPtr origin;
+};
+
+/// What one cause does to a run as a whole.
+struct RunFinding {
+    /// Heap: a write into a red zone or a freed block, whether or not a result shows it.
+    /// Test: the outcome of one test of a suite.
+    enum class In { Text, Outcome, Heap, Test };
+
+    Cause cause = Cause::Unexplained;
+    In in = In::Text;
+    bool rounding = false;
+    /// The first differing line of text, or the outcome in words, in each of the example's runs.
+    /// A stray write is described in the second alone.
+    std::string referenceText;
+    std::string variedText;
+    Contrast example;
+    OriginPtr origin;
+    /// The text is that of a file which the scenario wrote, and nothing that it printed differs.
+    bool inWrittenFile = false;
+    /// The name of the test, if it is in one.
+    std::string test;
+};
+
+struct CaptureReport {
+    /// From the baseline, or else from the first run that has it.
+    Capture capture;
+    /// By severity.
+    std::vector<Finding> findings;
+    /// Differences in a leftover variable that reach no result. They do not count toward the verdict.
+    std::vector<Finding> noted;
+    /// How many natural runs differ from the first natural run.
+    int naturalRunsDiffering = 0;
+};
+
+/// What one printer made of a capture. Kept, so that a saved case shows it where there is no torch.
+struct KeptPrint {
+    std::string capture;
+    int run = 0;
+    /// Such as "PyTorch eager", and the version of the library that printed.
+    std::string printer;
+    std::string version;
+    /// One of these two is empty.
+    std::string text;
+    std::string error;
+};
+
+/// What came of running under many seeds.
+struct SeedSweep {
+    std::uint32_t tried = 0;
+    /// Those whose results hold a NaN or inf.
+    std::vector<std::uint32_t> failing;
+};
+
+enum class Verdict { Stable, Diverges, Inconclusive };
+
+[[nodiscard]] std::string_view nameOf(Verdict verdict);
+
+/// A scenario with its environment, runs and findings. Copies share the runs, and keep their bytes readable.
+struct Case {
+    Scenario scenario;
+    Environment environment;
+    Verdict verdict = Verdict::Inconclusive;
+    /// One sentence. Names from the scenario stand in `backquotes`.
+    std::string reason;
+    /// Another tool's own words on why the scenario could not run, such as a compiler's errors. Mostly empty.
+    std::string details;
+    /// The factors whose experiments are complete.
+    std::vector<Cause> tested;
+    /// False in an early verdict, and after a stop or an error.
+    bool complete = false;
+    /// In the order of capturing.
+    std::vector<CaptureReport> captures;
+    std::vector<RunFinding> findings;
+    std::vector<std::string> notes;
+    std::optional<MemcheckEvidence> memcheck;
+    /// By number. The first is the baseline.
+    std::vector<RunPtr> runs;
+    double seconds = 0;
+    /// By path, as they were when the scenario ran: its own file, and those of the user's that findings point into.
+    std::map<std::string, std::string> sources;
+    std::vector<KeptPrint> prints;
+    std::optional<SeedSweep> seedSweep;
+    /// In a comparison of files: what counted as equal. Without one, only equal bits did.
+    std::optional<Tolerance> tolerance;
+    /// The options of `tensorsleuth run` that bear on the verdict, such as "--seeds", "30", to run it again.
+    std::vector<std::string> options;
+
+    /// Its runs are tensors that were saved elsewhere, so it has no scenario and no factor was tested.
+    [[nodiscard]] bool comparesFiles() const { return !runs.empty() && !runs.front()->savedAs.empty(); }
+};
+
+/// Whether a finding calls for a fix: all but unseeded random numbers and rounding.
+template <typename AnyFinding>
+[[nodiscard]] bool isFault(const AnyFinding& finding) {
+    return finding.cause != Cause::Rng && !finding.rounding;
+}
+
+/// Calls `visit` with every Finding and every RunFinding.
+template <typename AnyCase, typename Visitor>
+void forEachFinding(AnyCase& found, const Visitor& visit) {
+    for (auto& report : found.captures)
+        for (auto& finding : report.findings)
+            visit(finding);
+    for (auto& finding : found.findings)
+        visit(finding);
+}
+
+/// Each once, in the order of the findings.
+[[nodiscard]] std::vector<OriginPtr> originsOf(const Case& found);
+
+/// The capture to show first: the earliest result with the worst finding. Null if no capture has a finding.
+[[nodiscard]] const CaptureReport* leadingCapture(const Case& found);
+
+/// "5 of 9 elements depend on memory that was never written", without the capture's name.
+[[nodiscard]] std::string describe(const Finding& finding, const Capture& capture);
+
+/// "The printed text depends on the number of threads".
+[[nodiscard]] std::string describe(const RunFinding& finding);
+
+/// "/usr/bin/python3 (the system's): Python 3.11.2, torch 1.13.1".
+[[nodiscard]] std::string describe(const Environment& environment);
+
+} // namespace sleuth

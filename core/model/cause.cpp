@@ -1,0 +1,76 @@
+#include "core/model/cause.h"
+
+#include "core/model/conditions.h"
+
+#include <algorithm>
+
+namespace sleuth {
+namespace {
+
+std::string fillName(Level level) {
+    return describe(static_cast<Fill>(level));
+}
+
+constexpr std::string_view sameWhateverMemoryHolds = "The same result whatever that memory holds.";
+constexpr std::string_view memoryIsNoRounding =
+    "Inputs, seeds, thread count and kernels were the same. The result follows memory that the program has no right to "
+    "read, and rounding does not.";
+
+/// The colours are Okabe and Ito's and some of Tol's, which stay apart under the common kinds of colour blindness.
+constexpr std::array<CauseWords, allCauses.size()> causeRows{{
+    {Cause::Uninitialized, "uninitialized", 'U', 0xc85200, "memory that was never written",
+     "Look for an `empty` tensor that is only partly filled, or an operator that skips part of its result.",
+     sameWhateverMemoryHolds, memoryIsNoRounding, "new blocks {}", fillName},
+    {Cause::OutOfBounds, "out-of-bounds", 'O', 0xe69f00, "memory outside an allocated block",
+     "Check the indices, strides and sizes that go into it.", sameWhateverMemoryHolds, memoryIsNoRounding,
+     "red zones {}", fillName},
+    {Cause::UseAfterFree, "use-after-free", 'F', 0xcc79a7, "memory that was already freed",
+     "Look for a view that outlives its storage, and copy it while the storage is alive.", sameWhateverMemoryHolds,
+     memoryIsNoRounding, "freed blocks {}", fillName},
+    {Cause::NonFinite, "non-finite", 'N', 0x882255, "the seed, and some seeds give NaN or inf",
+     "Replay a failing seed, and guard the operator that makes the first NaN or inf.",
+     "Finite results under every seed.", "The result holds NaN or inf, and is not merely inexact."},
+    {Cause::Wrong, "wrong", 'W', 0x332288, "",
+     "Every run gives this answer, so look at the computation, or at the expected answer.", "The expected answer.",
+     "It misses the expected answer by more than the tolerance, or has another shape."},
+    {Cause::Unexplained, "unexplained", '?', 0xf0e442, "something that was not pinned",
+     "Identical runs differ: look for the clock, a process id, an address, or the scenario's own threads."},
+    {Cause::Threads, "threads", 'T', 0x0072b2, "the number of threads",
+     "Run with one thread, or with deterministic algorithms, to get one answer.",
+     "The same result on any number of threads, up to rounding.",
+     "Another order of summing would repeat exactly for each thread count, and begin small. This effect was not shown "
+     "to do both.",
+     "{} threads", nullptr, 1},
+    {Cause::CpuFeatures, "cpu-features", 'C', 0x44aa99, "the CPU's instruction set",
+     "A kernel for one instruction set gives another answer. Set ATEN_CPU_CAPABILITY to avoid it.",
+     "The same result with any instruction set, up to rounding.",
+     "Another kernel's rounding would begin small. This effect was not shown to.", "held to {}",
+     [](Level level) -> std::string {
+         return std::array{"native", "avx2", "sse4"}.at(level);
+     }},
+    {Cause::HashSeed, "hash-seed", 'H', 0x009e73, "Python's hash seed",
+     "Sort a set of strings before you iterate over it, and keep `hash()` out of results.",
+     "The same result under any hash seed.", "That is not ruled out: another order of a set can round differently.",
+     "hash seed {}"},
+    {Cause::ListingOrder, "listing-order", 'L', 0x999933, "the order in which a folder is listed",
+     "Sort the names that `listdir`, `scandir`, `glob` or `walk` gives: their order differs between file systems.",
+     "The same result in whatever order a folder is listed.",
+     "That is not ruled out: another order of files can round differently.", "folders listed {}",
+     [](Level level) -> std::string {
+         return std::array{"sorted", "reversed", "shuffled"}[std::min(level, 2U)];
+     }},
+    {Cause::Differs, "differs", 'D', 0xaa4499, "", "To learn why, investigate the script that made these tensors."},
+    {Cause::Rng, "rng", 'R', 0x56b4e9, "random numbers that the scenario does not seed",
+     "Seed every generator that it uses if the result should repeat.", "Results may differ where nothing is seeded.",
+     "It follows the seed, which no rounding does.", "seed {}"},
+}};
+
+static_assert(std::ranges::equal(causeRows, allCauses, {}, &CauseWords::cause));
+
+} // namespace
+
+const CauseWords& wordsFor(Cause cause) {
+    return causeRows.at(static_cast<std::size_t>(cause));
+}
+
+} // namespace sleuth

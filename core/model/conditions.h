@@ -1,0 +1,133 @@
+#pragma once
+
+#include "core/guest/heap/terms.h"
+#include "core/model/cause.h"
+#include "core/model/source_line.h"
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace sleuth {
+
+using Fill = heap::Fill;
+using Fills = heap::Fills;
+
+enum class Process {
+    Forked,  ///< From the fork server, where the scenario has one.
+    Fresh,   ///< Started anew, so at other addresses, but still pinned.
+    Natural, ///< Started anew with nothing pinned and no allocator: what the user sees at home.
+};
+
+/// The widest instruction set that torch, MKL and oneDNN may use.
+enum class CpuLevel { Native, Avx2, Sse4 };
+
+/// Makes a run record what each of its steps produces, for a question that captures cannot answer.
+struct StepWatch {
+    enum class Of {
+        Operators,
+        Assignments,
+        NonFinite, ///< Only the operators that make or pass on a NaN or inf.
+        Recording, ///< No steps: the operators' outputs are kept for an audit.
+        /// No steps, but deviations: each operator's output is compared with what it gives on one thread, or on another
+        /// CPU level with the last recording. The run goes on from that reference.
+        Audit,
+    };
+
+    Of of = Of::Operators;
+    /// Without this, only digests.
+    bool keepsValues = false;
+    /// If set, this operator's output is captured with its rounding scale, and the run ends there.
+    std::optional<std::uint64_t> stopAt;
+
+    bool operator==(const StepWatch&) const = default;
+};
+
+/// Makes a run report the calls that are handed the selected block as `out=`.
+struct OutputWatch {
+    /// If known, the call at this line has its output cleared first.
+    SourceLine clearAt;
+
+    bool operator==(const OutputWatch&) const = default;
+};
+
+/// Ends a script as soon as it has printed or captured this much. 0 is no limit.
+struct Cut {
+    std::uint64_t outputLines = 0;
+    std::uint64_t errorLines = 0;
+    std::uint64_t captures = 0;
+
+    bool operator==(const Cut&) const = default;
+};
+
+/// What a run records or leaves out, to answer a question about a finding.
+struct Instruments {
+    /// Unless 0, the script's clocks jump at every reading, further for a higher number. Text that differs between
+    /// two such runs is a timing. They decide nothing else.
+    int jumpingClock = 0;
+    /// Follows the user's lines, and varies the factors that have sites at the selected ones only.
+    std::optional<heap::Selection> selection;
+    std::optional<StepWatch> stepWatch;
+    std::optional<OutputWatch> outputWatch;
+    std::optional<Cut> cut;
+    /// A new tensor gets the block that was freed last of its size, as it was left, and every use of a block is logged.
+    bool reusesBlocks = false;
+
+    bool operator==(const Instruments&) const = default;
+};
+
+/// One level for each factor. A new one has the pinned levels.
+class Levels {
+public:
+    Levels();
+
+    [[nodiscard]] Level& operator[](Cause cause) { return levels_.at(static_cast<std::size_t>(cause)); }
+    [[nodiscard]] Level operator[](Cause cause) const { return levels_.at(static_cast<std::size_t>(cause)); }
+
+    auto operator<=>(const Levels&) const = default;
+
+private:
+    std::array<Level, allCauses.size()> levels_{};
+};
+
+/// All that is chosen for one run. The defaults are the baseline.
+struct Conditions {
+    Levels levels;
+    Process process = Process::Forked;
+    Instruments instruments;
+
+    /// A copy with one factor at another level, given as a number, a Fill or a CpuLevel.
+    [[nodiscard]] Conditions with(Cause cause, auto level) const {
+        Conditions changed = *this;
+        changed.levels[cause] = static_cast<Level>(level);
+        return changed;
+    }
+    [[nodiscard]] Conditions with(const Instruments& other) const { return {levels, process, other}; }
+
+    [[nodiscard]] Fill fillOf(Cause cause) const { return static_cast<Fill>(levels[cause]); }
+    [[nodiscard]] Fills fills() const {
+        return {fillOf(Cause::Uninitialized), fillOf(Cause::OutOfBounds), fillOf(Cause::UseAfterFree)};
+    }
+    [[nodiscard]] std::uint32_t seed() const { return levels[Cause::Rng]; }
+    [[nodiscard]] unsigned threads() const { return levels[Cause::Threads]; }
+    [[nodiscard]] std::uint32_t hashSeed() const { return levels[Cause::HashSeed]; }
+    [[nodiscard]] CpuLevel cpuLevel() const { return static_cast<CpuLevel>(levels[Cause::CpuFeatures]); }
+
+    /// Such a run answers a question about a finding, and is no evidence on a factor.
+    [[nodiscard]] bool isAuxiliary() const { return instruments != Instruments{}; }
+
+    bool operator==(const Conditions&) const = default;
+};
+
+/// The baseline with every kind of heap memory holding `fill`.
+[[nodiscard]] inline Conditions wholeHeap(Fill fill) {
+    return Conditions().with(Cause::Uninitialized, fill).with(Cause::OutOfBounds, fill).with(Cause::UseAfterFree, fill);
+}
+
+/// What sets these conditions apart, such as "new blocks 0xFF, 2 threads"; or "baseline".
+[[nodiscard]] std::string describe(const Conditions& conditions);
+
+/// "0xFF", or "random".
+[[nodiscard]] std::string describe(Fill fill);
+
+} // namespace sleuth

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "core/model/cause.h"
+#include "core/model/source_line.h"
+#include "core/model/stack.h"
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+
+namespace sleuth {
+
+/// Where a block was allocated, freed, or touched outside its bounds.
+struct BlockEvent {
+    /// The innermost frame in the user's own code, and that line's text.
+    SourceLine at;
+    std::string source;
+    /// The torch operator or backward function that was running, if any.
+    std::string op;
+    Stack pythonStack;
+    Stack nativeStack;
+};
+
+enum class FaultIn { Unknown, Script, Library };
+
+/// The line to look at.
+struct Culprit {
+    SourceLine at;
+    std::string source;
+    std::string op;
+    FaultIn faultIn = FaultIn::Unknown;
+    /// A sentence, where the pattern is known.
+    std::string hint;
+};
+
+struct TrailStep {
+    /// The operator, or the variable that a line assigned.
+    std::string name;
+    SourceLine at;
+    bool backward = false;
+    /// After this step. Unknown if its output was too large to keep, or changed its shape.
+    std::optional<std::uint64_t> badElements;
+};
+
+/// The steps through which the garbage travelled.
+struct Trail {
+    bool byOperator = false;
+    /// The capture where it ends, or nothing if only text or the outcome changed.
+    std::string to;
+    std::vector<TrailStep> steps;
+};
+
+/// An allocation behind a memory finding, confirmed by a run that poisoned nothing else.
+/// All blocks that one line allocates are one origin; the details are those of one of them.
+struct Origin {
+    Cause cause = Cause::Uninitialized;
+    BlockEvent allocated;
+    /// Unknown if no single block of the line has the effect.
+    std::optional<std::uint64_t> bytes;
+    /// Out of bounds: of the first byte that matters, from the block's start.
+    std::optional<std::int64_t> offset;
+    std::optional<BlockEvent> freed;
+    std::optional<BlockEvent> touched;
+    std::optional<Culprit> culprit;
+    /// What happened and whose doing it is, in a sentence or two.
+    std::string explanation;
+    Trail trail;
+};
+
+using OriginPtr = std::shared_ptr<const Origin>;
+
+/// "44 bytes before a block of 400 bytes", or "right past the end of a block of 16 bytes".
+[[nodiscard]] std::string describeOffset(std::int64_t offset, std::uint64_t blockBytes);
+
+} // namespace sleuth

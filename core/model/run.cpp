@@ -1,0 +1,46 @@
+#include "core/model/run.h"
+
+#include <fmt/core.h>
+
+namespace sleuth {
+
+std::string describe(const SourceLine& at) {
+    return fmt::format("{}:{}", at.file.substr(at.file.find_last_of('/') + 1), at.line);
+}
+
+std::string describe(const Outcome& outcome) {
+    const std::string place = outcome.at.known() ? " at " + describe(outcome.at) : "";
+    const std::string firstLine = outcome.message.substr(0, std::min<std::size_t>(outcome.message.find('\n'), 300));
+    const std::string message = firstLine.empty() ? "" : ": " + firstLine;
+    switch (outcome.kind) {
+    case Outcome::Kind::Finished:
+        break;
+    case Outcome::Kind::Raised:
+        return "raised " + outcome.what + place + message;
+    case Outcome::Kind::Exited:
+        return "exited with status " + outcome.what + place + message;
+    case Outcome::Kind::Crashed:
+        return (outcome.what == "SIGKILL" ? "was killed, perhaps for lack of memory" : "crashed with " + outcome.what) +
+               place + message;
+    case Outcome::Kind::TimedOut:
+        return "was still running after " + outcome.message;
+    case Outcome::Kind::Flooded:
+        return "printed more than the limit of " + outcome.what;
+    }
+    return "finished";
+}
+
+void Run::add(Capture capture) {
+    capture.stepsBefore = steps.size();
+    // A label may itself look like a numbered name, as "out#2" does.
+    while (!indexByName_.try_emplace(capture.name, captures.size()).second)
+        capture.name += "'";
+    captures.push_back(std::move(capture));
+}
+
+const Capture* Run::find(const std::string& name) const {
+    const auto found = indexByName_.find(name);
+    return found == indexByName_.end() ? nullptr : &captures[found->second];
+}
+
+} // namespace sleuth

@@ -1,0 +1,197 @@
+#pragma once
+
+#include "core/model/conditions.h"
+#include "core/tensor/tensor_value.h"
+#include "core/tensor/tolerance.h"
+
+#include <memory>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+namespace sleuth {
+
+/// How a value came to be captured. All but leftovers are the scenario's results.
+enum class Role { Printed, Saved, Probed, ModuleState, Leftover };
+
+/// The right answer, as the user gave it.
+struct Expectation {
+    TensorValue value;
+    /// Without one, the default for the dtype.
+    std::optional<Tolerance> tolerance;
+};
+
+struct Capture {
+    std::string name;
+    Role role = Role::Leftover;
+    SourceLine at;
+    TensorValue value;
+    /// The same object was captured earlier in this run, and has not been written since.
+    bool repeatsEarlier = false;
+    std::string device = "cpu";
+    /// Its place among the run's steps: the address of its storage, and how many steps came before it.
+    std::uint64_t storage = 0;
+    std::size_t stepsBefore = 0;
+    std::optional<Expectation> expected;
+
+    /// Taken when the script had ended, so it depends on where that was.
+    [[nodiscard]] bool takenAtEnd() const { return role == Role::ModuleState || role == Role::Leftover; }
+};
+
+/// A value that should have been captured and could not be.
+struct Omission {
+    std::string name;
+    Role role = Role::Leftover;
+    std::string reason;
+};
+
+struct Outcome {
+    enum class Kind { Finished, Raised, Exited, Crashed, TimedOut, Flooded };
+
+    Kind kind = Kind::Finished;
+    /// The exception's type, the exit status, the signal's name, or the limit that was passed.
+    std::string what;
+    std::string message;
+    SourceLine at;
+
+    [[nodiscard]] bool finished() const { return kind == Kind::Finished; }
+    /// Messages are left out: they are compared as text, where addresses and times can be masked.
+    [[nodiscard]] bool sameAs(const Outcome& other) const {
+        return kind == other.kind && what == other.what && at == other.at;
+    }
+};
+
+/// A phrase that follows "the run", such as "raised KeyError at repro.py:4: 'x'".
+[[nodiscard]] std::string describe(const Outcome& outcome);
+
+/// "repro.py:4", without the folder.
+[[nodiscard]] std::string describe(const SourceLine& at);
+
+/// An operator's call, or an assignment.
+struct Step {
+    /// The operator, or the variable.
+    std::string name;
+    SourceLine at;
+    bool backward = false;
+    /// Changes when the bits of any output do.
+    std::string digest;
+    /// Empty unless they were asked for and are small enough.
+    std::vector<TensorValue> values;
+    /// Addresses of storages, which mean something within this run only.
+    std::vector<std::uint64_t> reads;
+    std::vector<std::uint64_t> writes;
+};
+
+/// An operator's output that differed from its reference, though their inputs were equal.
+struct Deviation {
+    std::string op;
+    SourceLine at;
+    bool backward = false;
+    DType dtype;
+    /// The largest between paired elements. Infinite if they cannot be paired, or are no finite floats.
+    double distance = 0;
+    /// The reference's largest magnitude, and the largest that the operator gives for its inputs' magnitudes.
+    double largest = 0;
+    double scale = 0;
+    /// It also differed from a second call under the same conditions.
+    bool unrepeatable = false;
+};
+
+/// A call that was handed the selected block as `out=`.
+struct OutputCall {
+    std::string name;
+    SourceLine at;
+    /// With `where=`, which skips elements on purpose.
+    bool masked = false;
+    bool contiguous = true;
+};
+
+/// The stacks at one moment in a block's life. Native frames have no symbols yet.
+struct RawStacks {
+    std::vector<heap::NativeFrame> native;
+    /// As Python's faulthandler writes it.
+    std::string python;
+};
+
+/// What the allocator saw.
+struct HeapReport {
+    /// Blocks too large to be filled whole.
+    std::uint64_t partlyFilledBlocks = 0;
+    std::vector<heap::StrayWrite> strayWrites;
+    /// The rest is kept under a selection only. Sorted.
+    std::vector<std::uint64_t> sites;
+    /// The first ones, if there are many.
+    std::vector<heap::SeenBlock> selectedBlocks;
+    std::map<heap::Moment, RawStacks> stacks;
+    /// A Python site is one of these numbers, shifted left by 32 bits, and a line.
+    std::map<std::uint64_t, std::string> sourceFiles;
+    std::vector<OutputCall> outputCalls;
+    /// What the payloads of `Fill::Tagged` stand for.
+    std::map<std::uint32_t, std::uint64_t> siteByTag;
+    /// Those payloads that came out of an operator, in order.
+    std::vector<std::uint32_t> tagsSeen;
+    /// Under `Conditions::reusesBlocks`, in order.
+    std::vector<heap::BlockUse> blockUses;
+};
+
+/// How one test of a suite ended.
+struct TestResult {
+    /// "passed", "failed", "error" or "skipped".
+    std::string outcome;
+    std::string message;
+    SourceLine at;
+};
+
+/// One execution. Immutable once it has ended, so any thread may read it.
+struct Run {
+    /// Counts from 1, in the order of starting.
+    int number = 0;
+    Conditions conditions;
+    /// Set if the run was not made here, and its captures were read from this file or folder.
+    std::string savedAs;
+    /// 0 if the scenario never started.
+    int processId = 0;
+    Outcome outcome;
+    double seconds = 0;
+    std::string standardOutput;
+    std::string standardError;
+    /// In the order of capturing. Add with `add`.
+    std::vector<Capture> captures;
+    std::vector<Omission> omissions;
+    std::vector<Step> steps;
+    /// Python's warnings. They are kept out of the text: NumPy warns about garbage that reaches no result.
+    std::vector<std::string> warnings;
+    /// What a built-in scenario has to say about this machine.
+    std::vector<std::string> notes;
+    std::vector<std::string> writtenFiles;
+    /// Those files as lines that can be compared like printed text: see core/launch/written_files.h.
+    std::string writtenText;
+    /// Library name to version, for the tensor libraries that the run loaded.
+    std::map<std::string, std::string> libraries;
+    /// For each allocator that was tried, whether a fresh block from it showed the fill.
+    std::map<std::string, bool> canaries;
+    bool readStandardInput = false;
+    HeapReport heap;
+    /// The factors other than memory that reached the script, each with the sites where it did, sorted. Unless sites
+    /// were followed, the only site is 0.
+    std::map<Cause, std::vector<std::uint64_t>> uses;
+    /// By the name that pytest gives each.
+    std::map<std::string, TestResult> tests;
+    /// What an audit found, in order.
+    std::vector<Deviation> deviations;
+
+    void add(Capture capture);
+    [[nodiscard]] const Capture* find(const std::string& name) const;
+
+private:
+    std::unordered_map<std::string, std::size_t> indexByName_;
+};
+
+using RunPtr = std::shared_ptr<const Run>;
+
+/// What sets its conditions apart, or the file that it was read from.
+[[nodiscard]] inline std::string labelOf(const Run& run) {
+    return run.savedAs.empty() ? describe(run.conditions) : run.savedAs;
+}
+
+} // namespace sleuth

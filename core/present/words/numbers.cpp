@@ -1,0 +1,24 @@
+#include "core/present/words/numbers.h"
+
+#include <cmath>
+#include <limits>
+
+namespace sleuth {
+
+double partOf(std::complex<double> value, ComplexPart part) {
+    if (std::isnan(value.real()) || std::isnan(value.imag()))
+        return std::numeric_limits<double>::quiet_NaN();
+    switch (part) {
+    case ComplexPart::Imaginary:
+        return value.imag();
+    case ComplexPart::Magnitude:
+        return std::abs(value);
+    case ComplexPart::Phase:
+        return std::arg(value);
+    case ComplexPart::Real:
+        break;
+    }
+    return value.real();
+}
+
+} // namespace sleuth

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/model/case.h"
+
+namespace sleuth {
+
+/// A source line that has a part in a finding.
+struct Place {
+    SourceLine at;
+    /// What happens there: "printed", "the culprit; allocated".
+    std::string tag;
+    /// Whether the line is to blame, and does not merely show the result.
+    bool guilty = false;
+};
+
+/// Each line once, the most telling first. Any of the pointers may be null.
+[[nodiscard]] std::vector<Place> placesOf(const Origin* origin, const Capture* capture, const Run* run);
+
+} // namespace sleuth

@@ -1,5 +1,0 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-add_library(sleuth_tensor STATIC ${sources})
-target_link_libraries(sleuth_tensor PUBLIC fmt::fmt)
-target_link_libraries(sleuth_tensor PRIVATE Threads::Threads)
-set_source_files_properties(differing.cpp PROPERTIES COMPILE_OPTIONS -O3)
