@@ -1,6 +1,6 @@
 #include "core/base/output_file.h"
 
-#include "core/launch/workspace.h"
+#include "core/base/files.h"
 
 namespace fs = std::filesystem;
 

@@ -1,6 +1,6 @@
 #include "core/base/source_text.h"
 
-#include "core/launch/workspace.h"
+#include "core/base/files.h"
 
 #include <nlohmann/json.hpp>
 

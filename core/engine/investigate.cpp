@@ -2,13 +2,9 @@
 
 #include "core/base/machine.h"
 #include "core/engine/answers/expected.h"
-#include "core/engine/factors/memory_factors.h"
-#include "core/engine/factors/other_factors.h"
 #include "core/engine/factors/seeds.h"
-#include "core/engine/judge/findings.h"
 #include "core/engine/judge/verdict.h"
-#include "core/engine/origins/search.h"
-#include "core/engine/plan/frugal_plan.h"
+#include "core/engine/plan/planner.h"
 #include "core/engine/provenance.h"
 #include "core/launch/find_scenario.h"
 #include "core/launch/output.h"
@@ -24,10 +20,6 @@ namespace {
 /// Past this, runs of a large model compete for memory more than they gain.
 constexpr int mostDefaultJobs = 8;
 
-bool neverEnds(const Run& run) {
-    return run.outcome.kind == Outcome::Kind::TimedOut || run.outcome.kind == Outcome::Kind::Flooded;
-}
-
 class Investigation {
 public:
     Investigation(const Request& request, const Observer& observer, std::stop_token stop)
@@ -39,7 +31,12 @@ public:
         std::string unfinished;
         try {
             prepare();
-            unfinished = experiment(Process::Forked);
+            planner_ = std::make_unique<Planner>(
+                *lab_, request_, ScenarioTraits{prepared_.isPython, prepared_.usesHashes},
+                Planner::Listener{[this](const std::string& stage) { enter(stage); }, [this] { reportEarly(); }});
+            planner_->run();
+            if (const auto& obstacles = planner_->evidence()->obstacles; !obstacles.empty())
+                unfinished = obstacles.front();
         } catch (const Stopped&) {
             unfinished = "the search was stopped before every factor was tested";
         } catch (const CannotRun& failure) {
@@ -51,7 +48,7 @@ public:
         try {
             return caseSoFar(unfinished);
         } catch (const std::exception& failure) {
-            experiment_.reset();
+            planner_.reset();
             return caseSoFar(failure.what());
         }
     }
@@ -78,92 +75,6 @@ private:
         });
     }
 
-    /// Returns why it could not finish, or nothing.
-    std::string experiment(Process process) {
-        enter("Poisoning the heap");
-        experiment_ = std::make_unique<Experiment>(*lab_, request_.timeoutSeconds,
-                                                   Conditions{.process = process}.with(Cause::Rng, request_.seed));
-        Experiment& experiment = *experiment_;
-        if (neverEnds(*experiment.baseline()) && neverEnds(*experiment.evidence.canaryRun))
-            return "no run came to an end";
-
-        FrugalPlan frugal(experiment, {prepared_.isPython, prepared_.usesHashes, request_.findsOrigins});
-        const bool isFrugal =
-            !experiment.runsAreCheap() && experiment.baseline()->tests.empty() && testMemoryAndSeeds(frugal);
-        if (!isFrugal && !testMemoryAndHashSeed()) {
-            setting_.environment.preimported.clear();
-            setting_.notes.emplace_back("Forked runs behaved unlike fresh ones, so only fresh processes count.");
-            return this->experiment(Process::Fresh);
-        }
-        enter("Varying seeds and threads");
-        if (!isFrugal || !frugal.testThreads())
-            if (const std::optional<Conditions> suspicious = testSeedsAndThreads(experiment))
-                testMemoryUnder(*suspicious);
-        experiment.accountForEveryRun();
-        return addWhatWasAskedFor();
-    }
-
-    bool testMemoryAndSeeds(FrugalPlan& frugal) {
-        if (!frugal.testMemory([this] { reportEarly(); }))
-            return false;
-        reportEarly();
-        enter("Varying the seeds, in a fresh process");
-        return frugal.testSeeds();
-    }
-
-    /// False if forked runs cannot be trusted.
-    bool testMemoryAndHashSeed() {
-        Experiment& experiment = *experiment_;
-        enter("Poisoning the heap");
-        testMemoryFactors(experiment);
-        const Case early = reportEarly();
-        if (request_.findsOrigins && hasMemoryFinding(early)) {
-            enter("Looking for the origin");
-            findOrigins(experiment, early);
-            if (!experiment.evidence.origins.empty())
-                reportEarly();
-        }
-        if (!prepared_.isPython) {
-            experiment.evidence.factors[Cause::HashSeed] = {}; // A native program has none.
-            return true;
-        }
-        // Only now, since a fresh process imports for itself, and would take a core from the memory verdict.
-        enter("Varying the hash seed, in a fresh process");
-        return testHashSeed(experiment, experiment.start(withHashSeed(1)).get(), prepared_.usesHashes);
-    }
-
-    std::string addWhatWasAskedFor() {
-        Experiment& experiment = *experiment_;
-        std::string obstacle;
-        if (request_.variesCpuFeatures) {
-            enter("Holding the libraries to lower instruction sets");
-            obstacle = testCpuFeatures(experiment);
-        }
-        if (request_.seeds > 0 || request_.seed != 0) {
-            enter("Looking for NaN and inf under other seeds");
-            seeds_ = sweepSeeds(experiment, std::max(request_.seeds, 1U), request_.findsOrigins);
-        }
-        if (request_.showsReuse)
-            experiment.start({.instruments = {.selection = heap::Selection{}, .reusesBlocks = true}}).get();
-        if (request_.naturalRuns > 0)
-            enter("Running naturally");
-        // One at a time, as at home: they use every core.
-        for (int index = 0; index < request_.naturalRuns; ++index)
-            experiment.evidence.naturalRuns.push_back(experiment.start({.process = Process::Natural}).get());
-        return obstacle;
-    }
-
-    void testMemoryUnder(const Conditions& base) {
-        enter("Poisoning the heap under another seed and thread count");
-        Experiment other(*lab_, request_.timeoutSeconds, base);
-        testMemoryFactors(other);
-        Case found;
-        collectFindings(other.evidence, found);
-        if (request_.findsOrigins && hasMemoryFinding(found))
-            findOrigins(other, found);
-        adoptMemoryEvidence(experiment_->evidence, other.evidence);
-    }
-
     Case reportEarly() {
         Case early = caseSoFar("the other factors are still being tested");
         const std::lock_guard lock(observerMutex_);
@@ -176,16 +87,19 @@ private:
         Case found = setting_;
         if (lab_)
             found.runs = lab_->finishedRuns();
-        if (experiment_) {
-            const RunPtr& baseline = experiment_->baseline();
+        if (const Evidence* evidence = planner_ ? planner_->evidence() : nullptr) {
+            const RunPtr& baseline = evidence->comparer.baseline();
             std::erase_if(found.runs, [&](const RunPtr& run) { return run->number < baseline->number; });
             found.environment.libraries = baseline->libraries;
             if (auto build = found.environment.libraries.extract("torch build"))
                 found.environment.facts.insert(std::move(build));
-            judge(experiment_->evidence, unfinished, found);
-            if (seeds_)
-                addSeedFindings(*seeds_, found);
-            found.notes.insert(found.notes.end(), setting_.notes.begin(), setting_.notes.end());
+            judge(*evidence, unfinished, found);
+            if (evidence->seeds)
+                addSeedFindings(*evidence->seeds, found);
+            if (baseline->conditions.process == Process::Fresh) {
+                found.environment.preimported.clear();
+                found.notes.emplace_back("Forked runs behaved unlike fresh ones, so only fresh processes count.");
+            }
             judgeProbedAnswers(found);
             keepMentionedSources(found);
         } else {
@@ -216,8 +130,7 @@ private:
     Case setting_;
     PreparedScenario prepared_;
     std::unique_ptr<Lab> lab_;
-    std::unique_ptr<Experiment> experiment_;
-    std::optional<SeedEvidence> seeds_;
+    std::unique_ptr<Planner> planner_;
 };
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "core/hunt/confirm.h"
 
+#include "core/base/files.h"
 #include "core/engine/investigate.h"
 
 #include <fmt/core.h>

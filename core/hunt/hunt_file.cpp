@@ -1,8 +1,8 @@
 #include "core/hunt/hunt_file.h"
 
+#include "core/base/files.h"
 #include "core/base/output_file.h"
 #include "core/formats/bad_file.h"
-#include "core/launch/workspace.h"
 
 #include <fmt/core.h>
 

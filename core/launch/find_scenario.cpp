@@ -1,7 +1,7 @@
 #include "core/launch/find_scenario.h"
 
+#include "core/base/files.h"
 #include "core/base/installation.h"
-#include "core/launch/workspace.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>

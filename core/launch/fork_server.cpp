@@ -1,5 +1,6 @@
 #include "core/launch/fork_server.h"
 
+#include "core/base/files.h"
 #include "core/guest/heap/plan.h"
 #include "core/launch/cpu_level.h"
 

@@ -1,10 +1,10 @@
 #include "core/launch/prerequisites.h"
 
+#include "core/base/files.h"
 #include "core/launch/find_scenario.h"
 #include "core/launch/interpreter.h"
 #include "core/launch/native/toolchain.h"
 #include "core/launch/output.h"
-#include "core/launch/workspace.h"
 
 #include <algorithm>
 

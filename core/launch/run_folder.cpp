@@ -1,5 +1,6 @@
 #include "core/launch/run_folder.h"
 
+#include "core/base/files.h"
 #include "core/guest/heap/plan.h"
 #include "core/launch/written_files.h"
 #include "core/model/scenario.h"

@@ -1,9 +1,9 @@
 #include "core/launch/torch_environment.h"
 
+#include "core/base/files.h"
 #include "core/base/machine.h"
 #include "core/launch/output.h"
 #include "core/launch/user_settings.h"
-#include "core/launch/workspace.h"
 #include "core/model/scenario.h"
 
 #include <fcntl.h>

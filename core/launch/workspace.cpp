@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
-#include <fstream>
 #include <sstream>
 
 namespace fs = std::filesystem;
@@ -56,19 +55,6 @@ std::string Workspace::preloadList(std::initializer_list<std::string_view> libra
         if (!entry.empty() && !(poisons && isAllocator(entry)))
             list.append(":").append(entry);
     return list;
-}
-
-std::string readFile(const fs::path& path) {
-    std::ostringstream contents;
-    contents << std::ifstream(path, std::ios::binary).rdbuf();
-    return std::move(contents).str();
-}
-
-void writeFile(const fs::path& path, std::string_view contents) {
-    std::ofstream file(path, std::ios::binary);
-    file.write(contents.data(), static_cast<std::streamsize>(contents.size()));
-    file.close();
-    checked(file ? 0 : -1, "cannot write " + path.string());
 }
 
 } // namespace sleuth

@@ -29,10 +29,4 @@ private:
     mutable std::atomic<int> runFolders_{0};
 };
 
-/// Empty if the file cannot be read.
-[[nodiscard]] std::string readFile(const std::filesystem::path& path);
-
-/// Throws std::system_error.
-void writeFile(const std::filesystem::path& path, std::string_view contents);
-
 } // namespace sleuth

@@ -1,6 +1,6 @@
 #include "core/lessons/handout.h"
 
-#include "core/launch/workspace.h"
+#include "core/base/files.h"
 #include "core/lessons/heap_story.h"
 #include "core/lessons/page.h"
 #include "core/present/exports/escape.h"

@@ -1,6 +1,6 @@
 #include "core/lessons/heap_story.h"
 
-#include "core/launch/workspace.h"
+#include "core/base/files.h"
 
 #include <fmt/core.h>
 

@@ -1,12 +1,13 @@
 #include "core/lessons/lesson.h"
 
-#include "core/launch/workspace.h"
+#include "core/base/files.h"
 
 #include <fmt/core.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 namespace fs = std::filesystem;
 

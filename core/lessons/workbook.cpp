@@ -1,7 +1,7 @@
 #include "core/lessons/workbook.h"
 
+#include "core/base/files.h"
 #include "core/base/output_file.h"
-#include "core/launch/workspace.h"
 #include "core/lessons/course.h"
 
 #include <nlohmann/json.hpp>

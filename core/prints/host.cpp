@@ -1,5 +1,6 @@
 #include "core/prints/host.h"
 
+#include "core/base/files.h"
 #include "core/base/installation.h"
 #include "core/formats/printed/exact.h"
 #include "core/launch/interpreter.h"

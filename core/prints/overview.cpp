@@ -1,7 +1,7 @@
 #include "core/prints/overview.h"
 
+#include "core/base/files.h"
 #include "core/base/installation.h"
-#include "core/launch/workspace.h"
 
 #include <nlohmann/json.hpp>
 

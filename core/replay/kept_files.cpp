@@ -1,6 +1,6 @@
 #include "core/replay/kept_files.h"
 
-#include "core/launch/workspace.h"
+#include "core/base/files.h"
 
 #include <strings.h>
 

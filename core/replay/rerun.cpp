@@ -1,5 +1,6 @@
 #include "core/replay/rerun.h"
 
+#include "core/base/files.h"
 #include "core/launch/find_scenario.h"
 #include "core/launch/workspace.h"
 #include "core/replay/kept_files.h"

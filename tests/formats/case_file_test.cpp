@@ -1,3 +1,4 @@
+#include "core/base/files.h"
 #include "core/casefile/case_file.h"
 #include "core/casefile/load.h"
 #include "core/formats/zip_reader.h"

@@ -1,3 +1,4 @@
+#include "core/base/files.h"
 #include "core/compare/compare_files.h"
 #include "core/formats/npy.h"
 #include "core/present/terminal/element_map.h"

@@ -1,3 +1,4 @@
+#include "core/base/files.h"
 #include "core/formats/claims.h"
 #include "core/formats/npy.h"
 #include "core/formats/numpy_file.h"

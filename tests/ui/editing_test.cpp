@@ -1,3 +1,4 @@
+#include "core/base/files.h"
 #include "core/launch/find_scenario.h"
 #include "tests/ui/driver.h"
 #include "tests/ui/suites.h"

@@ -1,3 +1,4 @@
+#include "core/base/files.h"
 #include "tests/ui/driver.h"
 #include "tests/ui/suites.h"
 #include "ui/heatmap/histogram_view.h"

@@ -1,3 +1,4 @@
+#include "core/base/files.h"
 #include "core/base/source_text.h"
 #include "core/launch/workspace.h"
 

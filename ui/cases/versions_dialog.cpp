@@ -1,11 +1,11 @@
 #include "ui/cases/versions_dialog.h"
 
+#include "core/base/files.h"
 #include "core/engine/judge/verdict.h"
 #include "core/launch/find_scenario.h"
 #include "core/launch/fork_server.h"
 #include "core/launch/interpreter.h"
 #include "core/launch/torch_environment.h"
-#include "core/launch/workspace.h"
 #include "core/present/exports/export.h"
 #include "core/present/words/window_words.h"
 #include "ui/cases/check_list.h"

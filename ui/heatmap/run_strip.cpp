@@ -17,7 +17,7 @@ namespace {
 
 constexpr QSize thumbnailSize(72, 42);
 constexpr int tileWidth = 114;
-constexpr int padding = 3;
+constexpr int tilePadding = 3;
 constexpr int textLines = 3;
 constexpr double smallestDot = 2;
 
@@ -38,7 +38,7 @@ public:
     using QStyledItemDelegate::QStyledItemDelegate;
 
     [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& /*index*/) const override {
-        return {tileWidth, thumbnailSize.height() + textLines * option.fontMetrics.height() + 4 * padding};
+        return {tileWidth, thumbnailSize.height() + textLines * option.fontMetrics.height() + 4 * tilePadding};
     }
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
@@ -50,10 +50,10 @@ public:
             painter->drawRect(option.rect.adjusted(0, 0, -1, -1));
         }
         const QStringList parts = index.data().toString().split('\n');
-        const QRect box = option.rect.adjusted(padding, padding, -padding, -padding);
+        const QRect box = option.rect.adjusted(tilePadding, tilePadding, -tilePadding, -tilePadding);
         painter->drawImage(QPoint(box.center().x() - thumbnailSize.width() / 2, box.top()),
                            index.data(Qt::DecorationRole).value<QImage>());
-        const QRect below = box.adjusted(0, thumbnailSize.height() + padding, 0, padding);
+        const QRect below = box.adjusted(0, thumbnailSize.height() + tilePadding, 0, tilePadding);
         painter->setClipRect(below);
         painter->setPen(option.palette.color(QPalette::Text));
         const QRect words = below.adjusted(0, option.fontMetrics.height(), 0, 0);
@@ -119,7 +119,7 @@ RunStrip::RunStrip(Selection& selection) : selection_(selection) {
     QFont small;
     small.setPointSizeF(small.pointSizeF() * 0.9);
     setFont(small);
-    setFixedHeight(thumbnailSize.height() + textLines * fontMetrics().height() + 4 * padding + 2 * frameWidth() +
+    setFixedHeight(thumbnailSize.height() + textLines * fontMetrics().height() + 4 * tilePadding + 2 * frameWidth() +
                    horizontalScrollBar()->sizeHint().height());
     connect(this, &QListWidget::currentRowChanged, this, [this](int row) {
         if (row >= 0)

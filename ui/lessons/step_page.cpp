@@ -1,6 +1,6 @@
 #include "ui/lessons/step_page.h"
 
-#include "core/launch/workspace.h"
+#include "core/base/files.h"
 #include "core/lessons/heap_story.h"
 #include "core/lessons/page.h"
 #include "core/present/exports/escape.h"

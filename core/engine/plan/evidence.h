@@ -26,6 +26,20 @@ struct StrayWriteEvidence {
     OriginPtr origin;
 };
 
+/// What came of looking for NaN and inf under many seeds.
+struct SeedEvidence {
+    SeedSweep sweep;
+    /// Another seed's run, a healthy one if there is any, and that of the first failing seed. Null if none fails.
+    Contrast example;
+    /// What is not finite in that run: elements by capture, and the first such line of text.
+    std::map<std::string, ElementSet> elements;
+    std::string line;
+    OriginPtr origin;
+    /// Why a seed without a sighting is not cleared, or nothing.
+    std::string doubt;
+    std::vector<std::string> notes;
+};
+
 /// All that the experiments have established. The verdict is a function of this alone.
 struct Evidence {
     Comparer comparer;
@@ -42,6 +56,9 @@ struct Evidence {
     std::vector<OriginEvidence> origins;
     /// Why an origin is missing.
     std::vector<std::string> originNotes;
+    /// Why an experiment could not be made, as clauses.
+    std::vector<std::string> obstacles;
+    std::optional<SeedEvidence> seeds;
 };
 
 } // namespace sleuth

@@ -1,8 +1,8 @@
 #include "core/launch/native/build_cache.h"
 
+#include "core/base/files.h"
 #include "core/launch/output.h"
 #include "core/launch/user_settings.h"
-#include "core/launch/workspace.h"
 #include "core/model/scenario.h"
 
 #define XXH_INLINE_ALL

@@ -1,9 +1,9 @@
 #include "core/launch/native/compile.h"
 
+#include "core/base/files.h"
 #include "core/launch/native/build_cache.h"
 #include "core/launch/native/toolchain.h"
 #include "core/launch/output.h"
-#include "core/launch/workspace.h"
 
 #include <fmt/core.h>
 
