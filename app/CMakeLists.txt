@@ -1,7 +1,7 @@
 find_package(CLI11 REQUIRED)
-file(GLOB arguments CONFIGURE_DEPENDS cli_main.cpp commands/*.cpp)
-file(GLOB actions CONFIGURE_DEPENDS *_command.cpp)
-add_executable(tensorsleuth ${arguments} ${actions} interrupt.cpp progress_line.cpp standard_streams.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+list(REMOVE_ITEM sources gui_main.cpp)
+add_executable(tensorsleuth ${sources})
 target_link_libraries(tensorsleuth PRIVATE sleuth_core CLI11::CLI11)
 compile_by_folder(tensorsleuth)
 # Parsing arguments needs no speed, and optimizing CLI11 takes half a minute.

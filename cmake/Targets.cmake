@@ -1,6 +1,8 @@
-# A library preloaded into scenarios. It must not load the system's libstdc++: conda's torch needs its own, newer one.
+# A library of all sources under the current folder, to be preloaded into scenarios.
+# It must not load the system's libstdc++: conda's torch needs its own, newer one.
 function(add_guest_library name)
-  add_library(${name} SHARED ${ARGN})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  add_library(${name} SHARED ${sources})
   set_target_properties(${name} PROPERTIES
     LIBRARY_OUTPUT_DIRECTORY ${TENSORSLEUTH_LIB_DIR}
     CXX_VISIBILITY_PRESET hidden
@@ -41,9 +43,10 @@ function(compile_by_folder target)
   endforeach()
 endfunction()
 
-# A GoogleTest program. Suites whose name starts with Slow run only in `./dev test --all`.
+# A GoogleTest program of the current folder's *_test.cpp. Suites named Slow* run only in `./dev test --all`.
 function(add_gtest name)
-  add_executable(${name} ${ARGN})
+  file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
+  add_executable(${name} ${sources})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
   target_compile_options(${name} PRIVATE -O0)
   target_link_libraries(${name} PRIVATE GTest::gmock GTest::gtest_main)

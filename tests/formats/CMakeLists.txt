@@ -1,3 +1,2 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_gtest(format_tests ${sources})
+add_gtest(format_tests)
 target_link_libraries(format_tests PRIVATE sleuth_core)

@@ -1,2 +1,2 @@
-add_gtest(hunt_tests hunt_test.cpp)
+add_gtest(hunt_tests)
 target_link_libraries(hunt_tests PRIVATE sleuth_core)

@@ -1,2 +1,2 @@
-add_gtest(lesson_tests lesson_test.cpp)
+add_gtest(lesson_tests)
 target_link_libraries(lesson_tests PRIVATE sleuth_core)

@@ -4,7 +4,7 @@ target_compile_options(native_guest PRIVATE -O0)
 target_include_directories(native_guest PRIVATE ${PROJECT_SOURCE_DIR}/core/guest/probe/include)
 target_link_libraries(native_guest PRIVATE ${CMAKE_DL_LIBS})
 
-add_gtest(native_test needs_test.cpp runner_test.cpp)
+add_gtest(native_test)
 add_dependencies(native_test native_guest)
 target_link_libraries(native_test PRIVATE sleuth_core)
 target_compile_definitions(native_test PRIVATE NATIVE_GUEST="$<TARGET_FILE:native_guest>")

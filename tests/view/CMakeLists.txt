@@ -1,2 +1,2 @@
-add_gtest(view_tests drawing_test.cpp hunt_view_test.cpp wording_test.cpp)
+add_gtest(view_tests)
 target_link_libraries(view_tests PRIVATE sleuth_core)

@@ -1,4 +1,4 @@
-add_guest_library(tensorsleuth_capture definedness.cpp greeting.cpp store.cpp)
+add_guest_library(tensorsleuth_capture)
 target_include_directories(tensorsleuth_capture SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 
 find_path(VALGRIND_INCLUDE_DIR valgrind/memcheck.h)

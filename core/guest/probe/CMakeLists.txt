@@ -1,5 +1,4 @@
-add_guest_library(tensorsleuth_probe
-  canaries.cpp captures.cpp clock.cpp entropy.cpp event.cpp libraries.cpp lifetime.cpp setting.cpp symbols.cpp)
+add_guest_library(tensorsleuth_probe)
 target_link_libraries(tensorsleuth_probe PRIVATE ${CMAKE_DL_LIBS})
 
 add_staged_files(tensorsleuth_probe_header ${PROJECT_BINARY_DIR} include/tensorsleuth/probe.h)
