@@ -1,0 +1,93 @@
+"""Files that a release wrote still open, say what they said, and run again."""
+import csv
+import json
+import shutil
+from xml.etree import ElementTree
+
+import pytest
+
+from conftest import ROOT
+
+KEPT = ROOT / "tests/formats/kept/0.1.0"
+RUNS = ["expected", "inconclusive", "memcheck", "outcome", "prints", "seeds", "stable", "suite", "unseeded", "written"]
+CASES = [*RUNS, "comparison"]
+STATUS = {"stable": 0, "diverges": 1, "inconclusive": 2}
+
+
+def released(name):
+    return json.loads((KEPT / f"{name}.json").read_text())
+
+
+def changes(then, now, place=""):
+    """Where `now` lacks or changes something of `then`. New keys are no change."""
+    if isinstance(then, dict) and isinstance(now, dict):
+        return [change for key in then for change in changes(then[key], now.get(key, "(absent)"), f"{place}.{key}")]
+    if isinstance(then, list) and isinstance(now, list) and len(then) == len(now):
+        return [change for index, pair in enumerate(zip(then, now)) for change in changes(*pair, f"{place}[{index}]")]
+    if place.endswith(".label"):  # It names a run's conditions, in no promised order.
+        then, now = sorted(then.split(", ")), sorted(now.split(", "))
+    return [] if then == now else [f"{place} was {then!r}, and is {now!r}"]
+
+
+def report(sleuth, case, *outputs):
+    result = sleuth.command("report", str(case), *(word for output in outputs for word in ("-o", output)))
+    assert result.status == 0, result
+    return [(sleuth.folder / output).read_text(errors="replace") for output in outputs]
+
+
+def junit_results(text):
+    return [(test.get("classname"), test.get("name"), test.get("file"), test.get("line"),
+             [(outcome.tag, outcome.get("type"), outcome.get("message")) for outcome in test])
+            for test in ElementTree.fromstring(text).iter("testcase")]
+
+
+def faults(result):
+    """What another machine must find too."""
+    def summary(finding):
+        return finding["cause"], finding.get("in"), finding.get("elements"), (finding.get("culprit") or {}).get("line")
+
+    found = {capture["name"]: [summary(finding) for finding in capture["findings"]] for capture in result["captures"]}
+    return result["verdict"], result["options"], result.get("seeds"), found, list(map(summary, result["findings"]))
+
+
+@pytest.mark.sanitized
+@pytest.mark.parametrize("name", CASES)
+def test_every_released_key_keeps_its_value_also_when_saved_anew(sleuth, name):
+    opened, _ = report(sleuth, KEPT / f"{name}.sleuth", "opened.json", "anew.sleuth")
+    assert changes(released(name), json.loads(opened)) == []
+    assert report(sleuth, "anew.sleuth", "anew.json") == [opened]
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_every_export_gives_the_released_result(sleuth, name):
+    then = released(name)
+    junit, page, markdown, table = report(sleuth, KEPT / f"{name}.sleuth", "a.xml", "a.html", "a.md", "a.csv")
+    assert junit_results(junit) == junit_results((KEPT / f"{name}.xml").read_text())
+    assert sleuth.command("report", str(KEPT / f"{name}.sleuth")).stdout.startswith(then["verdict"] + ": ")
+    assert then["verdict"] in page.lower() and then["reason"][-12:] in markdown
+    faulty = {capture["name"] for capture in then["captures"] if capture["findings"]}
+    assert all(capture in page and capture in markdown for capture in faulty)
+    assert {row["capture"] for row in csv.DictReader(table.splitlines())} - {""} == faulty
+
+
+def test_kept_prints_are_shown_as_they_were(sleuth):
+    shown = sleuth.command("prints", str(KEPT / "prints.sleuth")).stdout
+    assert "1.13.0a0" in shown and "-0.0000e+00" in shown and "CPUFloatType{2,3}" in shown
+
+
+@pytest.mark.parametrize("name", RUNS)
+def test_a_released_case_runs_again_to_the_same_faults(sleuth, name):
+    if name == "prints":
+        sleuth.needs_torch()
+    shutil.copy(KEPT / "suite.py", sleuth.folder)
+    again = sleuth.run(KEPT / f"{name}.sleuth")
+    assert faults(again.json) == faults(released(name)), again
+    assert again.status == STATUS[again.verdict]
+
+
+def test_a_released_hunt_opens_and_its_script_shows_the_hit(sleuth):
+    opened = sleuth.hunt("--merge", str(KEPT / "hunt.json"), "-o", "merged", python=None)
+    assert changes(released("hunt"), opened.json) == [] and opened.status == 1
+    shutil.copy(KEPT / "calls.py", sleuth.folder)
+    script = (sleuth.folder / "merged/skips_last-uninitialized.py").read_text()
+    assert sleuth.script(script).elements("result") == {"uninitialized": [0]}
