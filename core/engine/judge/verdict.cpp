@@ -137,12 +137,6 @@ std::string pointAt(const OriginPtr& origin) {
     return fmt::format("; look at {}{}", describe(culprit.at), culprit.op.empty() ? "" : " (" + culprit.op + ")");
 }
 
-std::string asSentence(std::string clause) {
-    if (!clause.empty() && clause[0] >= 'a' && clause[0] <= 'z')
-        clause[0] = static_cast<char>(clause[0] - 'a' + 'A');
-    return clause.ends_with('.') ? clause : clause + ".";
-}
-
 void judge(const Evidence& evidence, const std::string& unfinished, Case& found) {
     collectFindings(evidence, found);
     found.complete = unfinished.empty();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/engine/plan/evidence.h"
+#include "core/model/message.h"
 
 namespace sleuth {
 
@@ -17,8 +18,5 @@ void judge(const Evidence& evidence, const std::string& unfinished, Case& found)
 
 /// "; look at repro.py:12 (aten::mm)", to follow a clause. Empty if no culprit is known.
 [[nodiscard]] std::string pointAt(const OriginPtr& origin);
-
-/// With a capital and a full stop.
-[[nodiscard]] std::string asSentence(std::string clause);
 
 } // namespace sleuth

@@ -24,14 +24,6 @@ struct Concern {
 
 using Weight = Concern::Weight;
 
-std::string asClause(std::string sentence) {
-    if (sentence.ends_with('.'))
-        sentence.pop_back();
-    if (sentence.size() > 1 && sentence[0] >= 'A' && sentence[0] <= 'Z')
-        sentence[0] = static_cast<char>(sentence[0] - 'A' + 'a');
-    return sentence;
-}
-
 /// "in `out` (repro.py:4), 2 of 9 elements are".
 std::string subject(const Capture& capture, const ElementSet& elements) {
     return fmt::format("in `{}`{}, {} {}", capture.name,
