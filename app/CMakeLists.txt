@@ -5,7 +5,7 @@ add_executable(tensorsleuth ${sources})
 target_link_libraries(tensorsleuth PRIVATE sleuth_core CLI11::CLI11)
 compile_by_folder(tensorsleuth)
 # Parsing arguments needs no speed, and optimizing CLI11 takes half a minute.
-target_compile_options(tensorsleuth PRIVATE -O0)
+target_compile_options(tensorsleuth PRIVATE -Og)
 if(TENSORSLEUTH_WINDOW)
   include(gui.cmake)
 endif()

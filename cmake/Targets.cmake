@@ -3,6 +3,7 @@
 function(add_guest_library name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   add_library(${name} SHARED ${sources})
+  compile_by_folder(${name})
   set_target_properties(${name} PROPERTIES
     LIBRARY_OUTPUT_DIRECTORY ${TENSORSLEUTH_LIB_DIR}
     CXX_VISIBILITY_PRESET hidden
@@ -47,6 +48,7 @@ endfunction()
 function(add_gtest name)
   file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
   add_executable(${name} ${sources})
+  compile_by_folder(${name})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
   target_compile_options(${name} PRIVATE -O0)
   target_link_libraries(${name} PRIVATE GTest::gmock GTest::gtest_main)

@@ -1,4 +1,6 @@
 find_package(fmt REQUIRED)
+# From one version to the next, fmt moves `format` and `join` between its headers. This one has both in all.
+target_compile_options(fmt::fmt INTERFACE "SHELL:-include fmt/ranges.h")
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)

@@ -23,8 +23,6 @@
 namespace sleuth {
 namespace {
 
-constexpr auto halfWritten = "out = np.empty((2, 3), np.float32)\nout[0] = 1, 2, 4\nprint('out', out)\n";
-
 QString saveCaseOf(Driver& user) {
     user.willChoose({user.folder.filePath("found")});
     user.trigger("saveCase");

@@ -10,6 +10,7 @@ class QDialog;
 namespace sleuth {
 
 inline constexpr auto systemPython = "/usr/bin/python3";
+inline constexpr auto halfWritten = "out = np.empty((2, 3), np.float32)\nout[0] = 1, 2, 4\nprint('out', out)\n";
 
 [[nodiscard]] bool pythonHas(const QString& module);
 

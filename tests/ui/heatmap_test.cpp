@@ -17,8 +17,6 @@
 namespace sleuth {
 namespace {
 
-constexpr auto halfWritten = "out = np.empty((2, 3), np.float32)\nout[0] = 1, 2, 4\nprint('out', out)\n";
-
 QColor fillOf(Shade shade) {
     return styleOf(shade, {}, QGuiApplication::palette()).fill;
 }
