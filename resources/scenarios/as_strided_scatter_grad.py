@@ -1,5 +1,6 @@
-"""The gradient of torch.as_strided_scatter is partly never written (torch 1.13)."""
+"""The gradient of torch.as_strided_scatter is partly never written, and wrong elsewhere (torch 1.13)."""
 import torch
+from tensorsleuth import probe
 
 canvas = torch.zeros(6, 8, requires_grad=True)
 patch = torch.ones(3, 4)
@@ -9,4 +10,6 @@ pasted = torch.as_strided_scatter(canvas, patch, size=(3, 4), stride=(8, 1), sto
 pasted.backward(torch.ones(6, 8))
 
 # The right answer is 0 under the patch and 1 everywhere else.
-print("grad:", canvas.grad)
+right = torch.ones(6, 8)
+right[1:4, 2:6] = 0
+probe("grad", canvas.grad, expected=right)

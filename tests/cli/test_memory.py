@@ -233,10 +233,6 @@ def test_another_allocator_makes_the_verdict_inconclusive(sleuth):
     assert "uninitialized" not in result.json["tested"]
 
 
-@pytest.mark.parametrize("scenario, capture, bad", [
-    ("as-strided-scatter-grad", "grad", [i for i in range(48) if not (1 <= i // 8 <= 3 and 2 <= i % 8 <= 5)]),
-    ("lstsq-zero-column", "solution", [2, 3, 4, 5, 6, 7]),
-])
-def test_real_bugs_of_torch_1_13(sleuth, scenario, capture, bad):
+def test_a_real_bug_of_torch_1_13(sleuth):
     sleuth.needs_torch((1, 13), below=(2, 0))
-    assert sleuth.run(scenario).elements(capture) == {"uninitialized": bad}
+    assert sleuth.run("lstsq-zero-column").elements("solution") == {"uninitialized": [2, 3, 4, 5, 6, 7]}

@@ -144,8 +144,6 @@ def test_the_scripts_own_code_is_not_taken_for_torchs(sleuth):
 def test_a_library_that_does_not_write_its_own_result(sleuth):
     sleuth.needs_torch((1, 13), below=(2, 0))
     assert blame(only_finding(sleuth.run("lstsq-zero-column"), "solution"))[2:] == ("aten::linalg_lstsq", "library")
-    gradient = only_finding(sleuth.run("as-strided-scatter-grad"), "grad")
-    assert blame(gradient)[2:] == ("AsStridedScatterBackward0", "library")
 
 
 @pytest.mark.parametrize("stride, offset, words", [(24, 24, "8 bytes past the end"), (-40, -40, "40 bytes before")])

@@ -50,6 +50,15 @@ def test_a_bug_that_a_hunt_found_and_its_twin(any_sleuth: Sleuth, name: str, cap
     assert any_sleuth.run(f"{name}-fixed").verdict == "stable"
 
 
+def test_each_element_of_the_demonstration_is_unwritten_or_wrong(sleuth: Sleuth) -> None:
+    sleuth.needs_torch((1, 13), below=(2, 0))
+    result = sleuth.run("as-strided-scatter-grad")
+    patch = [8 * row + column for row in range(1, 4) for column in range(2, 6)]
+    assert result.elements("grad") == {"wrong": patch, "uninitialized": sorted(set(range(48)) - set(patch))}
+    culprit, = (each["culprit"] for each in result.capture("grad")["findings"] if each["cause"] == "uninitialized")
+    assert (culprit["op"], culprit["fault_in"]) == ("AsStridedScatterBackward0", "library")
+
+
 def test_empty_matmul(any_sleuth: Sleuth) -> None:
     any_sleuth.needs_torch(least=(1, 8))
     has_every_form = torch_version(any_sleuth.python) > (1, 8)
@@ -84,6 +93,7 @@ def test_empty_matmul_on_another_libtorch(any_sleuth: Sleuth) -> None:
 @pytest.mark.parametrize("name, capture, elements", [
     pytest.param("recreated-blocked-kernel", "no_terms", ALL_UNWRITTEN, marks=pytest.mark.slow),
     pytest.param("from-blob", "doubled", {"use-after-free": list(range(12))}, marks=pytest.mark.slow),
+    ("divide-where", "shares", {"uninitialized": [4, 5, 6, 7]}),
     ("recreated-negative-index", "picked", {"out-of-bounds": [0]}),
     ("recreated-gemm-scratch", "c", {"uninitialized": LAST_COLUMN})])
 def test_a_bug_and_its_twin(sleuth: Sleuth, name: str, capture: str, elements: dict) -> None:

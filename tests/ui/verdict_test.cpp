@@ -29,7 +29,7 @@ void VerdictTest::showsTheCellsOfARealTorchBug() {
     QVERIFY(user.rows("captures").first().startsWith("grad | float32 6x8"));
     const QColor bad = styleOf(shadeOf(Cause::Uninitialized), {}, {}).fill;
     QCOMPARE(user.colourOf(47), bad);
-    QVERIFY(user.colourOf(11) != bad);
+    QCOMPARE(user.colourOf(11), styleOf(shadeOf(Cause::Wrong), {}, {}).fill);
 }
 
 void VerdictTest::opensWithoutRunning() {
