@@ -48,7 +48,8 @@ def units_of(build: Path) -> list[Unit]:
         sources = tuple(member for member in members if member in left)
         left -= set(sources)
         if sources:
-            units.append(Unit(sources, tuple(words[1:words.index("-o")])))
+            # Clang does not know all of GCC's warnings.
+            units.append(Unit(sources, (*words[1:words.index("-o")], "-Wno-unknown-warning-option")))
     return units
 
 
