@@ -1,7 +1,7 @@
 #include "core/launch/run_folder.h"
 
 #include "core/base/files.h"
-#include "core/guest/heap/plan.h"
+#include "core/guest/factors/table.h"
 #include "core/launch/written_files.h"
 #include "core/model/scenario.h"
 
@@ -11,16 +11,50 @@
 
 #include <algorithm>
 #include <fstream>
+#include <set>
 
 namespace fs = std::filesystem;
 
 namespace sleuth {
 namespace {
 
+/// A file that the run's processes map: our orders, and zeros for their report.
+template <typename Shared>
+void writeShared(const fs::path& file, const decltype(Shared::orders)& orders) {
+    writeFile(file, {reinterpret_cast<const char*>(&orders), sizeof orders});
+    fs::resize_file(file, sizeof(Shared));
+}
+
+template <typename Shared>
+std::unique_ptr<Shared> readShared(const fs::path& file) {
+    auto shared = std::make_unique<Shared>();
+    std::ifstream(file, std::ios::binary).read(reinterpret_cast<char*>(shared.get()), sizeof(Shared));
+    return shared;
+}
+
+factors::Orders factorOrdersFor(const Conditions& conditions) {
+    factors::Orders orders{.sites = conditions.instruments.selection.value_or(heap::Selection{}).sites};
+    static_assert(allCauses.size() <= std::tuple_size_v<decltype(orders.rows)>);
+    for (const Cause cause : allCauses) {
+        factors::Row& row = orders.rows[static_cast<std::size_t>(cause)];
+        row = {.pinned = wordsFor(cause).pinned, .level = conditions.levels[cause]};
+        wordsFor(cause).name.copy(row.name.data(), row.name.size() - 1);
+    }
+    return orders;
+}
+
+void readUses(const fs::path& folder, Run& run) {
+    const auto table = readShared<factors::Table>(folder / factors::tableFileName);
+    std::set<std::pair<Cause, std::uint64_t>> uses;
+    for (const factors::Use& use : table->uses.entries())
+        if (use.row < allCauses.size() && !isMemoryCause(allCauses[use.row]))
+            uses.emplace(allCauses[use.row], use.site);
+    for (const auto& [cause, site] : uses)
+        run.uses[cause].push_back(site);
+}
+
 HeapReport readHeapReport(const fs::path& folder) {
-    const auto plan = std::make_unique<heap::Plan>();
-    std::ifstream(folder / heap::planFileName, std::ios::binary)
-        .read(reinterpret_cast<char*>(plan.get()), sizeof *plan);
+    const auto plan = readShared<heap::Plan>(folder / heap::planFileName);
     const auto listOf = [](const auto& log) { return std::vector(log.entries().begin(), log.entries().end()); };
     HeapReport report{.partlyFilledBlocks = plan->partlyFilledBlocks,
                       .strayWrites = listOf(plan->strayWrites),
@@ -58,8 +92,9 @@ RunFolder::RunFolder(std::shared_ptr<const Workspace> workspace, int number, con
     const heap::Orders orders{conditions.fills(), conditions.instruments.selection.has_value(),
                               conditions.instruments.selection.value_or(heap::Selection{}),
                               conditions.instruments.reusesBlocks};
-    writeFile(path_ / heap::planFileName, {reinterpret_cast<const char*>(&orders), sizeof orders});
-    fs::resize_file(path_ / heap::planFileName, sizeof(heap::Plan));
+    writeShared<heap::Plan>(path_ / heap::planFileName, orders);
+    if (conditions.process != Process::Natural)
+        writeShared<factors::Table>(path_ / factors::tableFileName, factorOrdersFor(conditions));
     writeFile(path_ / "conditions.json", encodeConditions(conditions));
 }
 
@@ -90,6 +125,7 @@ RunFolder::Result RunFolder::read(Output output) const {
     run.standardError = std::move(output.standardError);
 
     run.heap = readHeapReport(path_);
+    readUses(path_, run);
     const Milestones milestones = readEvents(path_ / "events", workspace_, run);
     checkRoom(workspace_->folder(), milestones.ended.value_or(Outcome{}));
     readWrittenFiles(path_ / "files/written", run);

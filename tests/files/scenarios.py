@@ -48,7 +48,7 @@ def trees() -> None:
     assert not os.path.exists(folder)
 
 
-def listing_order() -> None:
+def unpinned_listing_order() -> None:
     before = os.listdir()
     Path("notes.txt").write_text("changed")
     Path("new.txt").touch()

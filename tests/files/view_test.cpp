@@ -197,10 +197,10 @@ TEST_P(PythonScenario, IsContained) {
     expectContained(pythonScript("scenarios.py", GetParam()));
 }
 INSTANTIATE_TEST_SUITE_P(FileView, PythonScenario,
-                         testing::Values("checkpoint_and_log", "trees", "listing_order", "large_folder", "database",
-                                         "new_module", "read_only_descriptor", "extended_attributes", "racing_writers",
-                                         "own_environment", "written_library", "sockets", "shared_memory", "memory_map",
-                                         "training", "unhooked_write"),
+                         testing::Values("checkpoint_and_log", "trees", "unpinned_listing_order", "large_folder",
+                                         "database", "new_module", "read_only_descriptor", "extended_attributes",
+                                         "racing_writers", "own_environment", "written_library", "sockets",
+                                         "shared_memory", "memory_map", "training", "unhooked_write"),
                          scenarioName);
 
 TEST_P(CppScenario, IsContained) {

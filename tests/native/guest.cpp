@@ -1,13 +1,33 @@
-// Shows the conditions that it runs under, and writes the file that it is given.
+// Shows the conditions that it runs under, and writes the file that it is given or lists the folder.
 
 #include <tensorsleuth/probe.h>
 
+#include <dirent.h>
 #include <sys/random.h>
 
 #include <cstdio>
 #include <cstdlib>
+#include <filesystem>
+
+namespace {
+
+void list(const char* folder) {
+    for (const auto& entry : std::filesystem::directory_iterator(folder))
+        std::printf("%s", entry.path().filename().c_str());
+    std::printf(" ");
+    dirent** entries = nullptr;
+    const int count = scandir(folder, &entries, nullptr, nullptr);
+    for (int index = 0; index < count; ++index)
+        std::printf("%s", entries[index]->d_name);
+}
+
+} // namespace
 
 int main(int count, char** arguments) {
+    if (count > 1 && std::filesystem::is_directory(arguments[1])) {
+        list(arguments[1]);
+        return 0;
+    }
     auto* fresh = static_cast<unsigned char*>(std::malloc(8));
     tensorsleuth::probe("fresh", fresh, 8);
     std::free(fresh);

@@ -1,5 +1,6 @@
 #include "core/guest/files/view.h"
 
+#include "core/guest/factors/uses.h"
 #include "core/guest/files/kernel.h"
 #include "core/guest/files/landlock.h"
 
@@ -92,6 +93,7 @@ int start(const char* requestedFolder) {
     workspaceSetting.set(workspace);
     writtenSetting.set(Path(folder.view(), "/written"));
     shared = state;
+    factors::start(Path(parentOf(folder.view())).cString());
     // Children inherit the restriction, and the kernel stacks only 16 of them.
     if (!(state->restricted && mayBeRestricted()) && restrictWritesTo(workspace.cString()))
         state->restricted = true;

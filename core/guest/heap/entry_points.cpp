@@ -1,4 +1,4 @@
-// The C allocation functions, which this library replaces, and the calls that the Python agent makes.
+// The C allocation functions, which this library replaces, and the calls of the agent and our other libraries.
 // C++'s operator new arrives here through malloc and aligned_alloc.
 
 #include "core/guest/export.h"
@@ -109,6 +109,18 @@ SLEUTH_EXPORT void tensorsleuth_heap_pause() {
 
 SLEUTH_EXPORT void tensorsleuth_heap_resume() {
     heap::resume();
+}
+
+SLEUTH_EXPORT bool tensorsleuth_heap_is_paused() {
+    return heap::isPaused();
+}
+
+SLEUTH_EXPORT std::uint64_t tensorsleuth_heap_site() {
+    return heap::siteOfUse();
+}
+
+SLEUTH_EXPORT void tensorsleuth_heap_witness_use() {
+    heap::witnessUse();
 }
 
 SLEUTH_EXPORT void tensorsleuth_heap_check() {

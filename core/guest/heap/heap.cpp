@@ -89,13 +89,18 @@ std::uint16_t redZoneFor(std::size_t size) {
     return static_cast<std::uint16_t>(std::clamp<std::size_t>(size / 8, narrowestRedZone, widestRedZone));
 }
 
+std::uint64_t siteUnder(const Orders& orders) {
+    if (!orders.selects)
+        return 0;
+    pause(); // The unwinder may allocate.
+    const std::uint64_t site = currentSite();
+    resume();
+    return site;
+}
+
 /// Gives the block its site and key, and with them its place in or outside the selection.
 void identify(const Orders& orders, Block& block) {
-    if (orders.selects) {
-        pause(); // The unwinder may allocate.
-        block.site = currentSite();
-        resume();
-    }
+    block.site = siteUnder(orders);
     const auto nextOf = [&block](std::uint64_t kind) {
         auto& counts = countsBySize[block.holdsTensor];
         return scramble(kind + ++counts[kind % counts.size()]);
@@ -119,8 +124,8 @@ bool placeInHeap(Block& block, std::size_t alignment, bool cleared) {
     return true;
 }
 
-void witness(Plan& current, const Block& block, Moment moment) {
-    if (!block.selected || !current.orders.selection.recordsStacks)
+void witness(Plan& current, bool selected, Moment moment) {
+    if (!selected || !current.orders.selection.recordsStacks)
         return;
     pause();
     recordStack(current, moment);
@@ -229,6 +234,20 @@ void resume() {
     --pauses;
 }
 
+bool isPaused() {
+    return pauses > 0;
+}
+
+std::uint64_t siteOfUse() {
+    const Plan* current = plan.load();
+    return current ? siteUnder(current->orders) : 0;
+}
+
+void witnessUse() {
+    if (Plan* current = plan.load())
+        witness(*current, current->orders.selects, Moment::Used);
+}
+
 void* allocate(const Request& request) {
     Plan* current = plan.load(std::memory_order_acquire);
     if (!current || pauses > 0) {
@@ -262,7 +281,7 @@ void* allocate(const Request& request) {
         std::memset(block.data, 0, block.size);
     if (joinsInReuse(orders, block))
         logUse(*current, block, block.site, false);
-    witness(*current, block, Moment::Allocated);
+    witness(*current, block.selected, Moment::Allocated);
     if (fenced)
         raiseFence(*current, block);
 
@@ -312,7 +331,7 @@ void release(void* data) {
 
     const int savedError = errno;
     Plan& current = *plan.load();
-    witness(current, block, Moment::Freed);
+    witness(current, block.selected, Moment::Freed);
     if (keepForReuse(current, block))
         return;
     fillFreedBlock(current, block);

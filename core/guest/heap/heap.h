@@ -26,6 +26,11 @@ int start(const char* runFolder);
 /// While a thread is paused its new blocks are glibc's own. Pauses nest.
 void pause();
 void resume();
+[[nodiscard]] bool isPaused();
+
+/// For core/guest/factors. The site is 0 unless the run has a selection.
+[[nodiscard]] std::uint64_t siteOfUse();
+void witnessUse();
 
 [[nodiscard]] void* allocate(const Request& request);
 [[nodiscard]] void* reallocate(void* data, const Request& request);

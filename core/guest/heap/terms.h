@@ -48,7 +48,7 @@ struct Selection {
     std::int64_t redZoneFrom = INT64_MIN;
     /// Unless 0, the red zones hold zeros except while this line of Python runs.
     std::uint64_t redZoneSite = 0;
-    /// Record the stacks at which the first selected block is allocated and freed.
+    /// Record the stacks at which the first selected block is allocated and freed, and of the first selected use.
     bool recordsStacks = false;
     /// Record the stack of the first access that reaches `fenceOffset` from the block's start, and end there.
     enum class Fence : std::uint8_t { None, AnyAccess, Writes } fence = Fence::None;
@@ -66,9 +66,9 @@ struct NativeFrame {
     std::array<char, 504> module;
 };
 
-/// The moments in a block's life at which stacks are recorded.
-enum class Moment { Allocated, Freed, Touched };
-inline constexpr int momentCount = 3;
+/// The moments at which stacks are recorded: three in a block's life, and the use of a factor that has sites.
+enum class Moment { Allocated, Freed, Touched, Used };
+inline constexpr int momentCount = 4;
 
 struct SeenBlock {
     std::uint64_t site;

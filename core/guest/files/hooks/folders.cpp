@@ -1,8 +1,12 @@
-// Listing folders. A stream is always libc's own; one on a folder with two layers is read from a Listing instead.
+// Listing folders. A stream is always libc's own, but is read from a Listing if its order is pinned or its folder has
+// two layers.
+#include "core/guest/factors/uses.h"
 #include "core/guest/files/hooks/hook.h"
 #include "core/guest/files/listing.h"
 
+#include <linux/magic.h>
 #include <new>
+#include <sys/statfs.h>
 #include <utility>
 
 namespace sleuth::files {
@@ -13,6 +17,7 @@ struct Slot {
     std::atomic<DIR*> stream;
     Slot* next;
     Listing listing;
+    bool isRewound;
 };
 
 std::atomic<Slot*> firstSlot = nullptr;
@@ -43,14 +48,47 @@ void releaseSlot(DIR* stream) {
         slot->stream = nullptr;
 }
 
+// What the kernel makes up has a steady order, and libraries list it to count processors or threads.
+bool hasPinnedOrder(int descriptor) {
+    struct statfs system {};
+    return factors::arePinned() && kernel::attempt(SYS_fstatfs, descriptor, &system) == 0 &&
+           system.f_type != PROC_SUPER_MAGIC && system.f_type != SYSFS_MAGIC;
+}
+
+int arrange(Listing& listing) {
+    return listing.nameCount() < 2 ? 0 : listing.arrange(factors::use("listing-order"));
+}
+
 int attachListing(DIR* stream) {
-    if (!view::differsFromDisk())
-        return 0;
+    const bool isChanged = view::differsFromDisk();
+    const int descriptor = dirfd(stream);
     Location folder;
-    if (folder.resolveExisting(dirfd(stream), ".", LastLink::Follow) != 0 || !folder.isMergedFolder())
+    const bool isMerged =
+        isChanged && folder.resolveExisting(descriptor, ".", LastLink::Follow) == 0 && folder.isMergedFolder();
+    const bool isPinned = hasPinnedOrder(descriptor);
+    if (!isMerged && !isPinned)
         return 0;
     Slot* slot = claimSlot(stream);
-    return slot == nullptr ? ENOMEM : slot->listing.read(folder);
+    if (slot == nullptr)
+        return ENOMEM;
+    slot->isRewound = false;
+    const int error = isMerged ? slot->listing.read(folder) : slot->listing.read(descriptor);
+    if (error != 0 && !isMerged) {
+        releaseSlot(stream); // libc knows how to fail, and that a folder which was removed is merely empty.
+        libc::rewinddir(stream);
+        return 0;
+    }
+    return error == 0 && isPinned ? arrange(slot->listing) : error;
+}
+
+// A rewound stream is listed again only if it is used again: Python rewinds one to leave its descriptor at the start.
+Slot* currentSlot(DIR* stream) {
+    Slot* slot = findSlot(stream);
+    if (slot == nullptr || !slot->isRewound)
+        return slot;
+    releaseSlot(stream);
+    attachListing(stream);
+    return findSlot(stream);
 }
 
 DIR* withListing(DIR* stream) {
@@ -65,13 +103,10 @@ using Filter = int (*)(const dirent*);
 using Order = int (*)(const dirent**, const dirent**);
 
 int collect(Listing& listing, dirent*** result, Filter filter, Order order) {
-    size_t count = 0;
-    while (listing.next() != nullptr)
-        ++count;
-    auto** entries = static_cast<dirent**>(std::calloc(count + 1, sizeof(void*)));
+    auto** entries = static_cast<dirent**>(std::calloc(listing.nameCount() + 2, sizeof(void*)));
     if (entries == nullptr)
         return -1;
-    listing.position = count = 0;
+    size_t count = 0;
     while (const dirent* entry = listing.next()) {
         if (filter != nullptr && filter(entry) == 0)
             continue;
@@ -106,7 +141,7 @@ SLEUTH_HOOK int closedir(DIR* stream) {
 }
 
 SLEUTH_HOOK dirent* readdir(DIR* stream) {
-    Slot* slot = findSlot(stream);
+    Slot* slot = currentSlot(stream);
     return slot != nullptr ? slot->listing.next() : libc::readdir(stream);
 }
 SLEUTH_ALIAS(readdir64, readdir);
@@ -123,18 +158,20 @@ SLEUTH_HOOK int readdir_r(DIR* stream, dirent* buffer, dirent** result) {
 SLEUTH_ALIAS(readdir64_r, readdir_r);
 
 SLEUTH_HOOK void rewinddir(DIR* stream) noexcept {
-    releaseSlot(stream);
     libc::rewinddir(stream);
-    attachListing(stream);
+    if (Slot* slot = findSlot(stream))
+        slot->isRewound = true;
+    else
+        attachListing(stream);
 }
 
 SLEUTH_HOOK long telldir(DIR* stream) noexcept {
-    const Slot* slot = findSlot(stream);
+    const Slot* slot = currentSlot(stream);
     return slot != nullptr ? static_cast<long>(slot->listing.position) : libc::telldir(stream);
 }
 
 SLEUTH_HOOK void seekdir(DIR* stream, long position) noexcept {
-    if (Slot* slot = findSlot(stream))
+    if (Slot* slot = currentSlot(stream))
         slot->listing.position = position;
     else
         libc::seekdir(stream, position);
@@ -143,13 +180,21 @@ SLEUTH_HOOK void seekdir(DIR* stream, long position) noexcept {
 // The functions below read folders inside libc, where the hooks above are not called.
 
 SLEUTH_HOOK int scandirat(int folder, const char* path, dirent*** result, Filter filter, Order order) {
-    if (!view::differsFromDisk())
+    const bool isChanged = view::differsFromDisk();
+    const bool showsOrder = order == nullptr && factors::arePinned();
+    if (!isChanged && !showsOrder)
         return libc::scandirat(folder, path, result, filter, order);
     Location location;
-    if (const int error = location.resolveExisting(folder, path, LastLink::Follow))
-        return fail(error);
     Listing listing;
-    const int error = location.isFolder() ? listing.read(location) : ENOTDIR;
+    int error = 0;
+    if (!isChanged) {
+        const kernel::Descriptor opened(kernel::call(SYS_openat, folder, path, O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+        error = opened.error() != 0 ? opened.error() : listing.read(opened.number());
+    } else if (error = location.resolveExisting(folder, path, LastLink::Follow); error == 0) {
+        error = location.isFolder() ? listing.read(location) : ENOTDIR;
+    }
+    if (error == 0 && showsOrder)
+        error = arrange(listing);
     return error != 0 ? fail(error) : collect(listing, result, filter, order);
 }
 SLEUTH_ALIAS(scandirat64, scandirat);
@@ -160,7 +205,8 @@ SLEUTH_HOOK int scandir(const char* path, dirent*** result, Filter filter, Order
 SLEUTH_ALIAS(scandir64, scandir);
 
 SLEUTH_HOOK int glob(const char* pattern, int flags, int (*onError)(const char*, int), glob_t* result) noexcept {
-    if (!view::differsFromDisk() || (flags & GLOB_ALTDIRFUNC) != 0)
+    const bool needsHooks = view::differsFromDisk() || (factors::arePinned() && (flags & GLOB_NOSORT) != 0);
+    if (!needsHooks || (flags & GLOB_ALTDIRFUNC) != 0)
         return libc::glob(pattern, flags, onError, result);
     result->gl_opendir = [](const char* path) -> void* { return opendir(path); };
     result->gl_readdir = [](void* stream) { return readdir(static_cast<DIR*>(stream)); };

@@ -50,7 +50,8 @@ def _search_first(folder: str) -> None:
         return
     sys.path.insert(0, folder)
     # A module there hides one of the same name, even one that the agent has imported.
-    siblings = {name[:-3] for name in os.listdir(folder) if name.endswith(".py")}
+    with native.heap_paused():
+        siblings = {name[:-3] for name in os.listdir(folder) if name.endswith(".py")}
     for name in siblings & set(sys.modules) - {"tensorsleuth", "__main__", *sys.builtin_module_names}:
         if getattr(sys.modules[name].__spec__, "origin", "frozen") != "frozen":
             del sys.modules[name]

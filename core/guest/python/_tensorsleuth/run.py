@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 import tensorsleuth
 
 from . import allocators, clock, cut, entropy, events, library_output, native, script, sites, threads
-from . import extensions, programs, suite, watches, workers
+from . import extensions, listings, programs, suite, watches, workers
 from .answers import Answers
 from .import_hooks import when_imported
 from .instrument import Extension
@@ -54,6 +54,7 @@ def _prepare(workspace: str, run_folder: str, program: programs.Program) -> tupl
         when_imported(library, _report_version)
     when_imported("torch", _report_build)
     if conditions["pinned"]:
+        listings.exempt_imports()
         threads.pin(conditions["threads"])
         entropy.pin(conditions["seed"], restartable=program.is_suite)
         allocators.watch(conditions["canary"])

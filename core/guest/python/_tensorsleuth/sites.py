@@ -14,7 +14,7 @@ from typing import Any
 from . import events, native
 from .user_code import is_user_file
 
-_MOMENTS = 3  # Allocated, freed, touched: see core/guest/heap/plan.h.
+_MOMENTS = 4  # Allocated, freed, touched, used: see core/guest/heap/terms.h.
 
 
 def follow(run_folder: str) -> None:

@@ -12,11 +12,12 @@ from typing import Any
 
 import tensorsleuth
 
-from . import allocators, entropy, events, native, sites, threads
+from . import allocators, entropy, events, listings, native, sites, threads
 from .import_hooks import when_imported
 from .user_code import AGENT_FOLDER
 
 # A worker's place in the order of starting, such as "/2/1". Its random numbers follow from that.
+# core/guest/factors/uses.cpp takes it as a sign that the agent will join.
 _LINEAGE = "TENSORSLEUTH_WORKER"
 
 
@@ -58,6 +59,7 @@ def report_lost_probes() -> None:
 def invite() -> None:
     folders = [os.path.join(AGENT_FOLDER, "worker"), os.environ.get("PYTHONPATH")]
     os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, folders))
+    os.environ[_LINEAGE] = ""
     _number_children("")
 
 
@@ -69,6 +71,7 @@ def join(run_folder: str) -> None:
     events.open_in(run_folder, as_worker=True)
     lineage = _claim(run_folder, os.environ.get(_LINEAGE, ""))
     _number_children(lineage)
+    listings.exempt_imports()
     threads.pin(conditions["threads"])
     entropy.pin(conditions["seed"], lineage)
     report_lost_probes()

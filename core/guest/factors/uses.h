@@ -1,0 +1,21 @@
+#pragma once
+
+// Factors with sites: a pin asks here which level applies, each time that its factor reaches the script.
+// This is part of the files library, the only one that follows a run into a child with an environment of its own.
+
+#include <cstdint>
+#include <string_view>
+
+namespace sleuth::factors {
+
+/// Maps the run's table, if it has one.
+void start(const char* runFolder);
+
+/// False in a natural run. True in a fork server too, whose imports must go as those of a fresh run do.
+[[nodiscard]] bool arePinned();
+
+/// Logs a use of the factor at the current site, and returns the level that applies there.
+/// What our own code or an import does is no use, and gets the pinned level.
+[[nodiscard]] std::uint32_t use(std::string_view name);
+
+} // namespace sleuth::factors
