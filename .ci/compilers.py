@@ -1,4 +1,4 @@
-"""Checks the syntax with another compiler and fmt: compilers.py BUILD_FOLDER CACHE_FOLDER ENVIRONMENT units|files.
+"""Checks the syntax with another compiler and fmt: compilers.py BUILD CACHE ENVIRONMENT units|files [FOLDER...].
 
 ENVIRONMENT is a conda environment with both. The other libraries are the system's. In a unit, one file's includes
 serve the next, so only `files`, which takes each source alone, is sure to find a missing include.
@@ -9,10 +9,10 @@ import subprocess
 import sys
 from pathlib import Path
 
-from units import Unit, check_changed, units_of
+from units import Unit, check_changed, units_of, within
 
 
-def main(build: str, cache: str, environment: str, grain: str) -> int:
+def main(build: str, cache: str, environment: str, grain: str, *folders: str) -> int:
     prefix = Path(environment)
     compiler = next(path for pattern in ("clang++", "*-conda-*-g++") for path in (prefix / "bin").glob(pattern))
     system = subprocess.check_output(["g++", "-print-multiarch"], text=True).strip()
@@ -26,7 +26,7 @@ def main(build: str, cache: str, environment: str, grain: str) -> int:
         print(done.stderr, end="", flush=True)
         return done.returncode == 0
 
-    units = units_of(Path(build))
+    units = within(folders, units_of(Path(build)))
     if grain == "files":
         units = [Unit((source,), unit.flags) for unit in units for source in unit.sources]
     return 0 if check_changed(units, compiles, lambda unit: packages, Path(cache)) else 1

@@ -11,7 +11,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from units import PROBE_HEADERS, ROOT, Unit, check_changed, tracked, units_of
+from units import PROBE_HEADERS, ROOT, Unit, check_changed, tracked, units_of, within
 
 OUR_FILES = "^" + re.sub(r"([][.+*?(){}|^$])", r"\\\1", str(ROOT)) + "/"
 
@@ -45,9 +45,8 @@ def main(build: str, cache: str, *folders: str) -> int:
     # clang 14 cannot read libtorch 1.13 as C++20.
     scenarios = [Unit((ROOT / name,), ("-std=c++17", f"-I{PROBE_HEADERS}"))
                  for name in tracked("resources/scenarios/*.cpp")]
-    chosen = [unit for unit in units_of(Path(build)) + scenarios
-              if any(ROOT / folder in unit.sources[0].parents for folder in folders or ["."])]
-    return 0 if chosen and check_changed(chosen, is_tidy, settings, Path(cache)) else 1
+    units = within(folders, units_of(Path(build)) + scenarios)
+    return 0 if check_changed(units, is_tidy, settings, Path(cache)) else 1
 
 
 if __name__ == "__main__":

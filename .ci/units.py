@@ -53,6 +53,13 @@ def units_of(build: Path) -> list[Unit]:
     return units
 
 
+def within(folders: tuple[str, ...], units: list[Unit]) -> list[Unit]:
+    chosen = [unit for unit in units if any(ROOT / folder in unit.sources[0].parents for folder in folders or ["."])]
+    if not chosen:
+        raise SystemExit(f"nothing is compiled in {' '.join(folders)}")
+    return chosen
+
+
 def _own_files(file: Path, found: set[Path]) -> set[Path]:
     if file not in found:
         found.add(file)

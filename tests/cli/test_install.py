@@ -1,4 +1,4 @@
-"""The installed tree works after it is moved, the package is whole, and the variants build."""
+"""The installed tree works after it is moved, and the manual's recipes work as they are written."""
 import os
 import re
 import shutil
@@ -10,6 +10,9 @@ import pytest
 from conftest import BINARY, ROOT, SYSTEM_PYTHON, has_module
 
 BUILD = BINARY.parents[1]
+MANUAL = (ROOT / "docs/install.md").read_text()
+# The user's own, read before the tests move their home folder.
+COMPILER_CACHE = subprocess.getoutput("ccache --get-config cache_dir 2>/dev/null")
 REPRO = "import numpy as np\nout = np.empty(3)\nout[:2] = 1\nprint('out:', out)\n"
 VERDICT = "1 of 3 elements depends on memory that was never written; look at repro.py:2"
 
@@ -96,8 +99,7 @@ def test_the_desktop_opens_a_case_with_the_window(prefix, tmp_path):
 
 
 def test_a_cmake_project_probes_its_values_and_tests_them(prefix, tmp_path):
-    manual = (ROOT / "docs/install.md").read_text()
-    example = re.search(r"```cmake\n(.*?)```", manual, re.DOTALL).group(1)
+    example = re.search(r"```cmake\n(.*?)```", MANUAL, re.DOTALL).group(1)
     (tmp_path / "CMakeLists.txt").write_text("cmake_minimum_required(VERSION 3.16)\nproject(mine CXX)\n" + example)
     (tmp_path / "kernel.cpp").write_text(
         '#include <tensorsleuth/probe.h>\nint main() { tensorsleuth::probe("row", new float[4], 4); }\n')
@@ -107,36 +109,63 @@ def test_a_cmake_project_probes_its_values_and_tests_them(prefix, tmp_path):
     assert "all 4 elements depend on memory" in run("ctest", "--test-dir", "build", "--output-on-failure", status=8)
 
 
-def package_of(build):
-    needs("dpkg-deb", "dpkg-shlibdeps", "file")
-    run("cpack", "--config", build / "CPackConfig.cmake", "-B", Path.cwd())
-    package, = Path.cwd().glob("*.deb")
-    run("dpkg-deb", "--extract", package, "root")
-    assert VERDICT in run("root/usr/bin/tensorsleuth", "run", "repro.py", status=1)
-    depends = {each.split()[0] for each in run("dpkg-deb", "--field", package, "Depends").split(",")}
-    assert {"python3-numpy", "libc6", "libdw1", "libmd4c-html0"} <= depends
-    assert not [name for name in depends if re.search("torch|dnnl|-dev$", name)]
+@pytest.fixture(scope="module")
+def checkout(tmp_path_factory):
+    """A copy in which nothing is built."""
+    needs("git", "dpkg-deb", "dpkg-shlibdeps", "file")
+    if not (ROOT / ".git").exists():
+        pytest.skip("this is no git checkout")
+    copy = tmp_path_factory.mktemp("checkout")
+    for name in run("git", "ls-files", "-co", "--exclude-standard", cwd=ROOT).splitlines():
+        if (ROOT / name).exists():
+            (copy / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy2(ROOT / name, copy / name)
+    return copy
+
+
+# Stands in for `sudo apt install`: a package file is unpacked in the home folder, and any other must be installed.
+SUDO = """
+sudo() {
+    [[ "$1 $2" == "apt install" ]]
+    if [[ $3 == *.deb ]]; then cp "$3" ~/package.deb && dpkg-deb --extract "$3" ~; else dpkg -s "${@:3}" >/dev/null; fi
+}
+"""
+
+
+def follow(recipe_with, checkout):
+    """Runs the one recipe of the manual that has these words. The current folder is its home folder."""
+    recipe, = (block for block in re.findall(r"(?s)```\w*\n(.*?)```", MANUAL) if recipe_with in block)
+    environment = {**os.environ, "HOME": os.getcwd(), "PATH": f"{os.getcwd()}/usr/bin:{os.environ['PATH']}",
+                   "CCACHE_DIR": COMPILER_CACHE}
+    return run("bash", "-ec", SUDO + recipe, cwd=checkout, env=environment)
+
+
+def dependencies_of_the_package():
+    assert VERDICT in run("usr/bin/tensorsleuth", "run", "repro.py", status=1)
+    depends = run("dpkg-deb", "--field", "package.deb", "Depends")
+    assert all(name in depends for name in ("python3-numpy", "libc6", "libdw1", "libmd4c-html0"))
+    assert not re.search(r"torch|dnnl|-dev\b", depends)
     return depends
 
 
 @pytest.mark.slow
-def test_the_debian_package(prefix):
-    assert ("qt6-qpa-plugins" in package_of(BUILD)) == (prefix / "bin/tensorsleuth-gui").exists()
+def test_the_recipe_for_a_folder(checkout):
+    follow("cmake --install", checkout)
+    assert sorted(os.listdir(".local/bin")) == ["tensorsleuth", "tensorsleuth-gui"]
+    assert Path(".local/share/man/man1/tensorsleuth.1.gz").exists()
+    assert VERDICT in run(".local/bin/tensorsleuth", "run", "repro.py", status=1)
 
 
 @pytest.mark.slow
-def test_a_clone_builds_without_qt_and_works_when_it_is_gone(tmp_path):
-    needs("git")
-    if not (ROOT / ".git").exists():
-        pytest.skip("this is no git checkout")
-    run("git", "clone", "-q", ROOT.as_uri(), "clone")
-    run("cmake", "-S", "clone", "-B", "clone/build", "-G", "Ninja", "-DTENSORSLEUTH_WINDOW=OFF",
-        "-DTENSORSLEUTH_TESTS=OFF", "-DCMAKE_DISABLE_FIND_PACKAGE_Qt6=ON")
-    # With the user's own compiler cache.
-    run("cmake", "--build", "clone/build", "-j", str(len(os.sched_getaffinity(0))),
-        env={name: value for name, value in os.environ.items() if not name.startswith("XDG_")})
-    assert not [name for name in package_of(tmp_path / "clone/build") if "qt" in name]
-    run("cmake", "--install", "clone/build", "--prefix", "server")
-    shutil.rmtree("clone")
-    assert os.listdir("server/bin") == ["tensorsleuth"]
-    assert VERDICT in run("server/bin/tensorsleuth", "run", "repro.py", status=1)
+def test_the_recipe_for_a_package(checkout):
+    assert "Built-in scenarios" in follow("./build/tensorsleuth_", checkout)
+    assert "qt6-qpa-plugins" in dependencies_of_the_package()
+
+
+@pytest.mark.slow
+def test_the_recipe_for_a_server(checkout):
+    follow("build-server", checkout)
+    assert "Qt6" not in (checkout / "build-server/CMakeCache.txt").read_text()
+    shutil.rmtree(checkout / "build-server")
+    assert os.listdir("usr/bin") == ["tensorsleuth"]
+    assert "qt" not in dependencies_of_the_package()

@@ -1,10 +1,5 @@
 // The input is a manifest, since checksums would turn away nearly every changed archive. Its arrays come from the kept
 // case of format 1, whose own manifest, with its long lists shortened, starts the corpus.
-// Sources: core/formats/claims.cpp core/formats/element_types.cpp core/formats/mapped_file.cpp
-// Sources: core/formats/row_major.cpp core/formats/zip_reader.cpp core/tensor/*.cpp
-// Sources: core/formats/npy.cpp core/formats/numpy_file.cpp core/formats/python_literal.cpp
-// Sources: core/casefile/check.cpp core/casefile/element_code.cpp core/casefile/load.cpp
-// Sources: core/model/case.cpp core/model/cause.cpp core/present/terminal/element_map.cpp core/model/run.cpp
 
 #include "core/casefile/load.h"
 #include "core/formats/mapped_file.h"

@@ -1,6 +1,3 @@
-// Sources: core/hunt/hunt_json.cpp core/hunt/hunt.cpp core/hunt/summary.cpp core/model/cause.cpp
-// Sources: core/present/exports/escape.cpp
-
 #include "core/formats/bad_file.h"
 #include "core/hunt/hunt_file.h"
 

@@ -1,5 +1,3 @@
-// Sources: core/lessons/lesson_text.cpp core/model/cause.cpp
-
 #include "core/lessons/lesson.h"
 
 #include <cstdint>

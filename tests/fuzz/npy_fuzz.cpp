@@ -1,7 +1,4 @@
 // .npy files and .npz archives.
-// Sources: core/formats/claims.cpp core/formats/element_types.cpp core/formats/mapped_file.cpp
-// Sources: core/formats/row_major.cpp core/formats/zip_reader.cpp core/tensor/*.cpp
-// Sources: core/formats/npy.cpp core/formats/numpy_file.cpp core/formats/python_literal.cpp
 
 #include "core/formats/mapped_file.h"
 #include "core/formats/numpy_file.h"

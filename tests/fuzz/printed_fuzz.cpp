@@ -1,5 +1,3 @@
-// Sources: core/formats/printed/*.cpp core/tensor/blob.cpp core/tensor/dtype.cpp core/tensor/shape.cpp
-// Sources: core/tensor/sparse.cpp
 #include "core/formats/printed/exact.h"
 #include "core/formats/printed/read.h"
 #include "core/tensor/sparse.h"

@@ -1,8 +1,4 @@
 // .pt files, with the child process's work done here. The legacy form has no checksums, so it makes the better corpus.
-// Sources: core/formats/claims.cpp core/formats/element_types.cpp core/formats/mapped_file.cpp
-// Sources: core/formats/row_major.cpp core/formats/zip_reader.cpp core/tensor/*.cpp
-// Sources: core/formats/torch/listing.cpp core/formats/torch/pickle.cpp core/formats/torch/rebuild.cpp
-// Sources: core/formats/torch/torch_file.cpp core/formats/torch/walk.cpp
 
 #include "core/formats/mapped_file.h"
 #include "core/formats/torch/torch_file.h"
