@@ -5,6 +5,7 @@
 #include "core/guest/files/listing.h"
 
 #include <linux/magic.h>
+#include <cstddef>
 #include <new>
 #include <sys/statfs.h>
 #include <utility>

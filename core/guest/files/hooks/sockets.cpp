@@ -4,6 +4,7 @@
 #include "core/guest/files/hooks/hook.h"
 
 #include <algorithm>
+#include <cstddef>
 #include <sys/un.h>
 
 namespace sleuth::files {
