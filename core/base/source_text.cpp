@@ -1,27 +1,13 @@
 #include "core/base/source_text.h"
 
 #include "core/base/files.h"
-
-#include <nlohmann/json.hpp>
+#include "core/base/notebook.h"
 
 namespace sleuth {
 
 std::string readSource(const std::string& file) {
-    constexpr std::string_view cellMark = "#cell";
-    const std::size_t mark = file.rfind(cellMark);
-    if (std::error_code absent; mark == std::string::npos || std::filesystem::exists(file, absent))
-        return readFile(file);
-    try {
-        const auto notebook = nlohmann::json::parse(readFile(file.substr(0, mark)));
-        std::string text;
-        // A list of lines, or one string, which iterates as itself.
-        for (const auto& piece :
-             notebook.at("cells").at(std::stoul(file.substr(mark + cellMark.size())) - 1).at("source"))
-            text += piece.get<std::string>();
-        return text;
-    } catch (const std::exception&) {
-        return "";
-    }
+    const std::optional<NotebookPath> notebook = notebookPath(file);
+    return notebook && notebook->cell > 0 ? notebookCode(readFile(notebook->file), notebook->cell) : readFile(file);
 }
 
 bool isUsersSource(const std::string& file) {

@@ -1,3 +1,4 @@
+#include "core/base/text.h"
 #include "core/casefile/case_file.h"
 #include "core/casefile/element_code.h"
 #include "core/casefile/keys.h"
@@ -19,14 +20,6 @@ namespace {
 
 constexpr std::size_t longestListedText = 4096;
 constexpr std::size_t mostListedRanges = 256;
-
-bool isUtf8(const std::string& text) {
-    if (std::ranges::all_of(text, [](char character) { return (character & 0x80) == 0; }))
-        return true;
-    using Handler = nlohmann::json::error_handler_t;
-    const nlohmann::json value = text;
-    return value.dump(-1, ' ', false, Handler::ignore) == value.dump(-1, ' ', false, Handler::replace);
-}
 
 class CaseEncoder {
 public:

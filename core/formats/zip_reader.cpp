@@ -12,9 +12,6 @@
 #include <unordered_map>
 
 namespace sleuth {
-namespace {
-
-constexpr std::uint64_t unpackedPieceBytes = 256 << 10;
 
 /// The file as libzip reads it. libzip does not say where a member's bytes lie, but its reading shows it.
 struct ZipInput {
@@ -22,6 +19,10 @@ struct ZipInput {
     std::uint64_t position = 0;
     zip_error_t error{};
 };
+
+namespace {
+
+constexpr std::uint64_t unpackedPieceBytes = 256 << 10;
 
 zip_int64_t serveInput(void* state, void* data, zip_uint64_t length, zip_source_cmd_t command) {
     ZipInput& input = *static_cast<ZipInput*>(state);

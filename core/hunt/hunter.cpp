@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
-#include <poll.h>
 
 #include <array>
 
@@ -39,18 +38,16 @@ nlohmann::json Hunter::ask(const nlohmann::json& order, const std::stop_token& s
     std::string line;
     std::array<char, 65536> buffer{};
     while (!line.ends_with('\n')) {
-        constexpr int stopCheckMilliseconds = 50;
-        std::array<pollfd, 2> events{{{answers_.get(), POLLIN, 0}, {status_.get(), POLLIN, 0}}};
-        ::poll(events.data(), events.size(), stopCheckMilliseconds);
-        if (stop.stop_requested())
-            throw Stopped();
+        std::array<pollfd, 3> events{
+            {{answers_.get(), POLLIN, 0}, {status_.get(), POLLIN, 0}, {server_->statusSource(), POLLIN, 0}}};
+        waitForAny(events, stop);
         if (const ssize_t count = ::read(answers_.get(), buffer.data(), buffer.size()); count > 0)
             line.append(buffer.data(), static_cast<std::size_t>(count));
         else if (int status = 0; events[1].revents != 0 && ::read(status_.get(), &status, sizeof status) > 0)
             throw CannotRun(fmt::format("the process that {} {}",
                                         order.at("verb") == "catalog" ? "imports the operators" : "oversees the calls",
                                         describe(outcomeOfStatus(status))));
-        else if (!server_->isAlive())
+        else if (events[2].revents != 0)
             throw CannotRun("the fork server was killed during the hunt");
     }
     nlohmann::json answer = nlohmann::json::parse(line);

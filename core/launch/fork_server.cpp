@@ -3,10 +3,10 @@
 #include "core/base/files.h"
 #include "core/guest/heap/plan.h"
 #include "core/launch/cpu_level.h"
+#include "core/launch/executable_stack.h"
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <poll.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 
@@ -18,7 +18,7 @@ namespace sleuth {
 namespace {
 
 /// A cold import from a network disk can take minutes, and so does any under Valgrind.
-constexpr std::chrono::seconds importTimeout{900};
+constexpr double longestImportSeconds = 900;
 
 /// Each holds some hundred megabytes.
 constexpr std::size_t mostWarmServers = 4;
@@ -75,27 +75,27 @@ Command ForkServer::agentCommand(const char* mode, const std::string& detail, co
 std::string ForkServer::awaitServer(const std::stop_token& stop) const {
     const std::string importing =
         preimported_.empty() ? "starting" : fmt::format("importing {}", fmt::join(preimported_, ", "));
-    const auto deadline = std::chrono::steady_clock::now() + importTimeout;
-    for (pollfd event{requests_.get(), POLLIN, 0}; ::poll(&event, 1, 50) <= 0;) {
-        if (stop.stop_requested())
-            throw Stopped();
-        if (std::chrono::steady_clock::now() > deadline)
-            throw CannotRun(fmt::format("{} was still {} after {} s", setup_.python, importing, importTimeout.count()));
-    }
+    if (!waitForInput(requests_.get(), stop, longestImportSeconds))
+        throw CannotRun(fmt::format("{} was still {} after {} s", setup_.python, importing, longestImportSeconds));
     std::array<char, 512> answer{};
     if (::read(requests_.get(), answer.data(), answer.size() - 1) > 0)
         return &answer[1];
     int status = 0;
     const bool hasStatus = ::read(server_->statusSource(), &status, sizeof status) == sizeof status;
     const std::string complaint = lastLineOf(readFile(workspace_->folder() / "server.log"));
+    if (refusesExecutableStack(complaint))
+        throw CannotRun(fmt::format("{} failed while {}, since glibc 2.41 and later refuse a library that asks for an "
+                                    "executable stack; set `GLIBC_TUNABLES=glibc.rtld.execstack=2`, or have this torch "
+                                    "installed and mended with `--torch VERSION`",
+                                    setup_.python, importing),
+                        complaint);
     throw CannotRun(fmt::format("{} {} while {}{}", setup_.python,
                                 hasStatus && WIFSIGNALED(status) ? describe(outcomeOfStatus(status)) : "failed",
                                 importing, complaint.empty() ? "" : ": " + complaint));
 }
 
 bool ForkServer::isAlive() const {
-    pollfd event{server_->statusSource(), POLLIN, 0};
-    return ::poll(&event, 1, 0) == 0;
+    return !waitForInput(statusSource(), {}, 0);
 }
 
 void ForkServer::tellServer(const char* verb, const RunFolder& folder) {

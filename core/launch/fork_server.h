@@ -26,6 +26,8 @@ public:
     /// Those of the setup's imports that proved safe before a fork.
     [[nodiscard]] const std::vector<std::string>& preimported() const { return preimported_; }
     [[nodiscard]] bool isAlive() const;
+    /// Becomes readable when the server is gone.
+    [[nodiscard]] int statusSource() const { return server_->statusSource(); }
 
     /// As Runner::run. The script is read anew each time.
     [[nodiscard]] Run run(const Scenario& scenario, int number, const Conditions& conditions, double timeoutSeconds,

@@ -4,7 +4,6 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <poll.h>
 #include <sys/wait.h>
 
 #include <algorithm>
@@ -67,15 +66,19 @@ Output collectOutput(const Watched& process, double timeoutSeconds, const std::s
     Output output;
     Streams streams;
     bool timedOut = false;
+    bool stopped = false;
     bool ending = false;
     std::array<pollfd, 4> events{{{process.standardOutput, POLLIN, 0},
                                   {process.standardError, POLLIN, 0},
                                   {process.status, POLLIN, 0},
                                   {process.parentGone, POLLIN, 0}}};
     for (bool ended = false; !ended;) {
-        constexpr int stopCheckMilliseconds = 50;
-        if (::poll(events.data(), events.size(), stopCheckMilliseconds) < 0 && errno != EINTR)
-            checked(-1, "cannot wait for a process");
+        try {
+            waitForAny(events, ending ? std::stop_token() : stop,
+                       ending ? noTimeLimit : timeoutSeconds - output.seconds);
+        } catch (const Stopped&) {
+            stopped = true;
+        }
         ended = events[2].revents != 0;
         for (std::size_t stream = 0; stream < 2; ++stream) {
             std::string& text = stream == 0 ? output.standardOutput : output.standardError;
@@ -85,7 +88,7 @@ Output collectOutput(const Watched& process, double timeoutSeconds, const std::s
         if (!ended && events[3].revents != 0)
             throw CannotRun("the fork server was killed while the scenario ran");
         output.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-        if (!ended && !ending && (stop.stop_requested() || streams.flooded() || output.seconds > timeoutSeconds)) {
+        if (!ended && !ending && (stopped || streams.flooded() || output.seconds > timeoutSeconds)) {
             timedOut = output.seconds > timeoutSeconds;
             ending = true;
             process.end();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/wait.h"
 #include "core/launch/kept_process.h"
 #include "core/model/run.h"
 
@@ -7,11 +8,6 @@
 #include <stop_token>
 
 namespace sleuth {
-
-/// Thrown through whatever was waiting when the user asked to stop.
-struct Stopped : std::exception {
-    [[nodiscard]] const char* what() const noexcept override { return "stopped"; }
-};
 
 /// A run that prints more is ended.
 inline constexpr std::size_t mostOutputBytes = std::size_t{64} << 20;

@@ -2,6 +2,7 @@
 
 #include "core/base/files.h"
 #include "core/base/machine.h"
+#include "core/launch/executable_stack.h"
 #include "core/launch/output.h"
 #include "core/launch/user_settings.h"
 #include "core/model/scenario.h"
@@ -9,11 +10,9 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
-#include <sys/file.h>
 
 #include <algorithm>
 #include <cstring>
-#include <thread>
 
 namespace fs = std::filesystem;
 using nlohmann::json;
@@ -27,19 +26,6 @@ constexpr double importTimeoutSeconds = 600;
 
 fs::path environmentsFolder() {
     return userCacheFolder() / "torch";
-}
-
-Descriptor waitForLock(const fs::path& path, const std::function<void()>& onWaiting, const std::stop_token& stop) {
-    Descriptor lock(checked(::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600), "cannot write " + path.string()));
-    for (bool told = false; ::flock(lock.get(), LOCK_EX | LOCK_NB) != 0; told = true) {
-        checked(errno == EWOULDBLOCK || errno == EINTR ? 0 : -1, "cannot lock " + path.string());
-        if (!told)
-            onWaiting();
-        if (stop.stop_requested())
-            throw Stopped();
-        std::this_thread::sleep_for(std::chrono::milliseconds(100));
-    }
-    return lock;
 }
 
 class Installer {
@@ -66,6 +52,7 @@ public:
     void install() const {
         if (const Output output = create({"--quiet"}, installTimeoutSeconds); !output.outcome.finished())
             fail(fmt::format("{} while installing torch {}", describe(output.outcome), version_), output);
+        dropExecutableStack(folder_);
         const Output imported =
             runCommand({{folder_ / "bin/python", "-I", "-c", "import torch, numpy"}}, importTimeoutSeconds, stop_);
         if (!imported.outcome.finished())
@@ -141,17 +128,25 @@ std::string provideTorch(const std::string& version, const std::function<void(co
     const fs::path mark = folder / "tensorsleuth-complete";
     std::string python = folder / "bin/python";
     const auto isWhole = [&] { return ::access(mark.c_str(), F_OK) == 0 && ::access(python.c_str(), X_OK) == 0; };
-    if (isWhole())
+    if (isWhole()) {
+        try {
+            dropExecutableStack(folder); // Release 0.1.0 did not.
+        } catch (const std::system_error&) {
+            return python; // A cache that cannot be written still serves an older glibc.
+        }
         return python;
+    }
     const std::optional<std::string> program = findCondaProgram();
     if (!program)
         throw CannotRun(fmt::format("installing torch {} needs micromamba or conda, and neither is on PATH", version));
     try {
         fs::create_directories(folder.parent_path());
-        const Descriptor lock = waitForLock(
-            folder.string() + ".lock",
-            [&] { announce(fmt::format("Waiting for another tensorsleuth, which is installing torch {}.", version)); },
-            stop);
+        const std::string lockPath = folder.string() + ".lock";
+        const Descriptor lock(
+            checked(::open(lockPath.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600), "cannot write " + lockPath));
+        waitForLock(lock, stop, [&] {
+            announce(fmt::format("Waiting for another tensorsleuth, which is installing torch {}.", version));
+        });
         if (isWhole())
             return python;
         fs::remove_all(folder);

@@ -1,7 +1,7 @@
+#include "core/base/text.h"
 #include "core/lessons/lesson.h"
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <sstream>
@@ -30,19 +30,8 @@ bool sameWord(std::string_view left, std::string_view right) {
     return std::ranges::equal(left, right, {}, lower, lower);
 }
 
-bool isUtf8(std::string_view text) {
-    try {
-        static_cast<void>(nlohmann::json(text).dump());
-        return text.find('\0') == std::string_view::npos;
-    } catch (const nlohmann::json::type_error&) {
-        return false;
-    }
-}
-
-/// Without a byte order mark or the no-break spaces of pasted text, and with "\n" for every kind of line end.
+/// Without the no-break spaces of pasted text, and with "\n" for every kind of line end.
 std::string normalized(std::string_view text) {
-    if (text.starts_with("\xEF\xBB\xBF"))
-        text.remove_prefix(3);
     std::string plain;
     for (std::size_t at = 0; at < text.size(); ++at) {
         if (text.substr(at, 2) == "\xC2\xA0") {
@@ -60,9 +49,9 @@ public:
     explicit Parser(const std::string& file) : file_(file) {}
 
     LessonText parse(std::string_view markdown) {
-        if (!isUtf8(markdown))
+        if (!isUtf8(markdown) || markdown.find('\0') != std::string_view::npos)
             fail("it is not UTF-8 text; save it in that encoding");
-        std::istringstream lines(normalized(markdown));
+        std::istringstream lines(normalized(decodeText(markdown)));
         for (std::string line; std::getline(lines, line);) {
             ++lineNumber_;
             take(line);

@@ -78,6 +78,8 @@ struct KeptPrint {
     /// One of these two is empty.
     std::string text;
     std::string error;
+    /// It threw or crashed, and was not merely missing or stopped by a limit. A case file does not keep this.
+    bool printerFailed = false;
 };
 
 /// What came of running under many seeds.

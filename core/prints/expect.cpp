@@ -150,7 +150,7 @@ std::vector<OldPrint> printAgain(std::string_view pasted, const PrintPlan& plan,
             TodaysPrint& now = old.today.emplace_back(TodaysPrint{std::move(results[job])});
             if (now.print.error.empty())
                 now.changes = changesBetween(old.read, old.text, now.print.text, ignoresWhiteSpace);
-            else if (now.print.error.starts_with("it threw") || now.print.error.starts_with("it crashed"))
+            else if (now.print.printerFailed)
                 now.changes.kinds = {"the printer fails"};
         }
     }

@@ -9,10 +9,8 @@
 
 #include <fcntl.h>
 #include <nlohmann/json.hpp>
-#include <poll.h>
 #include <sys/socket.h>
 
-#include <chrono>
 #include <fstream>
 #include <sstream>
 
@@ -22,7 +20,7 @@ using nlohmann::json;
 namespace sleuth {
 namespace {
 
-constexpr std::chrono::minutes longestRequest(10);
+constexpr double longestRequestSeconds = 600;
 constexpr int usualLineWidth = 80;
 
 json optionsAsJson(const PrintOptions& options) {
@@ -115,7 +113,8 @@ public:
             result.version = answer.value("version", "");
             result.text = answer.value("text", "");
             result.error = answer.contains("missing") ? std::string(missingPrefix) + answer.value("missing", "")
-                                                      : answer.value("error", result.error);
+                                                      : answer.value("failure", answer.value("error", result.error));
+            result.printerFailed = answer.contains("failure");
         }
     }
 
@@ -123,20 +122,15 @@ private:
     [[nodiscard]] fs::path logPath() const { return workspace_.folder() / "errors"; }
 
     void awaitAnswer(const std::stop_token& stop) {
-        const auto deadline = std::chrono::steady_clock::now() + longestRequest;
-        for (pollfd source{socket_.get(), POLLIN, 0}; owesAnswer_;) {
-            if (stop.stop_requested())
-                throw Stopped();
-            if (std::chrono::steady_clock::now() > deadline)
-                throw CannotRun("the printers' process gave no answer in ten minutes");
-            if (::poll(&source, 1, 50) <= 0)
-                continue;
-            if (char answer = 0; ::read(source.fd, &answer, 1) != 1) {
-                const std::string complaint = lastLineOf(readFile(logPath()));
-                throw CannotRun("the printers' process ended" + (complaint.empty() ? "" : ": " + complaint));
-            }
-            owesAnswer_ = false;
+        if (!owesAnswer_)
+            return;
+        if (!waitForInput(socket_.get(), stop, longestRequestSeconds))
+            throw CannotRun("the printers' process gave no answer in ten minutes");
+        if (char answer = 0; ::read(socket_.get(), &answer, 1) != 1) {
+            const std::string complaint = lastLineOf(readFile(logPath()));
+            throw CannotRun("the printers' process ended" + (complaint.empty() ? "" : ": " + complaint));
         }
+        owesAnswer_ = false;
     }
 
     Workspace workspace_;

@@ -1,8 +1,7 @@
 #include "core/replay/kept_files.h"
 
 #include "core/base/files.h"
-
-#include <strings.h>
+#include "core/base/notebook.h"
 
 #include <algorithm>
 
@@ -15,19 +14,14 @@ bool staysInside(const fs::path& name) {
     return name.is_relative() && name.has_filename() && name != "." && std::ranges::count(name, fs::path("..")) == 0;
 }
 
-bool hasNotebookSuffix(const fs::path& path) {
-    return ::strcasecmp(path.extension().c_str(), ".ipynb") == 0;
-}
-
 bool isCell(const std::string& path) {
-    const std::size_t mark = path.rfind('#');
-    return mark != std::string::npos && hasNotebookSuffix(path.substr(0, mark));
+    return notebookPath(path).value_or(NotebookPath()).cell > 0;
 }
 
 } // namespace
 
 bool isNotebook(const Scenario& scenario) {
-    return hasNotebookSuffix(scenario.path);
+    return notebookPath(scenario.path).has_value();
 }
 
 fs::path originalPath(const Case& found) {

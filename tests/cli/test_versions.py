@@ -1,4 +1,6 @@
 """One scenario on several interpreters."""
+import ctypes
+import os
 import signal
 import subprocess
 import time
@@ -28,6 +30,7 @@ INSTALLER = """
     mkdir "$4" "$4/bin" || exit
     printf '#!/bin/sh\\n[ "$1" = -I ] || exec %s "$@"\\n' "$PYTHON" > "$4/bin/python"
     chmod +x "$4/bin/python"
+    [ -z "$LIBRARY" ] || { mkdir -p "$4/$LIBRARY" && ln libtorch_cpu.so "$4/$LIBRARY"; }
     [ -z "$HANG" ] || { touch "$HANG"; sleep 600; }
 """
 
@@ -88,6 +91,35 @@ def test_an_environment_is_announced_made_once_and_kept(installing):
     assert calls.count("--override-channels --channel conda-forge") == 2 and "numpy<2" in calls
     second = installing.run("repro.py", "--torch", "2.1", "-q", python=None)
     assert (second.status, second.stderr, installing.log.read_text()) == (0, "", calls)
+
+
+def stack_flags(library):
+    segments = subprocess.check_output(["readelf", "-lW", library], text=True)
+    return next(line.split()[6] for line in segments.splitlines() if "GNU_STACK" in line)
+
+
+@pytest.mark.parametrize("folder", ["lib", "lib/python3.9/site-packages/torch/lib"])
+def test_libtorch_loses_its_executable_stack_and_the_package_cache_is_untouched(installing, folder):
+    cached = installing.folder / "libtorch_cpu.so"
+    subprocess.run(["g++", "-shared", "-z", "execstack", "-o", cached, installing.write("one.cpp", "int one = 1;")],
+                   check=True)
+    installing.environment["LIBRARY"] = folder
+    installed = installing.folder / "cache/tensorsleuth/torch/2.1" / folder / cached.name
+    for _ in ("newly installed", "as the release left it"):
+        assert installing.run("repro.py", "--torch", "2.1", python=None).status == 0
+        assert (stack_flags(installed), stack_flags(cached)) == ("RW", "RWE")
+        assert ctypes.c_int.in_dll(ctypes.CDLL(str(installed)), "one").value == 1
+        assert list(installed.parent.iterdir()) == [installed]
+        installed.unlink()
+        os.link(cached, installed)
+
+
+def test_a_refused_executable_stack_comes_with_what_to_do(sleuth):
+    refusal = "libtorch_cpu.so: cannot enable executable stack as shared object requires: Invalid argument"
+    sleuth.write("site/torch/__init__.py", f"raise ImportError({refusal!r})")
+    sleuth.environment["PYTHONPATH"] = str(sleuth.folder / "site")
+    result = sleuth.script("import torch")
+    assert result.status == 2 and "glibc.rtld.execstack=2" in result.reason and refusal in result.json["details"]
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])

@@ -1,5 +1,7 @@
 #include "core/engine/memcheck/xml.h"
 
+#include "core/base/text.h"
+
 #include <expat.h>
 #include <fmt/core.h>
 
@@ -97,28 +99,10 @@ struct Reader {
 
 /// Valgrind copies paths and arguments byte for byte, and XML allows neither control characters nor broken UTF-8.
 std::string withLegalCharacters(std::string_view xml) {
-    std::string legal(xml);
-    for (std::size_t index = 0; index < legal.size();) {
-        const auto byteAt = [&](std::size_t offset) {
-            return index + offset < legal.size() ? static_cast<unsigned char>(legal[index + offset]) : 0U;
-        };
-        const unsigned lead = byteAt(0);
-        const std::size_t length = lead < 0x80 ? 1 : lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
-        unsigned code = length == 1 ? lead : lead & (0x7FU >> length);
-        bool whole = length == 1 || (lead >= 0xC2 && lead <= 0xF4);
-        for (std::size_t offset = 1; offset < length; ++offset) {
-            whole &= (byteAt(offset) & 0xC0) == 0x80;
-            code = code << 6 | (byteAt(offset) & 0x3F);
-        }
-        const bool allowed = length == 1   ? code >= 0x20 || code == '\n' || code == '\t'
-                             : length == 3 ? (code >= 0x800 && code < 0xD800) || (code >= 0xE000 && code < 0xFFFE)
-                                           : length == 2 || (code >= 0x10000 && code <= 0x10FFFF);
-        if (whole && allowed)
-            index += length;
-        else
-            legal[index++] = '?';
-    }
-    return legal;
+    const auto isLegal = [](char32_t code) {
+        return code == '\n' || code == '\t' || (code >= 0x20 && code != 0xFFFE && code != 0xFFFF);
+    };
+    return keepCharacters(xml, isLegal, [](std::string_view) { return std::string("?"); });
 }
 
 } // namespace

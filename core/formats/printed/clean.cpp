@@ -1,3 +1,4 @@
+#include "core/base/text.h"
 #include "core/formats/printed/read.h"
 
 #include <array>
@@ -19,25 +20,6 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 11> replacem
     {"\u2026", "..."},
 }};
 
-/// Surrogates, which only labels can hold, become question marks.
-std::string fromUtf16(std::string_view bytes, bool littleEndian) {
-    std::string text;
-    for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
-        const unsigned unit = static_cast<unsigned char>(bytes[at + (littleEndian ? 1 : 0)]) * 256U +
-                              static_cast<unsigned char>(bytes[at + (littleEndian ? 0 : 1)]);
-        const auto continuation = [&](int shift) { return static_cast<char>(0x80 | (unit >> shift & 0x3F)); };
-        if (unit < 0x80)
-            text += static_cast<char>(unit);
-        else if (unit < 0x800)
-            text += {static_cast<char>(0xC0 | unit >> 6), continuation(0)};
-        else if (unit >= 0xD800 && unit < 0xE000)
-            text += '?';
-        else
-            text += {static_cast<char>(0xE0 | unit >> 12), continuation(6), continuation(0)};
-    }
-    return text;
-}
-
 /// 0 unless `text` begins with a terminal's code for a colour or for erasing a line.
 std::size_t colourCodeLength(std::string_view text) {
     if (!text.starts_with("\x1B["))
@@ -49,10 +31,8 @@ std::size_t colourCodeLength(std::string_view text) {
 } // namespace
 
 std::string cleanPastedText(std::string_view pasted) {
-    std::string decoded;
-    if (pasted.starts_with("\xFF\xFE") || pasted.starts_with("\xFE\xFF"))
-        pasted = decoded = fromUtf16(pasted, pasted[0] == '\xFF');
-
+    const std::string decoded = decodeText(pasted);
+    pasted = decoded;
     std::string text;
     text.reserve(pasted.size());
     while (!pasted.empty()) {

@@ -19,7 +19,8 @@ auto fieldsOf(Record& it) {
     else if constexpr (std::is_same_v<Plain, ListedStorage>)
         return std::tie(it.key, it.elementBytes);
     else
-        return std::tie(it.refusal, it.tensors, it.otherValues, it.firstOtherValue, it.storages, it.pickleBytes);
+        return std::tie(it.refusal, it.isCutOff, it.tensors, it.otherValues, it.firstOtherValue, it.storages,
+                        it.pickleBytes);
 }
 
 /// Numbers take eight bytes, and a string or a list follows its length.

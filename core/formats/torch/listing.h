@@ -47,6 +47,8 @@ struct ListedStorage {
 struct Listing {
     /// Why the file is refused; mostly empty.
     std::string refusal;
+    /// It is refused because the bytes end within a pickle.
+    bool isCutOff = false;
     std::vector<ListedTensor> tensors;
     /// Numbers, strings and the like.
     std::uint64_t otherValues = 0;

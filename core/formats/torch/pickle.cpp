@@ -39,7 +39,7 @@ private:
 
     std::string_view take(std::uint64_t count) {
         if (count > pickles_.bytes_.size() - pickles_.position_)
-            throw BadFile("it is cut off within its pickle");
+            throw CutOffPickle();
         pickles_.position_ += count;
         return pickles_.bytes_.substr(pickles_.position_ - count, count);
     }

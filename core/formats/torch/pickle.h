@@ -2,11 +2,17 @@
 
 // Reads pickles as data. Nothing is imported and nothing is called: a call is a node like any other.
 
+#include "core/formats/bad_file.h"
+
 #include <cstdint>
 #include <string_view>
 #include <vector>
 
 namespace sleuth::pt {
+
+struct CutOffPickle : BadFile {
+    CutOffPickle() : BadFile("it is cut off within its pickle") {}
+};
 
 /// A place in `Pickles`. Nodes may be shared, and may contain themselves.
 using NodeId = std::uint32_t;

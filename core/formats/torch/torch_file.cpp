@@ -128,7 +128,7 @@ TensorFile readArchive(const ZipReader& archive, std::uint64_t fileBytes, const 
 TensorFile readLegacyFile(const Bytes& file, const Lister& list, const std::stop_token& stop) {
     const std::string_view start = textOf(file.view).substr(0, mostDescriptionBytes);
     const Listing listed = list(start, Form::Legacy);
-    if (start.size() < file.view.size() && listed.refusal.starts_with("it is cut off"))
+    if (start.size() < file.view.size() && listed.isCutOff)
         throw pickleTooLarge();
     const Listing listing = accepted(listed);
 

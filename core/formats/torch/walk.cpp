@@ -116,6 +116,8 @@ Listing listPickle(std::string_view pickle, Form form) {
         if (form == Form::Legacy)
             listLegacyStorages(pickles, listing);
         return listing;
+    } catch (const CutOffPickle& refusal) {
+        return {.refusal = refusal.what(), .isCutOff = true};
     } catch (const BadFile& refusal) {
         return {.refusal = refusal.what()};
     }

@@ -1,7 +1,7 @@
 #include "core/launch/native/build_cache.h"
 
 #include "core/base/files.h"
-#include "core/launch/output.h"
+#include "core/base/wait.h"
 #include "core/launch/user_settings.h"
 #include "core/model/scenario.h"
 
@@ -10,12 +10,10 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 
 #include <algorithm>
 #include <sstream>
-#include <thread>
 
 namespace fs = std::filesystem;
 
@@ -56,12 +54,7 @@ CacheEntry::CacheEntry(const fs::path& source, const std::string& toolchain, con
                                     folder_.parent_path().string(),
                                     error ? error.message() : std::generic_category().message(errno)));
     ::futimens(lock_.get(), nullptr);
-    while (::flock(lock_.get(), LOCK_EX | LOCK_NB) != 0) {
-        checked(errno == EWOULDBLOCK || errno == EINTR ? 0 : -1, "cannot lock " + folder_.string());
-        if (stop.stop_requested())
-            throw Stopped();
-        std::this_thread::sleep_for(std::chrono::milliseconds(50));
-    }
+    waitForLock(lock_, stop);
 }
 
 CacheEntry::~CacheEntry() {

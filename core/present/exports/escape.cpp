@@ -1,5 +1,7 @@
 #include "core/present/exports/escape.h"
 
+#include "core/base/text.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,24 +10,10 @@
 namespace sleuth {
 namespace {
 
-/// The length of the character with which `text` begins, or 0 if that is none or should not be shown.
-std::size_t showableLength(std::string_view text) {
-    const auto lead = static_cast<unsigned char>(text[0]);
-    if (lead < 0x80)
-        return (lead >= 0x20 && lead != 0x7F) || lead == '\t' || lead == '\n' ? 1 : 0;
-    const std::size_t length = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
-    if (lead < 0xC2 || lead > 0xF4 || text.size() < length)
-        return 0;
-    char32_t code = lead & (0x7FU >> length);
-    for (const char next : text.substr(1, length - 1)) {
-        if ((next & 0xC0) != 0x80)
-            return 0;
-        code = code << 6 | (next & 0x3F);
-    }
-    const char32_t lowest = length == 2 ? 0xA0 : length == 3 ? 0x800 : 0x10000;
-    const bool isNoCharacter = (code >= 0xD800 && code < 0xE000) || code == 0xFFFE || code == 0xFFFF || code > 0x10FFFF;
+bool isShowable(char32_t code) {
+    const bool isControl = (code < 0x20 && code != '\t' && code != '\n') || (code >= 0x7F && code < 0xA0);
     const bool reordersText = (code >= 0x202A && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
-    return code < lowest || isNoCharacter || reordersText ? 0 : length;
+    return !isControl && !reordersText && code != 0xFFFE && code != 0xFFFF;
 }
 
 /// Joins what `prose` and `code` make of the pieces outside and inside pairs of backquotes.
@@ -63,25 +51,15 @@ std::string markdownProse(std::string_view text) {
 } // namespace
 
 std::string readableText(std::string_view text) {
-    std::string shown;
-    shown.reserve(text.size());
-    while (!text.empty()) {
-        const std::size_t length = showableLength(text);
-        if (length > 0)
-            shown += text.substr(0, length);
-        else if (!text.starts_with("\r\n"))
-            shown += fmt::format("\\x{:02x}", static_cast<unsigned char>(text[0]));
-        text.remove_prefix(std::max<std::size_t>(length, 1));
-    }
-    return shown;
+    return keepCharacters(text, isShowable, [](std::string_view rest) {
+        return rest.starts_with("\r\n") ? std::string() : fmt::format("\\x{:02x}", static_cast<unsigned char>(rest[0]));
+    });
 }
 
 std::string cutText(std::string_view text, std::size_t longest) {
     if (text.size() <= longest)
         return std::string(text);
-    while (longest > 0 && (text[longest] & 0xC0) == 0x80)
-        --longest;
-    return std::string(text.substr(0, longest)) + "...";
+    return std::string(text.substr(0, characterStart(text, longest))) + "...";
 }
 
 std::string escapeMarkup(std::string_view text) {

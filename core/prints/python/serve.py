@@ -56,7 +56,7 @@ def _result(job: dict[str, Any], request: dict[str, Any]) -> dict[str, str]:
     except Missing as missing:
         return {**loaded, "missing": str(missing)}
     except Exception as error:
-        return {**loaded, "error": "it threw: " + _last_line(error)[:300]}
+        return {**loaded, "failure": "it threw: " + _last_line(error)[:300]}
 
 
 def _record(results: Iterable[dict[str, str]]) -> None:
@@ -90,8 +90,10 @@ def _answer(request: dict[str, Any]) -> None:
             os.unlink(leftover)
         if (done := _count_results()) < len(jobs):
             cause = signal.Signals(os.WTERMSIG(status)).name if os.WIFSIGNALED(status) else "no signal"
-            error = f"it took more than {SECONDS_FOR_A_PRINT} s" if cause == "SIGALRM" else f"it crashed ({cause})"
-            _record([{**versions[done], "error": error}])
+            if cause == "SIGALRM":
+                _record([{**versions[done], "error": f"it took more than {SECONDS_FOR_A_PRINT} s"}])
+            else:
+                _record([{**versions[done], "failure": f"it crashed ({cause})"}])
 
 
 def main(workspace: str, *libraries: str) -> None:
