@@ -17,7 +17,7 @@ int diffCases(const DiffOptions& options) {
             checkWritable(options.jsonPath, input);
     const Case before = loadCase(options.beforePath);
     Case after = loadCase(options.afterPath);
-    AnswerFiles(options.answerFiles, options.tolerance).judge(after);
+    AnswerFiles(options.answerFiles, options.tolerance).addTo(after);
 
     const DiffReport report(before, after);
     printNow(options.jsonPath == "-" ? report.json() : report.text(Style::forDescriptor(STDOUT_FILENO)));

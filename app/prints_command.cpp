@@ -89,17 +89,19 @@ int compareWithOldPrints(const PrintsOptions& options, const PrintPlan& plan, co
     return lacksPrinter || std::ranges::none_of(prints, &OldPrint::compared) ? inconclusiveStatus : 0;
 }
 
-Case caseOfOneRun(Run run) {
+using Notes = std::vector<std::string>;
+
+Case caseOfOneRun(Run run, Notes& notes) {
     Case found;
     for (const Capture& capture : run.captures)
         found.captures.push_back({capture});
     for (const Omission& omission : run.omissions)
-        found.notes.push_back(fmt::format("`{}` is left out: {}.", omission.name, omission.reason));
+        notes.push_back(fmt::format("`{}` is left out: {}.", omission.name, omission.reason));
     found.runs = {std::make_shared<const Run>(std::move(run))};
     return found;
 }
 
-Case readTensors(const std::string& path, const std::stop_token& stop) {
+Case readTensors(const std::string& path, Notes& notes, const std::stop_token& stop) {
     const TensorFile file = readTensorFile(path, stop);
     Run run;
     run.number = 1;
@@ -110,10 +112,10 @@ Case readTensors(const std::string& path, const std::stop_token& stop) {
             run.omissions.push_back({.name = tensor.name, .reason = "the ellipsis hides some of its numbers"});
     for (const UnreadTensor& unread : file.unread)
         run.omissions.push_back({.name = unread.name, .reason = unread.reason});
-    Case found = caseOfOneRun(std::move(run));
-    found.notes.insert(found.notes.end(), file.notes.begin(), file.notes.end());
+    Case found = caseOfOneRun(std::move(run), notes);
+    notes.insert(notes.end(), file.notes.begin(), file.notes.end());
     if (std::ranges::any_of(file.tensors, &NamedTensor::printed))
-        found.notes.emplace_back("These were read from prints, so losses are counted from the printed digits.");
+        notes.emplace_back("These were read from prints, so losses are counted from the printed digits.");
     return found;
 }
 
@@ -130,7 +132,7 @@ bool holdsTensors(const std::string& path) {
     return !beginning.starts_with("#!") && beginning != "\177ELF";
 }
 
-Case runScenario(const PrintsOptions& options, PrintPlan& plan, const std::stop_token& stop) {
+Case runScenario(const PrintsOptions& options, PrintPlan& plan, Notes& notes, const std::stop_token& stop) {
     Scenario scenario = findScenario(options.sources.front());
     scenario.arguments = options.scenarioArguments;
     const std::string python = plan.hosts.front()->python();
@@ -150,7 +152,7 @@ Case runScenario(const PrintsOptions& options, PrintPlan& plan, const std::stop_
         Case found = investigate(request, {show}, stop);
         if (python.empty())
             plan.hosts.front() = std::make_shared<PrintHost>(found.environment.python);
-        found.notes = {fmt::format("The verdict is {}: {}", nameOf(found.verdict), found.reason)};
+        notes = {fmt::format("The verdict is {}: {}", nameOf(found.verdict), sentenceOf(found.reason))};
         return found;
     }
 
@@ -160,28 +162,28 @@ Case runScenario(const PrintsOptions& options, PrintPlan& plan, const std::stop_
     Environment environment;
     const Preparation preparation{.python = python, .onStage = [&](const std::string& stage) { show({stage}); }};
     Case found = caseOfOneRun(
-        prepareScenario(scenario, preparation, environment, stop).runner->run(1, {}, options.timeoutSeconds, stop));
+        prepareScenario(scenario, preparation, environment, stop).runner->run(1, {}, options.timeoutSeconds, stop),
+        notes);
     if (python.empty() && !isAboutPrints(scenario))
         plan.hosts.front() = std::make_shared<PrintHost>(environment.python);
     if (const Outcome& outcome = found.runs.front()->outcome; !outcome.finished())
-        found.notes.push_back(fmt::format("The run {}.", describe(outcome)));
+        notes.push_back(fmt::format("The run {}.", describe(outcome)));
     return found;
 }
 
-Case loadSource(const PrintsOptions& options, PrintPlan& plan, const std::stop_token& stop) {
+Case loadSource(const PrintsOptions& options, PrintPlan& plan, Notes& notes, const std::stop_token& stop) {
     const std::string& source = options.sources.front();
-    if (options.sources.size() > 1)
-        return compareFiles({options.sources.begin(), options.sources.end()}, std::nullopt, stop);
+    if (options.sources.size() > 1) {
+        Case found = compareFiles({options.sources.begin(), options.sources.end()}, std::nullopt, stop);
+        notes = noteSentences(found);
+        return found;
+    }
     if (!holdsTensors(source))
-        return runScenario(options, plan, stop);
-    if (!isCaseFile(source))
-        return readTensors(source, stop);
-    Case found = loadCase(source);
-    found.notes.clear();
-    return found;
+        return runScenario(options, plan, notes, stop);
+    return isCaseFile(source) ? loadCase(source) : readTensors(source, notes, stop);
 }
 
-std::vector<PrintSubject> chooseSubjects(const PrintsOptions& options, Case& found) {
+std::vector<PrintSubject> chooseSubjects(const PrintsOptions& options, const Case& found, Notes& notes) {
     std::vector<const CaptureReport*> reports =
         options.captures.empty() ? capturesThatMatter(found) : decltype(reports)();
     for (const std::string& pattern : options.captures) {
@@ -198,12 +200,12 @@ std::vector<PrintSubject> chooseSubjects(const PrintsOptions& options, Case& fou
     }
     if (reports.empty())
         throw std::runtime_error(
-            fmt::format("`{}` gave no tensor to print. {}", options.sources.front(), fmt::join(found.notes, " ")));
+            fmt::format("`{}` gave no tensor to print. {}", options.sources.front(), fmt::join(notes, " ")));
     if (options.captures.empty() && reports.size() < found.captures.size() && leadingCapture(found))
-        found.notes.emplace_back("Only captures with a finding are shown; --capture '*' shows all.");
+        notes.emplace_back("Only captures with a finding are shown; --capture '*' shows all.");
     if (reports.size() > mostCaptures) {
-        found.notes.push_back(fmt::format("Only the first {} of {} captures are shown; choose with --capture.",
-                                          mostCaptures, reports.size()));
+        notes.push_back(fmt::format("Only the first {} of {} captures are shown; choose with --capture.", mostCaptures,
+                                    reports.size()));
         reports.resize(mostCaptures);
     }
 
@@ -218,18 +220,18 @@ std::vector<PrintSubject> chooseSubjects(const PrintsOptions& options, Case& fou
         if (subject.valueIn(subject.run))
             subjects.push_back(subject);
         else
-            found.notes.push_back(fmt::format("That run did not capture `{}`.", report->capture.name));
+            notes.push_back(fmt::format("That run did not capture `{}`.", report->capture.name));
     }
     return subjects;
 }
 
-std::vector<PrintSheet> makeSheets(const PrintsOptions& options, Case& found, const PrintPlan& plan,
+std::vector<PrintSheet> makeSheets(const PrintsOptions& options, const Case& found, const PrintPlan& plan, Notes& notes,
                                    const std::stop_token& stop) {
     const bool takesKept = options.pythons.empty() && options.printers.empty() && options.print == PrintOptions();
-    std::vector<PrintSheet> sheets =
-        sheetsOf(chooseSubjects(options, found), takesKept ? found.prints : std::span<const KeptPrint>(), plan, stop);
+    std::vector<PrintSheet> sheets = sheetsOf(chooseSubjects(options, found, notes),
+                                              takesKept ? found.prints : std::span<const KeptPrint>(), plan, stop);
     if (const auto kept = std::ranges::count_if(sheets, &PrintSheet::kept); kept > 0)
-        found.notes.push_back(
+        notes.push_back(
             fmt::format("Captures whose prints are those saved in the case: {}. --python prints them anew.", kept));
     return sheets;
 }
@@ -249,10 +251,10 @@ int showPrints(const PrintsOptions& options, const std::stop_token& stop) {
     if (!options.expectPath.empty())
         return compareWithOldPrints(options, plan, stop);
 
-    Case found = loadSource(options, plan, stop);
-    const std::vector<PrintSheet> sheets = makeSheets(options, found, plan, stop);
-    deliver(options, sheetsText(sheets, found.notes, viewFor(options)),
-            [&] { return sheetsJson(sheets, found.notes); });
+    Notes notes;
+    const Case found = loadSource(options, plan, notes, stop);
+    const std::vector<PrintSheet> sheets = makeSheets(options, found, plan, notes, stop);
+    deliver(options, sheetsText(sheets, notes, viewFor(options)), [&] { return sheetsJson(sheets, notes); });
     return 0;
 }
 

@@ -4,6 +4,8 @@
 #include "core/casefile/case_file.h"
 #include "core/present/terminal/exit_status.h"
 #include "core/present/terminal/terminal.h"
+#include "core/prints/report/report.h"
+#include "core/replay/plain_recipe.h"
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -44,11 +46,10 @@ bool Exports::write(std::span<const Case> cases, const std::vector<std::string>&
     for (const Target& target : targets) {
         ExportOptions chosen = options;
         chosen.format = target.format;
+        chosen.printsSection = printsHtml;
         try {
-            for (const std::string& warning : exportCases(cases, interpreters, target.path, chosen))
-                warn(target.path, warning.find("natural runs") == std::string::npos
-                                      ? warning
-                                      : warning + " --no-natural leaves those runs out.");
+            for (const Message& warning : exportCases(cases, interpreters, target.path, chosen))
+                warn(target.path, sentenceOf(warning));
         } catch (const std::exception& failure) {
             printNow("tensorsleuth: " + Style().plain(failure.what()) + "\n", stderr);
             allWritten = false;
@@ -69,8 +70,7 @@ int reportCase(const ReportOptions& options, const std::stop_token& stop) {
     if (options.confirms)
         exports.options.recipe = findPlainRecipe(found, stop);
     const bool written = exports.write({&found, 1}, {});
-    if (!options.confirms && exports.has(ExportFormat::Markdown) && found.verdict == Verdict::Diverges &&
-        !found.comparesFiles())
+    if (!options.confirms && exports.has(ExportFormat::Markdown) && found.verdict == Verdict::Diverges && !found.files)
         warn(options.casePath, "--confirm runs its code, to find a way that needs no tensorsleuth.");
     return written ? 0 : inconclusiveStatus;
 }

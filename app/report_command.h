@@ -3,6 +3,7 @@
 #include "core/present/exports/export.h"
 
 #include <cstdio>
+#include <stop_token>
 
 namespace sleuth {
 

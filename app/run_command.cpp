@@ -14,6 +14,7 @@
 #include "core/present/terminal/terminal.h"
 #include "core/present/terminal/versions_report.h"
 #include "core/prints/keep.h"
+#include "core/replay/plain_recipe.h"
 #include "core/replay/rerun.h"
 
 #include <fmt/core.h>
@@ -34,25 +35,18 @@ struct Job {
     std::optional<Rerun> rerun;
 };
 
-/// What the command line sets wins over what the case has.
-Request overridden(Request saved, const Request& given) {
-    const Request usual;
-    const auto take = [&](auto... options) {
-        ((saved.*options = given.*options != usual.*options ? given.*options : saved.*options), ...);
-    };
-    take(&Request::arguments, &Request::timeoutSeconds, &Request::naturalRuns, &Request::jobs, &Request::findsOrigins,
-         &Request::seed, &Request::seeds, &Request::variesCpuFeatures);
-    return saved;
-}
-
+/// What the command line gives wins over what a case has.
 Job jobFor(const std::string& name, const RunOptions& options) {
     Job job{name, options.request, options.memcheck};
     job.request.scenario = name;
     if (!options.request.isModule && (isCaseFile(name) || name.ends_with(".sleuth"))) {
         const Case saved = loadCase(name);
-        job.request = overridden(job.rerun.emplace(saved).request, options.request);
+        job.request = job.rerun.emplace(saved).request;
+        if (!options.request.arguments.empty())
+            job.request.arguments = options.request.arguments;
         job.memcheck |= saved.memcheck.has_value();
     }
+    applyOptions(options.given, job.request);
     return job;
 }
 
@@ -93,44 +87,16 @@ std::vector<std::string> provideInterpreters(const RunOptions& options, const st
     return interpreters;
 }
 
-class JobRunner {
-public:
-    JobRunner(const RunOptions& options, const std::stop_token& stop)
-        : answers_(options.answerFiles, options.tolerance, stop), quiet_(options.quiet), stop_(stop) {}
-
-    Case examine(const Job& job) {
-        const Style style = Style::forDescriptor(STDERR_FILENO);
-        std::optional<ProgressLine> line;
-        if (!quiet_)
-            line.emplace();
-        const auto show = [&](const Progress& progress) {
-            if (line)
-                line->update(progress);
-        };
-        const auto sayEarly = [&](const Case& early) {
-            if (line)
-                line->say(style.faint("so far: " + early.reason));
-        };
-        Case found = investigate(job.request, quiet_ ? Observer() : Observer{show, sayEarly}, stop_);
-        answers_.judge(found);
-        if (job.rerun)
-            job.rerun->finish(found);
-        if (!job.memcheck)
-            return found;
-        if (!found.runs.empty())
-            sayEarly(found);
-        const int runs = static_cast<int>(found.runs.size());
-        const auto showStage = [&](const std::string& stage) { show({stage, runs}); };
-        memchecker_.addTo(found, showStage, stop_, job.request.timeoutSeconds);
-        return found;
-    }
-
-private:
-    AnswerFiles answers_;
-    Memchecker memchecker_;
-    bool quiet_;
-    std::stop_token stop_;
-};
+Case examine(const Job& job, FurtherChecks checks, bool quiet, const std::stop_token& stop) {
+    if (quiet)
+        return investigate(job.request, {}, stop, checks);
+    const Style style = Style::forDescriptor(STDERR_FILENO);
+    ProgressLine line;
+    return investigate(job.request,
+                       {[&](const Progress& progress) { line.update(progress); },
+                        [&](const Case& early) { line.say(style.faint("so far: " + sentenceOf(early.reason))); }},
+                       stop, checks);
+}
 
 Exports exportsFor(const RunOptions& options) {
     Exports exports{.options = {.failOn = options.failOn, .omitsNaturalRuns = options.omitsNaturalRuns}};
@@ -154,12 +120,8 @@ void gatherForExports(Case& found, Exports& exports, bool quiet, const std::stop
         work();
     };
     const bool showsPrints = exports.has(ExportFormat::Case) || exports.has(ExportFormat::Html);
-    try {
-        if (showsPrints && !found.environment.python.empty())
-            inStage("Printing", [&] { keepPrints(found, found.environment.python, stop); });
-    } catch (const std::exception& failure) { // The case is worth saving without them.
-        found.notes.push_back(fmt::format("No prints were kept: {}.", failure.what()));
-    }
+    if (showsPrints && !found.environment.python.empty())
+        inStage("Printing", [&] { keepPrints(found, found.environment.python, stop); });
     if (exports.has(ExportFormat::Markdown))
         inStage("Trying it without tensorsleuth", [&] { exports.options.recipe = findPlainRecipe(found, stop); });
 }
@@ -174,7 +136,8 @@ int runScenarios(const RunOptions& options, const std::stop_token& stop) {
     jobs.reserve(options.scenarios.size());
     for (const std::string& scenario : options.scenarios)
         jobs.push_back(jobFor(scenario, options));
-    JobRunner examiner(options, stop);
+    const AnswerFiles answers(options.answerFiles, options.tolerance, stop);
+    Memchecker memchecker;
     const std::vector<std::string> interpreters = provideInterpreters(options, jobs, stop);
 
     const Style style = Style::forDescriptor(STDOUT_FILENO);
@@ -189,7 +152,9 @@ int runScenarios(const RunOptions& options, const std::stop_token& stop) {
             job.request.warmServers = warmServers;
             if (!interpreters.empty())
                 job.request.python = interpreters[column];
-            const Case& found = cases[row * width + column] = examiner.examine(job);
+            const FurtherChecks checks{job.rerun && options.answerFiles.empty() ? &job.rerun->answers : &answers,
+                                       job.memcheck ? &memchecker : nullptr};
+            const Case& found = cases[row * width + column] = examine(job, checks, options.quiet, stop);
             status = std::max(status, failOn.exitStatus(found));
             const std::string heading = "== " + job.name + (width > 1 ? " on " + interpreters[column] : "");
             show(cases.size() > 1 ? style.strong(heading) + "\n" + terminalReport(found, style) + "\n"
@@ -201,7 +166,7 @@ int runScenarios(const RunOptions& options, const std::stop_token& stop) {
         show(versionsText(tabulateVersions(cases, interpreters), cases, style));
     } else if (cases.size() > 1) {
         const Summary summary = summarize(cases);
-        show(verdictLine({.verdict = summary.verdict, .reason = summary.reason}, style) + "\n");
+        show(verdictLine(summary.verdict, summary.reason, style) + "\n");
     }
     if (options.jsonPath == "-")
         printNow(jsonReport(cases, interpreters));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/engine/investigate.h"
+#include "core/model/options.h"
 #include "core/tensor/default_tolerance.h"
 
 #include <string>
@@ -11,8 +12,9 @@ namespace sleuth {
 struct RunOptions {
     /// Or saved cases.
     std::vector<std::string> scenarios;
-    /// For each of them. Its interpreter comes from the next two.
+    /// For each of them, but for its interpreter and its options, which follow.
     Request request;
+    GivenOptions given;
     std::vector<std::string> pythons;
     std::vector<std::string> torchVersions;
     bool memcheck = false;

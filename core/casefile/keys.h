@@ -19,6 +19,29 @@ inline constexpr std::string_view fileName = "sleuth-case.json";
 template <typename Value, typename Type>
 concept A = std::same_as<std::remove_const_t<Value>, Type>;
 
+template <typename Value>
+inline constexpr bool isLoading = !std::is_const_v<std::remove_reference_t<Value>>;
+
+/// A message is kept twice: as its words, which are all that the first release wrote and reads, and as itself.
+void messageKeys(const auto& key, const char* ofWords, std::string words, const char* ofMessage, auto& message) {
+    key(ofWords, words);
+    if constexpr (isLoading<decltype(message)>)
+        message = quote(std::move(words));
+    key(ofMessage, message);
+}
+
+void noteKeys(const auto& key, std::vector<std::string> sentences, auto& notes) {
+    key("notes", sentences);
+    if constexpr (isLoading<decltype(notes)>)
+        std::ranges::transform(sentences, std::back_inserter(notes), quote);
+    key("note_messages", notes);
+}
+
+void keys(const auto& key, A<Doubt> auto& doubt) {
+    key("kind", doubt.kind);
+    key("why", doubt.why);
+}
+
 void keys(const auto& key, A<SourceLine> auto& at) {
     key("file", at.file);
     key("line", at.line);
@@ -110,7 +133,7 @@ template <typename Stored>
 void levelKey(const auto& key, const char* name, A<Levels> auto& levels, Cause cause) {
     auto level = static_cast<Stored>(levels[cause]);
     key(name, level);
-    if constexpr (!std::is_const_v<std::remove_reference_t<decltype(levels)>>)
+    if constexpr (isLoading<decltype(levels)>)
         levels[cause] = static_cast<Level>(level);
 }
 
@@ -187,7 +210,10 @@ void keys(const auto& key, A<Run> auto& run) {
     key("captures", run.captures);
     key("omissions", run.omissions);
     key("warnings", run.warnings);
-    key("notes", run.notes);
+    std::vector<std::string> sentences;
+    std::ranges::transform(run.notes, std::back_inserter(sentences),
+                           [](const Message& note) { return sentenceOf(note); });
+    noteKeys(key, std::move(sentences), run.notes);
     key("written_files", run.writtenFiles);
     key("written_text", run.writtenText);
     key("libraries", run.libraries);
@@ -255,13 +281,17 @@ void keys(const auto& key, A<Finding> auto& finding) {
 
 void keys(const auto& key, A<RunFinding> auto& finding) {
     key("cause", finding.cause);
-    key("in", finding.in);
+    bool inWrittenFile = finding.in == RunFinding::In::WrittenFile;
+    RunFinding::In in = inWrittenFile ? RunFinding::In::Text : finding.in;
+    key("in", in);
+    key("in_written_file", inWrittenFile);
+    if constexpr (isLoading<decltype(finding)>)
+        finding.in = inWrittenFile ? RunFinding::In::WrittenFile : in;
     key("rounding", finding.rounding);
     key("reference_text", finding.referenceText);
     key("varied_text", finding.variedText);
     key("example", finding.example);
     key("origin", finding.origin);
-    key("in_written_file", finding.inWrittenFile);
     key("test", finding.test);
 }
 
@@ -302,7 +332,7 @@ void keys(const auto& key, A<MemcheckError> auto& error) {
 
 void keys(const auto& key, A<MemcheckEvidence> auto& evidence) {
     key("state", evidence.state);
-    key("obstacle", evidence.obstacle);
+    messageKeys(key, "obstacle", inWords(evidence.obstacle), "obstacle_message", evidence.obstacle);
     key("valgrind_version", evidence.valgrindVersion);
     key("hidden_cpu_features", evidence.hiddenCpuFeatures);
     key("captures", evidence.captures);
@@ -353,19 +383,24 @@ void keys(const auto& key, A<Case> auto& found) {
     key("scenario", found.scenario);
     key("environment", found.environment);
     key("verdict", found.verdict);
-    key("reason", found.reason);
+    messageKeys(key, "reason", sentenceOf(found.reason), "reason_message", found.reason);
     key("details", found.details);
     key("tested", found.tested);
     key("complete", found.complete);
     key("reports", found.captures);
     key("findings", found.findings);
-    key("notes", found.notes);
+    noteKeys(key, noteSentences(found), found.notes);
+    key("doubts", found.doubts);
     key("memcheck", found.memcheck);
     key("seconds", found.seconds);
     key("sources", found.sources);
     key("prints", found.prints);
     key("seed_sweep", found.seedSweep);
-    key("tolerance", found.tolerance);
+    std::optional<Tolerance> tolerance = found.files ? found.files->tolerance : std::nullopt;
+    key("tolerance", tolerance);
+    if constexpr (isLoading<decltype(found)>)
+        if (found.files)
+            found.files->tolerance = tolerance;
     key("options", found.options);
 }
 

@@ -7,6 +7,7 @@
 #include "core/formats/mapped_file.h"
 #include "core/formats/npy.h"
 #include "core/formats/zip_reader.h"
+#include "core/model/catalogue.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -18,6 +19,8 @@ namespace {
 
 /// A small manifest can name one text, capture or set of elements many times, and each time it is copied.
 constexpr std::uint64_t mostLoadedBytes = std::uint64_t{4} << 30;
+
+constexpr int deepestMessage = 32;
 
 class CaseDecoder {
 public:
@@ -38,6 +41,8 @@ public:
                 (void)required(whole_, key);
             readTable("runs", runs_);
             found.runs = runs_;
+            if (!runs_.empty() && !runs_.front()->savedAs.empty())
+                std::ranges::transform(runs_, std::back_inserter(found.files.emplace().paths), &Run::savedAs);
             readTable("other_runs", runs_);
             readTable("origins", origins_);
             object(whole_, found);
@@ -45,6 +50,9 @@ public:
             throw BadFile(path_.empty() ? failure.what()
                                         : fmt::format("at {}: {}", fmt::join(path_, "."), failure.what()));
         }
+        // The first release kept no doubts, and judging its case again must not clear it.
+        if (found.verdict == Verdict::Inconclusive && found.doubts.empty())
+            found.doubts.push_back({Doubt::Kind::Runs, say("saved-doubt", asClause(inWords(found.reason)))});
         return found;
     }
 
@@ -147,6 +155,7 @@ private:
     template <typename Item>
     void decode(const Json& json, std::vector<Item>& items) {
         spend(list(json).size() * sizeof(Item));
+        items.clear();
         items.reserve(json.size());
         for (const Json& item : json)
             decode(item, items.emplace_back());
@@ -187,6 +196,20 @@ private:
         const std::string& member = word(required(json, "member"));
         spend(archive_.sizeOf(member));
         text = textOf(archive_.read(member).view);
+    }
+
+    void decode(const Json& json, Message& message) {
+        const bool hasCode = json.is_object() && json.contains("code");
+        if (!hasCode || !catalogue::find(word(json["code"]))) {
+            std::string text;
+            decode(hasCode ? required(json, "text") : json, text);
+            message = quote(std::move(text));
+            return;
+        }
+        require(++messageDepth_ <= deepestMessage, "a message that is nested less deeply");
+        message = {word(json["code"])};
+        decode(required(json, "arguments"), message.arguments);
+        --messageDepth_;
     }
 
     void decode(const Json& json, DenseArray& array) {
@@ -236,6 +259,7 @@ private:
     /// The keys that lead to what is being read. They stay when that fails.
     std::vector<std::string_view> path_;
     std::uint64_t spent_ = 0;
+    int messageDepth_ = 0;
 };
 
 } // namespace

@@ -130,6 +130,13 @@ private:
         return {{"member", addMember("text", ".txt", {.head = text, .compressed = true})}};
     }
 
+    /// With its words, for a release that does not know its code.
+    Json encode(const Message& message) {
+        if (message.empty() || message.isQuote())
+            return encode(message.text);
+        return {{"code", message.code}, {"arguments", encode(message.arguments)}, {"text", encode(inWords(message))}};
+    }
+
     Json encode(const DenseArray& array) {
         Json fields{{"dtype", encode(array.dtype.name())},
                     {"shape", array.shape},

@@ -23,6 +23,18 @@ inline Words<Verdict> wordsOf(Verdict) {
     return {{Stable, "stable"}, {Diverges, "diverges"}, {Inconclusive, "inconclusive"}};
 }
 
+inline Words<Doubt::Kind> wordsOf(Doubt::Kind) {
+    using enum Doubt::Kind;
+    return {{Runs, "runs"},
+            {Unfinished, "unfinished"},
+            {NotCompared, "not-compared"},
+            {Seeds, "seeds"},
+            {Answer, "answer"},
+            {MemcheckFellShort, "memcheck-fell-short"},
+            {MemcheckSawUntested, "memcheck-saw-untested"},
+            {MemcheckSawNoEffect, "memcheck-saw-no-effect"}};
+}
+
 inline Words<Role> wordsOf(Role) {
     using enum Role;
     return {

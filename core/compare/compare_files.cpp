@@ -1,10 +1,11 @@
 #include "core/compare/compare_files.h"
 
-#include "core/compare/conclusion.h"
 #include "core/compare/digits.h"
 #include "core/compare/pairing.h"
+#include "core/engine/judge/judge.h"
 #include "core/formats/mapped_file.h"
 #include "core/formats/printed_file.h"
+#include "core/model/catalogue.h"
 
 #include <fmt/format.h>
 
@@ -20,6 +21,14 @@ namespace sleuth {
 namespace {
 
 constexpr std::size_t mostFilesReadAtOnce = 4;
+constexpr std::size_t mostGapsTold = 20;
+
+/// How far a comparison went.
+struct Coverage {
+    /// What was not compared, or not wholly.
+    std::vector<Message> gaps;
+    bool hasPrints = false;
+};
 
 void replaceByCopy(DenseArray& array) {
     array.bytes = Blob(collectBytes(array.bytes.size(), [&](const ByteSink& sink) { sink(array.bytes.read().view); }));
@@ -99,7 +108,6 @@ public:
         Finding reshaped{.cause = Cause::Differs, .reshaped = true};
         Finding missing{.cause = Cause::Differs, .missing = true};
         std::string gap;
-        bool printed = false;
         for (const Source& source : sources_) {
             const Contrast contrast{reference.run, source.run};
             const auto found = source.tensors.find(name);
@@ -108,7 +116,7 @@ public:
             if (found == source.tensors.end() || &source == &reference)
                 continue;
             const NamedTensor& ours = *reference.tensors.at(name);
-            printed |= ours.print || found->second->print;
+            coverage_.hasPrints |= ours.print || found->second->print;
             DigitDifference result = compare(ours, *found->second);
             if (!result.gap.empty())
                 gap = std::move(result.gap);
@@ -116,9 +124,8 @@ public:
                 reshaped.example = contrast;
             addElements(changed, std::move(result.difference.elements), contrast);
         }
-        coverage_.printed += printed ? 1 : 0;
         if (!gap.empty())
-            coverage_.gaps.push_back(fmt::format("`{}` was not compared in full: {}", name, gap));
+            coverage_.gaps.push_back(say("partly-compared", name, gap));
 
         CaptureReport report{*reference.run->find(name)};
         for (Finding* finding : {&changed, &reshaped, &missing})
@@ -173,14 +180,31 @@ void coverOtherFiles(const std::vector<TensorFile>& files, const std::vector<fs:
             return !stop.stop_requested() && haveSameBytes(folders[0] / name, folder / name);
         };
         if (!std::all_of(folders.begin() + 1, folders.end(), isSameIn))
-            coverage.gaps.push_back(fmt::format(
-                "`{}` was not compared: it cannot be read as tensors, and is not known to be the same in every folder",
-                name));
+            coverage.gaps.push_back(say("file-unread", name));
     }
 }
 
-void compareRead(std::vector<TensorFile> files, const std::vector<fs::path>& paths, const std::stop_token& stop,
-                 Case& found) {
+void concludeComparison(Coverage coverage, Case& found) {
+    found.complete = coverage.gaps.empty();
+    if (const std::size_t count = coverage.gaps.size(); count > mostGapsTold) {
+        coverage.gaps.resize(mostGapsTold);
+        coverage.gaps.push_back(say("more-not-compared", count - mostGapsTold));
+    }
+    for (Message& gap : coverage.gaps)
+        found.doubts.push_back({Doubt::Kind::NotCompared, std::move(gap)});
+    judge(found);
+    if (coverage.hasPrints && found.verdict != Verdict::Stable) // A stable case's reason says it.
+        found.notes.push_back(say("compared-by-digits"));
+    const auto differsAsBytes = [](const CaptureReport& report) {
+        return report.capture.value.dtype().kind() == DType::Kind::Opaque && !report.findings.empty() &&
+               !report.findings[0].elements.empty();
+    };
+    if (const auto opaque = std::ranges::find_if(found.captures, differsAsBytes); opaque != found.captures.end())
+        found.notes.push_back(say("compared-as-bytes", opaque->capture.name, opaque->capture.value.dtype().name()));
+}
+
+void compareRead(std::vector<TensorFile> files, const std::vector<fs::path>& paths, std::optional<Tolerance> tolerance,
+                 const std::stop_token& stop, Case& found) {
     found.notes = pairUp(files);
     Coverage coverage;
     std::vector<Source> sources;
@@ -189,25 +213,24 @@ void compareRead(std::vector<TensorFile> files, const std::vector<fs::path>& pat
         sources.push_back(sourceOf(files[index], path, static_cast<int>(index + 1)));
         found.runs.push_back(sources.back().run);
         for (const std::string& note : files[index].notes)
-            found.notes.push_back(fmt::format("{}: {}", path, note));
+            found.notes.push_back(say("about-file", path, note));
         for (const UnreadTensor& unread : files[index].unread)
-            coverage.gaps.push_back(fmt::format("`{}` in {} was not compared: {}", unread.name, path, unread.reason));
+            coverage.gaps.push_back(say("tensor-unread", unread.name, path, unread.reason));
         std::error_code ignored;
         if (index > 0 && fs::equivalent(paths[0], path, ignored))
-            found.notes.push_back(fmt::format("{} and {} are the same file.", paths[0].string(), path));
+            found.notes.push_back(say("same-file", paths[0].string(), path));
     }
 
     coverOtherFiles(files, paths, stop, coverage);
-    FileComparer comparer(sources, found.tolerance, coverage);
+    FileComparer comparer(sources, tolerance, coverage);
     std::set<std::string> names;
     for (const RunPtr& run : found.runs)
         for (const Capture& capture : run->captures)
             if (names.insert(capture.name).second && !stop.stop_requested())
                 found.captures.push_back(comparer.reportOn(capture.name));
     if (found.captures.size() < names.size())
-        coverage.gaps.insert(coverage.gaps.begin(), fmt::format("the comparison was stopped after {} of {} tensors",
-                                                                found.captures.size(), names.size()));
-    concludeComparison(coverage, found);
+        coverage.gaps.insert(coverage.gaps.begin(), say("stopped-comparing", found.captures.size(), names.size()));
+    concludeComparison(std::move(coverage), found);
 }
 
 } // namespace
@@ -217,14 +240,15 @@ Case compareFiles(const std::vector<fs::path>& paths, std::optional<Tolerance> t
     if (paths.size() < 2)
         throw std::invalid_argument("name two or more files or folders to compare");
     const auto start = std::chrono::steady_clock::now();
-    Case found{.tolerance = tolerance};
-    found.scenario.name = fmt::format("{}", fmt::join(std::vector<std::string>(paths.begin(), paths.end()), ", "));
+    const ComparedFiles files{{paths.begin(), paths.end()}, tolerance};
+    Case found{.scenario = {.name = fmt::format("{}", fmt::join(files.paths, ", "))}, .files = files};
     try {
-        compareRead(readFiles(paths, keeping, stop), paths, stop, found);
+        compareRead(readFiles(paths, keeping, stop), paths, tolerance, stop, found);
     } catch (const BadFile&) {
         if (!stop.stop_requested())
             throw;
-        found.reason = "The comparison was stopped while the files were being read.";
+        found.doubts.push_back({Doubt::Kind::Runs, say("stopped-reading")});
+        judge(found);
     }
     found.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
     return found;

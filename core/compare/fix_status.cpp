@@ -2,7 +2,7 @@
 
 #include "core/compare/retest.h"
 #include "core/engine/answers/expected.h"
-#include "core/engine/memcheck/words.h"
+#include "core/engine/memcheck/combination.h"
 #include "core/model/groups.h"
 
 #include <fmt/core.h>
@@ -38,8 +38,7 @@ ElementSet elementsWhere(const CaptureReport& report, const Predicate& counts) {
 
 bool hasTwin(const Case& found, const RunFinding& finding) {
     return std::ranges::any_of(found.findings, [&](const RunFinding& other) {
-        return other.cause == finding.cause && other.in == finding.in && other.test == finding.test &&
-               other.inWrittenFile == finding.inWrittenFile;
+        return other.cause == finding.cause && other.in == finding.in && other.test == finding.test;
     });
 }
 
@@ -54,7 +53,6 @@ TrackedFinding entryFor(const FindingGroup::InCapture& member) {
 TrackedFinding entryFor(const RunFinding& finding) {
     return {.cause = finding.cause,
             .in = finding.in,
-            .inWrittenFile = finding.inWrittenFile,
             .name = finding.test,
             .origin = finding.origin,
             .matters = isFault(finding)};
@@ -85,15 +83,15 @@ private:
         for (const RunFinding* finding : group.ofRuns) {
             TrackedFinding& entry = tracked_.emplace_back(entryFor(*finding));
             std::tie(entry.status, entry.why) = rule(*finding);
-            if (entry.status == FixStatus::Cured && anySilenced && finding->in == RunFinding::In::Text)
+            if (entry.status == FixStatus::Cured && anySilenced && finding->isInText())
                 entry.status = FixStatus::Silenced;
         }
     }
 
     void addNew(const FindingGroup& group) {
         const auto add = [&](TrackedFinding entry, std::string why) {
-            const bool wasLookedFor = group.cause == Cause::Unexplained || group.cause == Cause::Differs ||
-                                      std::ranges::count(before_.tested, group.cause) > 0;
+            const bool wasLookedFor =
+                group.cause == Cause::Unexplained || group.cause == Cause::Differs || before_.hasTested(group.cause);
             entry.status = FixStatus::New;
             entry.why = wasLookedFor ? std::move(why) : "the earlier case did not test for it";
             tracked_.push_back(std::move(entry));
@@ -117,14 +115,14 @@ private:
             return "the later case is inconclusive or was cut short";
         if (!after_.runs.front()->outcome.finished() && after_.runs.front()->tests.empty())
             return "the later baseline " + describe(after_.runs.front()->outcome);
-        if (after_.comparesFiles() != before_.comparesFiles())
+        if (after_.files.has_value() != before_.files.has_value())
             return "one case ran a scenario, and the other compared files";
         if (!otherScenario_.empty())
             return otherScenario_;
-        if (cause == Cause::Differs && after_.tolerance != before_.tolerance)
+        if (cause == Cause::Differs && after_.files && before_.files &&
+            after_.files->tolerance != before_.files->tolerance)
             return "the tolerance changed";
-        if (cause != Cause::Unexplained && cause != Cause::Wrong && cause != Cause::Differs &&
-            std::ranges::count(after_.tested, cause) == 0)
+        if (cause != Cause::Unexplained && cause != Cause::Wrong && cause != Cause::Differs && !after_.hasTested(cause))
             return "the later case did not test for it";
         const bool wasMemchecked = after_.memcheck && after_.memcheck->state == MemcheckEvidence::State::Complete;
         if (finding.example.reference && memcheck::isFromMemcheck(finding) && !wasMemchecked)
@@ -157,10 +155,10 @@ private:
         }
         // A run has one finding on text for each cause, so another may be standing in this one's place.
         if (std::ranges::any_of(after_.findings, [&](const RunFinding& other) {
-                return other.cause == finding.cause && other.in == finding.in;
+                return other.cause == finding.cause && other.isInText() && finding.isInText();
             }))
             return {FixStatus::Untested, "other text has the same fault, and may hide it"};
-        const std::string why = finding.in == RunFinding::In::Text ? doubtAboutText(finding, before_, after_) : "";
+        const std::string why = finding.isInText() ? doubtAboutText(finding, before_, after_) : "";
         return {why.empty() ? FixStatus::Cured : FixStatus::Untested, why};
     }
 
@@ -249,10 +247,9 @@ std::vector<TrackedFinding> trackFindings(const Case& before, const Case& after)
 }
 
 std::string subjectOf(const TrackedFinding& finding) {
-    constexpr std::array subjects{"the printed text", "the outcome", "the stray write"};
     if (!finding.in || finding.in == RunFinding::In::Test)
         return "`" + finding.name + "`";
-    return finding.inWrittenFile ? "a written file" : subjects.at(static_cast<std::size_t>(*finding.in));
+    return (finding.in == RunFinding::In::WrittenFile ? "a " : "the ") + std::string(nounFor(*finding.in));
 }
 
 } // namespace sleuth

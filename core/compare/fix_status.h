@@ -23,7 +23,6 @@ struct TrackedFinding {
     Cause cause = Cause::Unexplained;
     /// Unset for a finding in a capture.
     std::optional<RunFinding::In> in;
-    bool inWrittenFile = false;
     /// Of the capture or the test.
     std::string name;
     OriginPtr origin;

@@ -1,6 +1,7 @@
 #include "core/compare/pairing.h"
 
 #include "core/formats/printed_file.h"
+#include "core/model/catalogue.h"
 
 #include <fmt/core.h>
 
@@ -17,7 +18,7 @@ void admitElidedPrints(TensorFile& file) {
     std::erase_if(file.unread, [](const UnreadTensor& unread) { return unread.print != nullptr; });
 }
 
-std::vector<std::string> nameLoneArraysAlike(std::vector<TensorFile>& files) {
+std::vector<Message> nameLoneArraysAlike(std::vector<TensorFile>& files) {
     std::vector<NamedTensor*> lone;
     std::set<std::string> namesInOthers;
     for (TensorFile& file : files) {
@@ -35,13 +36,12 @@ std::vector<std::string> nameLoneArraysAlike(std::vector<TensorFile>& files) {
     if (std::ranges::all_of(lone, isLikeFirst))
         return {};
     const std::string name = named == lone.end() ? "array" : (*named)->name;
-    std::vector<std::string> notes;
+    std::vector<Message> notes;
     for (NamedTensor* tensor : lone) {
         if (hasNamesake(tensor))
             continue;
         if (tensor->named && tensor->name != name)
-            notes.push_back(
-                fmt::format("`{}` is the only array in its file, so it was compared with `{}`.", tensor->name, name));
+            notes.push_back(say("paired-alone", tensor->name, name));
         tensor->name = name;
     }
     return notes;
@@ -72,7 +72,7 @@ bool lineUp(const std::vector<NamedTensor*>& ours, const std::vector<NamedTensor
 }
 
 /// In a log, a label takes in what else is on its line, such as a loss or the time.
-void pairPrintsByPosition(std::vector<TensorFile>& files, std::vector<std::string>& notes) {
+void pairPrintsByPosition(std::vector<TensorFile>& files, std::vector<Message>& notes) {
     std::map<std::string, std::vector<NamedTensor*>> firsts;
     std::string example;
     for (TensorFile& file : files) {
@@ -88,7 +88,7 @@ void pairPrintsByPosition(std::vector<TensorFile>& files, std::vector<std::strin
         }
     }
     if (!example.empty())
-        notes.push_back(fmt::format("The labels differ, so prints were paired by position: {}.", example));
+        notes.push_back(say("paired-by-position", example));
 }
 
 void shapeElidedPrints(std::vector<TensorFile>& files) {
@@ -111,9 +111,9 @@ void shapeElidedPrints(std::vector<TensorFile>& files) {
 
 } // namespace
 
-std::vector<std::string> pairUp(std::vector<TensorFile>& files) {
+std::vector<Message> pairUp(std::vector<TensorFile>& files) {
     std::ranges::for_each(files, admitElidedPrints);
-    std::vector<std::string> notes = nameLoneArraysAlike(files);
+    std::vector<Message> notes = nameLoneArraysAlike(files);
     pairPrintsByPosition(files, notes);
     shapeElidedPrints(files);
     return notes;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/formats/tensor_file.h"
+#include "core/model/message.h"
 
 #include <vector>
 
@@ -8,8 +9,8 @@ namespace sleuth {
 
 /// Renames and reshapes so that equal names are what is to be compared. Files that hold one array get one name for it.
 /// An elided print becomes a tensor: of its namesake's shape if it can have that, and else of what it shows.
-/// Returns sentences on what the user could not expect.
-[[nodiscard]] std::vector<std::string> pairUp(std::vector<TensorFile>& files);
+/// Returns notes on what the user could not expect.
+[[nodiscard]] std::vector<Message> pairUp(std::vector<TensorFile>& files);
 
 /// An elided print that holds only the elements that it shows, because its whole shape is not known.
 [[nodiscard]] bool holdsShownOnly(const NamedTensor& tensor);

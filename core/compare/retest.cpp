@@ -118,8 +118,8 @@ std::string doubtAboutText(const RunFinding& finding, const Case& before, const 
         if (line->empty() || before.runs.empty())
             continue;
         const LineKind kind(*line);
-        const NonFiniteScan then = sightingsOf(kind, *before.runs.front(), finding.inWrittenFile);
-        const NonFiniteScan now = sightingsOf(kind, *after.runs.front(), finding.inWrittenFile);
+        const NonFiniteScan then = sightingsOf(kind, *before.runs.front(), finding.in == RunFinding::In::WrittenFile);
+        const NonFiniteScan now = sightingsOf(kind, *after.runs.front(), finding.in == RunFinding::In::WrittenFile);
         if (now.any && now.count >= then.count)
             return "";
         // A complaint or a traceback comes only with the fault, so a cure leaves no line in its place.

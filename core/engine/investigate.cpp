@@ -1,15 +1,17 @@
 #include "core/engine/investigate.h"
 
 #include "core/base/machine.h"
-#include "core/engine/answers/expected.h"
-#include "core/engine/factors/seeds.h"
-#include "core/engine/judge/verdict.h"
+#include "core/engine/answers/answer_files.h"
+#include "core/engine/judge/add_evidence.h"
+#include "core/engine/judge/judge.h"
+#include "core/engine/memcheck/memchecker.h"
 #include "core/engine/plan/planner.h"
 #include "core/engine/provenance.h"
 #include "core/launch/find_scenario.h"
 #include "core/launch/output.h"
 #include "core/launch/prepare.h"
-#include "core/model/faults.h"
+#include "core/model/catalogue.h"
+#include "core/model/options.h"
 
 #include <algorithm>
 #include <chrono>
@@ -25,31 +27,37 @@ public:
     Investigation(const Request& request, const Observer& observer, std::stop_token stop)
         : request_(request), observer_(observer), stop_(std::move(stop)) {
         setting_.scenario.name = request.scenario;
+        setting_.options = optionsOf(request);
     }
 
-    Case conclude() {
-        std::string unfinished;
+    /// Without a runner, the request's scenario is prepared.
+    Case conclude(Runner* runner, ScenarioTraits traits) {
+        Message unfinished;
         try {
-            prepare();
+            if (!runner) {
+                prepare();
+                traits = {prepared_.isPython, prepared_.usesHashes};
+            }
+            openLab(runner ? *runner : *prepared_.runner);
             planner_ = std::make_unique<Planner>(
-                *lab_, request_, ScenarioTraits{prepared_.isPython, prepared_.usesHashes},
+                *lab_, request_, traits,
                 Planner::Listener{[this](const std::string& stage) { enter(stage); }, [this] { reportEarly(); }});
             planner_->run();
             if (const auto& obstacles = planner_->evidence()->obstacles; !obstacles.empty())
-                unfinished = obstacles.front();
+                unfinished = say("experiment-not-made", obstacles.front());
         } catch (const Stopped&) {
-            unfinished = "the search was stopped before every factor was tested";
+            unfinished = say("stopped");
         } catch (const CannotRun& failure) {
-            unfinished = failure.what();
+            unfinished = failure.message;
             setting_.details = failure.details;
         } catch (const std::exception& failure) {
-            unfinished = failure.what();
+            unfinished = messageOf(failure);
         }
         try {
             return caseSoFar(unfinished);
         } catch (const std::exception& failure) {
             planner_.reset();
-            return caseSoFar(failure.what());
+            return caseSoFar(messageOf(failure));
         }
     }
 
@@ -58,15 +66,17 @@ private:
         setting_.scenario =
             request_.isModule ? Scenario{.name = request_.scenario, .isModule = true} : findScenario(request_.scenario);
         setting_.scenario.arguments = request_.arguments;
-        setting_.options = optionsOf(request_);
         setting_.environment.facts = machineFacts();
         keepSource(setting_, setting_.scenario.path);
         const Preparation preparation{.python = request_.python,
                                       .warmServers = request_.warmServers,
                                       .onStage = [this](const std::string& stage) { enter(stage); }};
         prepared_ = prepareScenario(setting_.scenario, preparation, setting_.environment, stop_);
+    }
+
+    void openLab(Runner& runner) {
         const int jobs = request_.jobs > 0 ? request_.jobs : std::min(usableCores(), mostDefaultJobs);
-        lab_ = std::make_unique<Lab>(*prepared_.runner, jobs, stop_, [this](const RunPtr& run) {
+        lab_ = std::make_unique<Lab>(runner, jobs, stop_, [this](const RunPtr& run) {
             const std::lock_guard lock(observerMutex_);
             ++progress_.runsFinished;
             reportProgress();
@@ -75,15 +85,15 @@ private:
         });
     }
 
-    Case reportEarly() {
-        Case early = caseSoFar("the other factors are still being tested");
+    void reportEarly() {
+        if (!observer_.memoryVerdict)
+            return;
+        const Case early = caseSoFar(say("still-testing"));
         const std::lock_guard lock(observerMutex_);
-        if (observer_.memoryVerdict)
-            observer_.memoryVerdict(early);
-        return early;
+        observer_.memoryVerdict(early);
     }
 
-    [[nodiscard]] Case caseSoFar(const std::string& unfinished) const {
+    [[nodiscard]] Case caseSoFar(const Message& unfinished) const {
         Case found = setting_;
         if (lab_)
             found.runs = lab_->finishedRuns();
@@ -93,17 +103,16 @@ private:
             found.environment.libraries = baseline->libraries;
             if (auto build = found.environment.libraries.extract("torch build"))
                 found.environment.facts.insert(std::move(build));
-            judge(*evidence, unfinished, found);
-            if (evidence->seeds)
-                addSeedFindings(*evidence->seeds, found);
+            addEvidence(*evidence, unfinished, found);
             if (baseline->conditions.process == Process::Fresh) {
                 found.environment.preimported.clear();
-                found.notes.emplace_back("Forked runs behaved unlike fresh ones, so only fresh processes count.");
+                found.notes.push_back(say("only-fresh-processes"));
             }
-            judgeProbedAnswers(found);
+            checkProbedAnswers(found);
             keepMentionedSources(found);
         } else {
-            found.reason = asSentence(unfinished);
+            found.doubts.push_back({Doubt::Kind::Runs, unfinished});
+            judge(found);
         }
         found.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
         return found;
@@ -133,10 +142,36 @@ private:
     std::unique_ptr<Planner> planner_;
 };
 
+Case investigateOn(Runner* runner, ScenarioTraits traits, const Request& request, const Observer& observer,
+                   const std::stop_token& stop, FurtherChecks checks) {
+    Case found = Investigation(request, observer, stop).conclude(runner, traits);
+    if (checks.answers)
+        checks.answers->addTo(found);
+    if (!request.formerName.empty())
+        found.scenario.name = request.formerName;
+    found.notes.insert(found.notes.end(), request.notes.begin(), request.notes.end());
+    if (!checks.memchecker)
+        return found;
+
+    if (observer.memoryVerdict && !found.runs.empty())
+        observer.memoryVerdict(found);
+    const auto onStage = [&](const std::string& stage) {
+        if (observer.progress)
+            observer.progress({stage, static_cast<int>(found.runs.size())});
+    };
+    checks.memchecker->addTo(found, onStage, stop, request.timeoutSeconds);
+    return found;
+}
+
 } // namespace
 
-Case investigate(const Request& request, const Observer& observer, const std::stop_token& stop) {
-    return Investigation(request, observer, stop).conclude();
+Case investigate(const Request& request, const Observer& observer, const std::stop_token& stop, FurtherChecks checks) {
+    return investigateOn(nullptr, {}, request, observer, stop, checks);
+}
+
+Case investigate(Runner& runner, const ScenarioTraits& traits, const Request& request, const Observer& observer,
+                 const std::stop_token& stop, FurtherChecks checks) {
+    return investigateOn(&runner, traits, request, observer, stop, checks);
 }
 
 } // namespace sleuth

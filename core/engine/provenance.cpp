@@ -27,24 +27,6 @@ std::string valueIn(const char* path, std::string_view key) {
 
 } // namespace
 
-std::vector<std::string> optionsOf(const Request& request) {
-    const Request usual;
-    std::vector<std::string> options;
-    const auto add = [&](const char* name, auto value, auto usualValue) {
-        if (value != usualValue)
-            options.insert(options.end(), {name, fmt::format("{}", value)});
-    };
-    add("--timeout", request.timeoutSeconds, usual.timeoutSeconds);
-    add("--repeat", request.naturalRuns, usual.naturalRuns);
-    add("--seed", request.seed, usual.seed);
-    add("--seeds", request.seeds, usual.seeds);
-    if (request.variesCpuFeatures)
-        options.emplace_back("--cpu-features");
-    if (!request.findsOrigins)
-        options.emplace_back("--no-origin");
-    return options;
-}
-
 void keepSource(Case& found, const std::string& path) {
     std::error_code noFile; // Such as a notebook's cell.
     if (found.sources.contains(path) || (std::filesystem::file_size(path, noFile) > largestSourceBytes && !noFile))

@@ -1,11 +1,8 @@
 #pragma once
 
-#include "core/engine/investigate.h"
+#include "core/model/case.h"
 
 namespace sleuth {
-
-/// The options of `tensorsleuth run` that make the same request, but for scenario, interpreter and arguments.
-[[nodiscard]] std::vector<std::string> optionsOf(const Request& request);
 
 /// Adds a text file to the case's sources, unless it is there, or is too large to be source code.
 void keepSource(Case& found, const std::string& path);

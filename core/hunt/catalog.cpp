@@ -1,5 +1,6 @@
 #include "core/hunt/catalog.h"
 
+#include "core/model/catalogue.h"
 #include "core/model/scenario.h"
 
 #include <fmt/format.h>
@@ -40,17 +41,17 @@ bool matches(const std::string& pattern, const ListedOperator& listed) {
            ::fnmatch(pattern.c_str(), (prefix + listed.family).c_str(), 0) == 0;
 }
 
-std::string hintFor(const std::string& pattern, const std::vector<ListedOperator>& operators) {
+Message noMatchFor(const std::string& pattern, const std::vector<ListedOperator>& operators) {
     const auto near =
         std::ranges::find_if(operators, [&](const ListedOperator& listed) { return matches("*." + pattern, listed); });
-    return near == operators.end() ? "; --list names them" : fmt::format("; did you mean `{}`?", near->family);
+    return near == operators.end() ? say("no-such-operator", pattern) : say("misnamed-operator", pattern, near->family);
 }
 
 void keepChosenOperators(std::vector<ListedOperator>& operators, const HuntSettings& settings) {
     for (const auto* patterns : {&settings.operators, &settings.skipped})
         for (const std::string& pattern : *patterns)
             if (std::ranges::none_of(operators, [&](const ListedOperator& listed) { return matches(pattern, listed); }))
-                throw CannotRun(fmt::format("no operator matches `{}`{}", pattern, hintFor(pattern, operators)));
+                throw CannotRun(noMatchFor(pattern, operators));
     const auto isAmong = [](const ListedOperator& listed, const std::vector<std::string>& patterns) {
         return std::ranges::any_of(patterns, [&](const std::string& pattern) { return matches(pattern, listed); });
     };

@@ -103,7 +103,7 @@ ScriptJudge::Judgement ScriptJudge::judge(const Hit& hit, const std::stop_token&
         throw Stopped();
     if (std::string effect = effectIn(found, hit); !effect.empty())
         return {true, std::move(effect)};
-    const std::string how = found.runs.empty()                       ? "could not be run: " + found.reason
+    const std::string how = found.runs.empty()                       ? "could not be run: " + sentenceOf(found.reason)
                             : found.runs.front()->outcome.finished() ? "does not show it"
                                                                      : describe(found.runs.front()->outcome);
     return {false, fmt::format("a fresh process confirmed it as {}, but its script {}", hit.label(), how)};

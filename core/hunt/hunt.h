@@ -85,11 +85,11 @@ struct Hit {
 };
 
 /// A call that looked wrong in the sweep, and could not be made into a hit.
-struct Doubt {
+struct DoubtedCall {
     CallName call;
     std::string reason;
 
-    bool operator==(const Doubt&) const = default;
+    bool operator==(const DoubtedCall&) const = default;
 };
 
 /// One operator in one dtype.
@@ -117,7 +117,7 @@ struct Cell {
     double seconds = 0;
     /// The names of the hits that its confirmed calls belong to.
     std::set<std::string> hits;
-    std::vector<Doubt> doubts;
+    std::vector<DoubtedCall> doubts;
     /// What kept its samples from being tested, as a phrase.
     std::string problem;
 

@@ -40,7 +40,7 @@ Json jsonOf(const LeftOut& leftOut) {
 
 Json jsonOf(const Cell& cell) {
     Json doubts = Json::array();
-    for (const Doubt& doubt : cell.doubts)
+    for (const DoubtedCall& doubt : cell.doubts)
         doubts.push_back({{"call", jsonOf(doubt.call)}, {"reason", doubt.reason}});
     return {{"op", cell.op},
             {"dtype", cell.dtype},

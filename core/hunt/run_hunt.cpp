@@ -165,7 +165,7 @@ private:
             const bool isConfirmed = !examined.value("label", "").empty();
             const std::string doubt =
                 isConfirmed ? makeHit(hunter, judge, call, examined, cell) : examined.value("detail", "");
-            if (!doubt.empty() && std::ranges::count(cell.doubts, doubt, &Doubt::reason) == 0)
+            if (!doubt.empty() && std::ranges::count(cell.doubts, doubt, &DoubtedCall::reason) == 0)
                 cell.doubts.push_back({call, doubt});
         }
         cell.seconds = secondsSince(start);

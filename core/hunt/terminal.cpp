@@ -63,7 +63,7 @@ std::string huntReport(const Hunt& hunt, const std::filesystem::path& folder, co
     std::map<std::string, std::vector<const Cell*>> doubted;
     std::map<std::string, std::vector<const Cell*>> untested;
     for (const Cell& cell : hunt.cells) {
-        for (const Doubt& doubt : cell.doubts)
+        for (const DoubtedCall& doubt : cell.doubts)
             doubted[doubt.reason].push_back(&cell);
         if (cell.unexamined > 0)
             doubted["some were not examined, after others of their kind"].push_back(&cell);

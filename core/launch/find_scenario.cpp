@@ -2,6 +2,7 @@
 
 #include "core/base/files.h"
 #include "core/base/installation.h"
+#include "core/model/catalogue.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -45,8 +46,7 @@ Scenario findScenario(const std::string& pathOrName) {
         throw CannotRun(fmt::format("`{}` is no regular file, so it cannot be run more than once", pathOrName));
     if (status.type() != fs::file_type::not_found)
         throw CannotRun(fmt::format("`{}` cannot be read: {}", pathOrName, error.message()));
-    throw CannotRun(
-        fmt::format("there is no file `{}`, and `tensorsleuth list` has no scenario of that name", pathOrName));
+    throw CannotRun(say("no-such-scenario", pathOrName));
 }
 
 } // namespace sleuth

@@ -4,6 +4,7 @@
 #include "core/base/machine.h"
 #include "core/launch/output.h"
 #include "core/launch/user_settings.h"
+#include "core/model/catalogue.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -102,7 +103,7 @@ ScriptHost chooseInterpreter(const Scenario& scenario, const std::string& reques
     if (!requested.empty())
         candidates = {{.command = resolveCommand(requested), .choice = "as asked"}};
     if (candidates.empty())
-        throw CannotRun("no Python interpreter was found; name one with --python");
+        throw CannotRun(say("no-interpreter"));
 
     // A script may extend sys.path, so a module that seems missing is left for the run to find or miss.
     std::optional<ScriptHost> lackingLeast;

@@ -1,5 +1,7 @@
 #include "core/launch/kill_retry.h"
 
+#include "core/model/catalogue.h"
+
 #include <atomic>
 #include <mutex>
 #include <shared_mutex>
@@ -29,7 +31,7 @@ public:
         Run second = attempt(true);
         if (!wasKilled(second)) {
             crowded_ = true;
-            second.notes.emplace_back(replacesKilledRunNote);
+            second.notes.push_back(say("run-killed"));
         }
         return second;
     }

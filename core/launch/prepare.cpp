@@ -7,6 +7,7 @@
 #include "core/launch/native/file_kind.h"
 #include "core/launch/native/needs.h"
 #include "core/launch/native/program_runner.h"
+#include "core/model/catalogue.h"
 
 #include <fmt/format.h>
 
@@ -36,7 +37,7 @@ private:
 /// Gives each run of a built-in scenario its notes: the lines that it prints beginning with "Checked", then these.
 class AnnotatingRunner : public Runner {
 public:
-    AnnotatingRunner(std::unique_ptr<Runner> runner, std::vector<std::string> notes)
+    AnnotatingRunner(std::unique_ptr<Runner> runner, std::vector<Message> notes)
         : runner_(std::move(runner)), notes_(std::move(notes)) {}
 
     Run run(int number, const Conditions& conditions, double timeoutSeconds, const std::stop_token& stop) override {
@@ -44,14 +45,14 @@ public:
         std::istringstream lines(run.standardOutput);
         for (std::string line; std::getline(lines, line);)
             if (line.starts_with("Checked"))
-                run.notes.push_back(line);
+                run.notes.push_back(quote(line));
         run.notes.insert(run.notes.end(), notes_.begin(), notes_.end());
         return run;
     }
 
 private:
     std::unique_ptr<Runner> runner_;
-    std::vector<std::string> notes_;
+    std::vector<Message> notes_;
 };
 
 /// What has been made ready for a scenario, and can run its relatives too.
@@ -118,10 +119,11 @@ PreparedScenario prepareScenario(const Scenario& scenario, const Preparation& pr
     if (!scenario.isBuiltIn() || !preparation.launcher.isPlain())
         return prepared;
 
-    std::vector<std::string> notes =
+    std::vector<Message> notes =
         explainUnmetNeeds(scenario.needs, {environment.cpuFeatures, [&] { return torchBuildOf(scenario, host, stop); },
-                                           host.isPython ? "with --python" : "in CXXFLAGS and LDFLAGS"});
-    notes.insert(notes.end(), scenario.notes.begin(), scenario.notes.end());
+                                           host.isPython ? say("by-interpreter") : quote("in CXXFLAGS and LDFLAGS")});
+    for (const std::string& note : scenario.notes)
+        notes.push_back(quote(note));
     prepared.runner = std::make_unique<AnnotatingRunner>(std::move(prepared.runner), std::move(notes));
     return prepared;
 }

@@ -127,7 +127,7 @@ void apply(const json& event, const std::shared_ptr<const Workspace>& workspace,
     else if (kind == "warning")
         run.warnings.push_back(event.at("text"));
     else if (kind == "note")
-        run.notes.push_back(event.at("text"));
+        run.notes.push_back(quote(event.at("text")));
     else if (kind == "library")
         run.libraries[event.at("name")] = event.at("version");
     else if (kind == "canary")

@@ -70,11 +70,11 @@ std::string_view titleOf(Grade::Kind kind) {
     return titles.at(static_cast<std::size_t>(kind));
 }
 
-Grade grade(const LessonText& lesson, const Case& found, const Run& answer) {
+Grade grade(const LessonText& lesson, const Case& found, const Run& answer, Audience audience) {
     if (auto left = findingLeft(found))
         return *left;
     if (found.verdict == Verdict::Inconclusive || !found.complete || found.runs.empty())
-        return {Kind::Unjudged, found.reason};
+        return {Kind::Unjudged, sentenceOf(found.reason, audience)};
     if (auto objection = lesson.needsMemcheck ? memcheckObjection(found, answer) : std::nullopt)
         return *objection;
     for (const Capture& right : answer.captures)

@@ -26,6 +26,7 @@ struct Grade {
 
 /// `answer` is a run of the lesson's solution. Each of its results must be a result of `found` too, and as good as
 /// equal.
-[[nodiscard]] Grade grade(const LessonText& lesson, const Case& found, const Run& answer);
+[[nodiscard]] Grade grade(const LessonText& lesson, const Case& found, const Run& answer,
+                          Audience audience = Audience::Terminal);
 
 } // namespace sleuth

@@ -69,7 +69,7 @@ std::string picturesHtml(const Lesson& lesson, const Case& found) {
     const std::vector<PageLink> links = linksIn(lesson);
     const RunPtr reuse = reuseRunOf(found);
     std::string html = fmt::format("<p class=\"verdict {0}\"><b>{0}:</b> {1}</p>\n", nameOf(found.verdict),
-                                   htmlSentence(found.reason));
+                                   htmlSentence(sentenceOf(found.reason)));
     for (const CaptureReport& report : found.captures) {
         if (report.capture.role == Role::Leftover)
             continue;
@@ -96,9 +96,11 @@ std::string section(std::string_view heading, const std::string& html) {
 std::string makeHandout(const Lesson& lesson, Examiner& examiner, bool withAnswers) {
     const Case found = examiner.investigate(lesson, lesson.exercise);
     if (found.verdict == Verdict::Inconclusive)
-        throw BadLesson(fmt::format("{} gives no pictures for a handout here. {}", lesson.name, found.reason));
+        throw BadLesson(
+            fmt::format("{} gives no pictures for a handout here. {}", lesson.name, sentenceOf(found.reason)));
     if (found.memcheck && found.memcheck->state != MemcheckEvidence::State::Complete)
-        throw BadLesson(fmt::format("the handout of {} needs memcheck, but {}", lesson.name, found.memcheck->obstacle));
+        throw BadLesson(
+            fmt::format("the handout of {} needs memcheck, but {}", lesson.name, inWords(found.memcheck->obstacle)));
     const PageSetting setting{.heap = drawHeap(tellHeapStory(found))};
     const std::vector<std::string> exercise = linesOf(lesson.exercise);
 

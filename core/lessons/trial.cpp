@@ -36,7 +36,7 @@ std::string mismatch(const Lesson& lesson, const Case& found, const Grade& given
     if (!lesson.finds.empty() && causes != lesson.finds)
         return fmt::format("It should show {}, and shows {}.", namesOf(lesson.finds), namesOf(causes));
     if (lesson.needsMemcheck && found.memcheck && found.memcheck->state != MemcheckEvidence::State::Complete)
-        return fmt::format("Memcheck fell short: {}.", found.memcheck->obstacle);
+        return fmt::format("Memcheck fell short: {}.", inWords(found.memcheck->obstacle));
     for (const PageLink& link : linksIn(lesson)) {
         if (link.kind == PageLink::Kind::Heap && tellHeapStory(found).steps.empty())
             return "The page draws the heap, and no array's block was seen. With NumPy, that takes version 1.22.";
@@ -61,9 +61,7 @@ Examiner::Examiner(std::string python, std::stop_token stop)
 Case Examiner::investigate(const Lesson& lesson, const std::filesystem::path& script) {
     Request request = requestFor(lesson, request_);
     request.scenario = script;
-    Case found = sleuth::investigate(request, {}, stop_);
-    if (lesson.needsMemcheck && !found.runs.empty())
-        memchecker_.addTo(found, {}, stop_);
+    Case found = sleuth::investigate(request, {}, stop_, {.memchecker = lesson.needsMemcheck ? &memchecker_ : nullptr});
     if (stop_.stop_requested())
         throw Stopped();
     return found;

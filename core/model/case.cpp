@@ -34,6 +34,35 @@ std::string_view nameOf(Verdict verdict) {
     return verdict == Verdict::Stable ? "stable" : verdict == Verdict::Diverges ? "diverges" : "inconclusive";
 }
 
+std::string_view nameOf(RunFinding::In in) {
+    return std::array{"text", "outcome", "heap", "test", "file"}.at(static_cast<std::size_t>(in));
+}
+
+std::string_view nounFor(RunFinding::In in) {
+    return std::array{"printed text", "outcome", "stray write", "test", "written file"}.at(
+        static_cast<std::size_t>(in));
+}
+
+bool Case::hasTested(Cause cause) const {
+    return std::ranges::count(tested, cause) > 0;
+}
+
+std::vector<Message> notesOf(const Case& found) {
+    std::vector<Message> notes = found.notes;
+    // An older release's sentence stands for its doubts, and memcheck has a section of its own.
+    for (const Doubt& doubt : found.doubts)
+        if (!found.reason.isQuote() && !doubt.isMemchecks() && !found.reason.mentions(doubt.why))
+            notes.push_back(doubt.why);
+    return notes;
+}
+
+std::vector<std::string> noteSentences(const Case& found, Audience audience) {
+    std::vector<std::string> sentences;
+    for (const Message& note : notesOf(found))
+        sentences.push_back(sentenceOf(note, audience));
+    return sentences;
+}
+
 std::vector<OriginPtr> originsOf(const Case& found) {
     std::vector<OriginPtr> origins;
     const auto add = [&](const auto& finding) {
@@ -62,6 +91,14 @@ const CaptureReport* leadingCapture(const Case& found) {
     return leading;
 }
 
+std::string typeText(const TensorValue& value) {
+    return value.dtype().name() + " " + shapeText(value.shape) + (value.isSparse() ? " " + value.layout : "");
+}
+
+std::string nameAndPlace(const Capture& capture) {
+    return fmt::format("`{}`{}", capture.name, capture.at.known() ? " (" + describe(capture.at) + ")" : "");
+}
+
 std::string describe(const Finding& finding, const Capture& capture) {
     if (wordsFor(finding.cause).dependsOn.empty())
         return describeMismatch(finding, capture);
@@ -82,8 +119,9 @@ std::string describe(const Finding& finding, const Capture& capture) {
 
 std::string describe(const RunFinding& finding) {
     const std::string cause = dependence(finding.cause, finding.rounding);
-    if (finding.in == RunFinding::In::Text)
-        return (finding.inWrittenFile ? "A written file depends on " : "The printed text depends on ") + cause;
+    if (finding.isInText())
+        return (finding.in == RunFinding::In::Text ? "The printed text depends on " : "A written file depends on ") +
+               cause;
     if (finding.in == RunFinding::In::Heap)
         return "The scenario " + finding.variedText;
     if (finding.in == RunFinding::In::Test)

@@ -40,7 +40,8 @@ struct Finding {
 struct RunFinding {
     /// Heap: a write into a red zone or a freed block, whether or not a result shows it.
     /// Test: the outcome of one test of a suite.
-    enum class In { Text, Outcome, Heap, Test };
+    /// WrittenFile: the text of a file, while nothing that was printed differs.
+    enum class In { Text, Outcome, Heap, Test, WrittenFile };
 
     Cause cause = Cause::Unexplained;
     In in = In::Text;
@@ -51,11 +52,16 @@ struct RunFinding {
     std::string variedText;
     Contrast example;
     OriginPtr origin;
-    /// The text is that of a file which the scenario wrote, and nothing that it printed differs.
-    bool inWrittenFile = false;
     /// The name of the test, if it is in one.
     std::string test;
+
+    [[nodiscard]] bool isInText() const { return in == In::Text || in == In::WrittenFile; }
 };
+
+/// As in JSON: "text", "file".
+[[nodiscard]] std::string_view nameOf(RunFinding::In in);
+/// "printed text", "stray write".
+[[nodiscard]] std::string_view nounFor(RunFinding::In in);
 
 struct CaptureReport {
     /// From the baseline, or else from the first run that has it.
@@ -89,6 +95,33 @@ struct SeedSweep {
     std::vector<std::uint32_t> failing;
 };
 
+/// Why the absence of a fault would not mean that there is none.
+struct Doubt {
+    /// The first is the one to tell first.
+    enum class Kind {
+        Runs,        ///< They failed, or there is no telling what they show.
+        Unfinished,  ///< Experiments are missing.
+        NotCompared, ///< A file, or a part of one.
+        Seeds,
+        Answer,
+        MemcheckFellShort,
+        MemcheckSawUntested,
+        MemcheckSawNoEffect, ///< Garbage that the fills varied in vain. It is told, and leaves the verdict alone.
+    };
+
+    Kind kind = Kind::Runs;
+    Message why;
+
+    [[nodiscard]] bool isMemchecks() const { return kind >= Kind::MemcheckFellShort; }
+};
+
+/// Tensors that were saved elsewhere. Each file or folder is one run, and no factor is tested.
+struct ComparedFiles {
+    std::vector<std::string> paths;
+    /// What counts as equal. Without one, only equal bits do.
+    std::optional<Tolerance> tolerance;
+};
+
 enum class Verdict { Stable, Diverges, Inconclusive };
 
 [[nodiscard]] std::string_view nameOf(Verdict verdict);
@@ -97,9 +130,11 @@ enum class Verdict { Stable, Diverges, Inconclusive };
 struct Case {
     Scenario scenario;
     Environment environment;
+    /// Set if these are its subject. Its scenario is then no more than a name.
+    std::optional<ComparedFiles> files;
+    /// Only `judge` sets these two. In a reason's words, names from the scenario stand in `backquotes`.
     Verdict verdict = Verdict::Inconclusive;
-    /// One sentence. Names from the scenario stand in `backquotes`.
-    std::string reason;
+    Message reason;
     /// Another tool's own words on why the scenario could not run, such as a compiler's errors. Mostly empty.
     std::string details;
     /// The factors whose experiments are complete.
@@ -109,7 +144,9 @@ struct Case {
     /// In the order of capturing.
     std::vector<CaptureReport> captures;
     std::vector<RunFinding> findings;
-    std::vector<std::string> notes;
+    std::vector<Doubt> doubts;
+    /// To show them, use `notesOf`.
+    std::vector<Message> notes;
     std::optional<MemcheckEvidence> memcheck;
     /// By number. The first is the baseline.
     std::vector<RunPtr> runs;
@@ -118,13 +155,10 @@ struct Case {
     std::map<std::string, std::string> sources;
     std::vector<KeptPrint> prints;
     std::optional<SeedSweep> seedSweep;
-    /// In a comparison of files: what counted as equal. Without one, only equal bits did.
-    std::optional<Tolerance> tolerance;
     /// The options of `tensorsleuth run` that bear on the verdict, such as "--seeds", "30", to run it again.
     std::vector<std::string> options;
 
-    /// Its runs are tensors that were saved elsewhere, so it has no scenario and no factor was tested.
-    [[nodiscard]] bool comparesFiles() const { return !runs.empty() && !runs.front()->savedAs.empty(); }
+    [[nodiscard]] bool hasTested(Cause cause) const;
 };
 
 /// Whether a finding calls for a fix: all but unseeded random numbers and rounding.
@@ -143,11 +177,23 @@ void forEachFinding(AnyCase& found, const Visitor& visit) {
         visit(finding);
 }
 
+/// Its notes, and then the doubts that its reason leaves out.
+[[nodiscard]] std::vector<Message> notesOf(const Case& found);
+
+/// The same, as sentences.
+[[nodiscard]] std::vector<std::string> noteSentences(const Case& found, Audience audience = Audience::Terminal);
+
 /// Each once, in the order of the findings.
 [[nodiscard]] std::vector<OriginPtr> originsOf(const Case& found);
 
 /// The capture to show first: the earliest result with the worst finding. Null if no capture has a finding.
 [[nodiscard]] const CaptureReport* leadingCapture(const Case& found);
+
+/// "float32 6x8", with the layout if that is sparse.
+[[nodiscard]] std::string typeText(const TensorValue& value);
+
+/// "`out` (repro.py:4)".
+[[nodiscard]] std::string nameAndPlace(const Capture& capture);
 
 /// "5 of 9 elements depend on memory that was never written", without the capture's name.
 [[nodiscard]] std::string describe(const Finding& finding, const Capture& capture);

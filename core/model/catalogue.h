@@ -62,6 +62,7 @@ inline constexpr auto clauses = std::to_array<Wording>({
      "no Python interpreter was found; choose one under Python in the toolbar"},
     {"no-such-operator", "no operator matches `{0}`; --list names them",
      "no operator matches `{0}`; try a wider pattern, such as `*norm*`"},
+    {"misnamed-operator", "no operator matches `{0}`; did you mean `{1}`?"},
     {"bad-tolerance", "--{0} takes a number from 0 up, and goes with --expected",
      "under Options, {0} takes a number from 0 up"},
     {"print-needs-tolerance",
@@ -103,6 +104,7 @@ inline constexpr auto clauses = std::to_array<Wording>({
     {"memcheck-incomplete", "memcheck is incomplete: {0}"},
     {"valgrind-timed-out", "under Valgrind the run {0}; raise --timeout",
      "under Valgrind the run {0}; raise the timeout under Options"},
+    {"under-valgrind", "under Valgrind, {0}"},
     {"valgrind-complains", "{0} ({1})"},
     {"when-confirming", "when its sources were to be confirmed, {0}"},
     {"undefined-untested", "{0} undefined for memcheck, from memory that the fills are not known to have reached"},
@@ -187,6 +189,8 @@ inline constexpr auto sentences = std::to_array<Wording>({
      "private."},
 });
 
+inline constexpr std::array<std::span<const Wording>, 3> all{frames, clauses, sentences};
+
 [[nodiscard]] constexpr std::optional<Wording> findIn(std::span<const Wording> wordings, std::string_view code) {
     for (const Wording& wording : wordings)
         if (wording.code == code)
@@ -196,7 +200,7 @@ inline constexpr auto sentences = std::to_array<Wording>({
 
 /// Nothing for a code that this release does not know.
 [[nodiscard]] constexpr std::optional<Wording> find(std::string_view code) {
-    for (const auto wordings : std::array<std::span<const Wording>, 3>{frames, clauses, sentences})
+    for (const auto wordings : all)
         if (const auto wording = findIn(wordings, code))
             return wording;
     return std::nullopt;

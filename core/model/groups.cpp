@@ -42,8 +42,8 @@ std::string describeSpread(const FindingGroup& group) {
     for (const RunFinding* finding : std::span(group.ofRuns).subspan(group.captures.empty() ? 1 : 0)) {
         if (finding->in == RunFinding::In::Test)
             ++tests;
-        else if (finding->in == RunFinding::In::Text)
-            parts.emplace_back(finding->inWrittenFile ? "a written file" : "the printed text");
+        else if (finding->isInText())
+            parts.emplace_back(finding->in == RunFinding::In::Text ? "the printed text" : "a written file");
         else
             parts.emplace_back(finding->in == RunFinding::In::Heap ? "a stray write" : "how the run ends");
     }

@@ -1,7 +1,8 @@
 #pragma once
 
-// What memcheck adds to a case. Data only: core/memcheck fills it, and core/engine/memcheck/words.h explains it.
+// What memcheck adds to a case. core/engine/memcheck fills it.
 
+#include "core/model/message.h"
 #include "core/model/stack.h"
 #include "core/tensor/element_set.h"
 #include "core/tensor/tensor_value.h"
@@ -78,7 +79,7 @@ struct MemcheckEvidence {
 
     State state = State::NotRun;
     /// Why it is not complete, as a clause.
-    std::string obstacle;
+    Message obstacle;
     std::string valgrindVersion;
     /// What the native runs' CPU had and Valgrind's lacked, so that libraries may have chosen other kernels.
     std::vector<std::string> hiddenCpuFeatures;
@@ -99,4 +100,19 @@ struct MemcheckEvidence {
     }
 };
 
+namespace memcheck {
+
+/// "6 of 30 elements (the last column)".
+[[nodiscard]] std::string describe(const ElementSet& elements, const Shape& shape);
+
+/// "a local variable of `fill` (repro.cpp:4)".
+[[nodiscard]] std::string describe(const GarbageSource& source);
+
+/// "libdnnl.so.2 under `gemm` (repro.cpp:4)": the first frame past the allocators, then the user's. May be empty.
+[[nodiscard]] std::string describe(const Stack& stack);
+
+/// That memcheck did not run or is incomplete, and why; or nothing.
+[[nodiscard]] Message shortfallOf(const MemcheckEvidence& evidence);
+
+} // namespace memcheck
 } // namespace sleuth

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/model/message.h"
+
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -33,6 +35,9 @@ struct Request {
     bool variesCpuFeatures = false;
     /// Adds a run under `Conditions::reusesBlocks`.
     bool showsReuse = false;
+    /// For a saved case that is run again, perhaps from a copy: the name that it had, and what is not as it was.
+    std::string formerName;
+    std::vector<Message> notes;
 };
 
 } // namespace sleuth

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/conditions.h"
+#include "core/model/message.h"
 #include "core/tensor/tensor_value.h"
 #include "core/tensor/tolerance.h"
 
@@ -162,7 +163,7 @@ struct Run {
     /// Python's warnings. They are kept out of the text: NumPy warns about garbage that reaches no result.
     std::vector<std::string> warnings;
     /// What a built-in scenario has to say about this machine.
-    std::vector<std::string> notes;
+    std::vector<Message> notes;
     std::vector<std::string> writtenFiles;
     /// Those files as lines that can be compared like printed text: see core/launch/written_files.h.
     std::string writtenText;

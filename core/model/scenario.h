@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/model/message.h"
+
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -8,12 +10,18 @@ namespace sleuth {
 
 /// Something that keeps a scenario from being run at all. The message names the cause, for the user.
 struct CannotRun : std::runtime_error {
-    explicit CannotRun(const std::string& message, std::string toolOutput = "")
-        : runtime_error(message), details(std::move(toolOutput)) {}
+    explicit CannotRun(Message cause, std::string toolOutput = "");
+    /// For words that name no flag, and have no code of their own.
+    explicit CannotRun(const std::string& clause, std::string toolOutput = "");
+
+    Message message;
 
     /// Another tool's own words, such as a compiler's errors, to be shown whole. Mostly empty.
     std::string details;
 };
+
+/// What a CannotRun carries, or else the words of any other failure.
+[[nodiscard]] Message messageOf(const std::exception& failure);
 
 struct Scenario {
     /// A built-in scenario's name, or the path as the user gave it.

@@ -28,7 +28,7 @@ TestReport reportOn(const std::string& test, const Case& found) {
     const TestResult& result = found.runs.front()->tests.at(test);
     if (result.outcome != "passed")
         return {test, fails(result) ? Standing::Fails : Standing::Skipped, describe(result)};
-    const auto wasTested = [&](Cause cause) { return std::ranges::count(found.tested, cause) > 0; };
+    const auto wasTested = [&](Cause cause) { return found.hasTested(cause); };
     if (!found.complete || !std::ranges::all_of(standardFactors, wasTested))
         return {test, Standing::Untested, "passed, but not every factor was tested"};
     return {test, Standing::Stable, "passed in every run"};

@@ -1,5 +1,7 @@
 #include "core/prints/keep.h"
 
+#include "core/model/catalogue.h"
+
 #include <algorithm>
 
 namespace sleuth {
@@ -15,8 +17,12 @@ void keepPrints(Case& found, const std::string& python, const std::stop_token& s
     for (const CaptureReport* report : capturesThatMatter(found))
         if (subjects.size() < mostKeptCaptures)
             subjects.push_back(subjectOf(found, *report));
-    found.prints =
-        printSubjects(subjects, {.hosts = {std::make_shared<PrintHost>(python)}, .limits = keptLimits}, stop);
+    try {
+        found.prints =
+            printSubjects(subjects, {.hosts = {std::make_shared<PrintHost>(python)}, .limits = keptLimits}, stop);
+    } catch (const std::exception& failure) { // The case is worth saving without them.
+        found.notes.push_back(say("no-prints-kept", messageOf(failure)));
+    }
 }
 
 std::vector<PrintSheet> keptSheets(const Case& found) {

@@ -5,7 +5,7 @@
 namespace sleuth {
 
 /// Fills `found.prints`, in one child process, for the first few captures that matter. A printer that is missing, or
-/// whose print would be long, is kept as an error. Throws Stopped.
+/// whose print would be long, is kept as an error. A stop or a failure leaves a note in their place.
 /// `python` is started, so it is `found.environment.python` only if the case was run here: a case file's paths are
 /// a stranger's. Empty has one chosen.
 void keepPrints(Case& found, const std::string& python, const std::stop_token& stop);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/engine/answers/expected.h"
+#include "core/engine/answers/answer_files.h"
 #include "core/engine/investigate.h"
 
 namespace sleuth {
@@ -17,22 +17,13 @@ public:
     /// With the case's scenario, arguments and options, and its interpreter if that is still there.
     Request request;
 
-    /// Gives the new case the scenario's name, notes on what is not as it was, and the expected answers that came from
-    /// files, unless it has been given others.
-    void finish(Case& found) const;
+    /// Those that it got from files.
+    AnswerFiles answers;
 
 private:
     void locateScenario(const Case& saved);
-    void applyOptions(const std::vector<std::string>& options);
 
-    std::string name_;
     std::shared_ptr<const Workspace> copy_;
-    std::vector<NamedAnswer> answers_;
-    std::vector<std::string> answerOptions_;
-    std::vector<std::string> notes_;
 };
-
-/// The words after `tensorsleuth` that made the case.
-[[nodiscard]] std::vector<std::string> commandOf(const Case& found);
 
 } // namespace sleuth

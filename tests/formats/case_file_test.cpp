@@ -1,7 +1,9 @@
 #include "core/base/files.h"
 #include "core/casefile/case_file.h"
 #include "core/casefile/load.h"
+#include "core/engine/judge/judge.h"
 #include "core/formats/zip_reader.h"
+#include "core/model/catalogue.h"
 #include "tests/formats/support.h"
 #include "tests/units/tensors.h"
 
@@ -188,10 +190,39 @@ TEST_F(CaseFile, StoresEqualArraysOnceAndScatteredElementsAsBits) {
 }
 
 TEST_F(CaseFile, KeepsACaseThatNeverRan) {
-    EXPECT_EQ(reopened({.reason = "It does not compile.", .details = "error"}).details, "error");
+    EXPECT_EQ(reopened({.reason = quote("It does not compile."), .details = "error"}).details, "error");
     EXPECT_TRUE(isCaseFile(path));
     writeFile(path, "print(1)\n");
     EXPECT_FALSE(isCaseFile(path));
+}
+
+TEST_F(CaseFile, KeepsMessagesAndDoubts) {
+    Case saved = caseOf(floats({1}), {{0, 1}});
+    saved.doubts = {{Doubt::Kind::Unfinished, say("timed-out", notUtf8)}};
+    saved.notes = {say("natural-runs-agree", 3), quote("a note")};
+    saved.findings = {{.in = RunFinding::In::WrittenFile, .example = {saved.runs[0], saved.runs[1]}}};
+    judge(saved);
+    const Case loaded = reopened(saved);
+    EXPECT_EQ(loaded.reason, saved.reason);
+    EXPECT_EQ(notesOf(loaded), (std::vector{saved.notes[0], saved.notes[1], saved.doubts[0].why}));
+    EXPECT_EQ(loaded.doubts.at(0).kind, Doubt::Kind::Unfinished);
+    EXPECT_EQ(loaded.findings.at(0).in, RunFinding::In::WrittenFile);
+}
+
+TEST_F(CaseFile, ACaseWithOnlyASentenceKeepsItsVerdictWhenJudgedAgain) {
+    Case loaded = reopened({.reason = quote("Every run crashed."), .runs = {runOf(1, floats({1}))}});
+    EXPECT_TRUE(notesOf(loaded).empty());
+    judge(loaded);
+    EXPECT_EQ(loaded.verdict, Verdict::Inconclusive);
+    EXPECT_EQ(sentenceOf(loaded.reason), "Every run crashed.");
+    EXPECT_TRUE(notesOf(loaded).empty());
+}
+
+TEST_F(CaseFile, BoundsTheNestingOfMessages) {
+    Case found{.reason = say("stopped")};
+    for (int depth = 0; depth < 40; ++depth)
+        found.reason = say("in-baseline", found.reason);
+    EXPECT_THAT(refusalOfSaved(found), HasSubstr("nested less deeply"));
 }
 
 TEST_F(CaseFile, LeavesTheOldFileWhenThereIsNoRoom) {
@@ -230,10 +261,12 @@ TEST_F(CaseFile, RefusesPartsThatDoNotFit) {
     EXPECT_THAT(refusalOfEdited("\"shape\":[3]}", "\"shape\":[4]}"), HasSubstr("does not have the bytes"));
     EXPECT_THAT(refusalOfEdited("\"number\":7", "\"number\":1"), HasSubstr("not numbered"));
     EXPECT_THAT(refusalOfEdited("[[1,3]]", "[[2,3],[0,1]]"), HasSubstr("out of order"));
-    EXPECT_THAT(refusalOfEdited("\"threads\":3", "\"threads\":-3"), HasSubstr("at runs.conditions.threads():"));
+    EXPECT_THAT(refusalOfEdited("\"threads\":3", "\"threads\":-3"), HasSubstr("at runs.conditions.threads:"));
 }
 
 TEST_F(CaseFile, IgnoresNewKeysAndRefusesNewMeanings) {
+    EXPECT_EQ(refusalOfEdited(R"("reason_message":"")", R"("reason_message":{"code":"newer","text":"it is so"})"),
+              "accepted");
     EXPECT_EQ(refusalOfEdited("\"number\":7", "\"number\":7,\"colour\":[{}]"), "accepted");
     EXPECT_THAT(refusalOfEdited("\"format\":1", "\"format\":2"), HasSubstr("format 2, and this release reads"));
     EXPECT_THAT(refusalOfEdited("\"cause\":\"rng\"", "\"cause\":\"rays\""), HasSubstr("`rays` is not known"));

@@ -24,7 +24,7 @@ TEST(ComparedFiles, AreNotCalledEqualAfterAStop) {
     stop.request_stop();
     const Case found = compareFiles({folder / "a.txt", folder / "a.txt"}, std::nullopt, stop.get_token());
     EXPECT_EQ(found.verdict, Verdict::Inconclusive);
-    EXPECT_THAT(found.reason, testing::HasSubstr("stopped"));
+    EXPECT_THAT(sentenceOf(found.reason), testing::HasSubstr("stopped"));
 }
 
 TEST(ComparedFiles, AreMappedCellByCellWhenDifferencesAreScattered) {

@@ -1,5 +1,5 @@
+#include "core/engine/memcheck/combination.h"
 #include "core/engine/memcheck/errors.h"
-#include "core/engine/memcheck/words.h"
 #include "tests/memcheck/real_report.h"
 
 #include <gmock/gmock.h>

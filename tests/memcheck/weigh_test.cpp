@@ -1,5 +1,7 @@
+#include "core/engine/judge/judge.h"
 #include "core/engine/memcheck/weigh.h"
-#include "core/engine/memcheck/words.h"
+#include "core/model/catalogue.h"
+#include "core/present/words/memcheck_words.h"
 
 #include <gmock/gmock.h>
 
@@ -16,18 +18,23 @@ using testing::StartsWith;
 
 /// With one printed 4x3 capture, `out`.
 Case stableCase() {
-    Case found{.verdict = Verdict::Stable, .reason = "It stayed the same.", .complete = true};
+    Case found{.complete = true};
     found.tested.assign(allCauses.begin(), allCauses.end());
     found.runs = {std::make_shared<Run>(), std::make_shared<Run>()};
     found.captures = {{.capture = {.name = "out", .role = Role::Printed, .value = {.shape = {4, 3}}}}};
+    judge(found);
     return found;
 }
 
 void addFinding(Case& found, Cause cause, const ElementSet& elements) {
     found.captures[0].findings.push_back(
         {.cause = cause, .elements = elements, .example = {found.runs[0], found.runs[1]}});
-    found.verdict = Verdict::Diverges;
-    found.reason = cause == Cause::Rng ? "It is unseeded; no memory fault was found." : "It depends on something.";
+    judge(found);
+}
+
+void stopEarly(Case& found) {
+    found.doubts.push_back({Doubt::Kind::Unfinished, say("stopped")});
+    judge(found);
 }
 
 MemcheckEvidence undefinedFrom(Kind source, const ElementSet& elements, const std::string& name = "out") {
@@ -56,15 +63,16 @@ TEST(Weigh, CleanEvidenceChangesNothing) {
 TEST(Weigh, HeapGarbageWithoutEffectStaysStableAndLeadsTheReason) {
     const Case found = weighed(undefinedFrom(Kind::Heap, {{2, 3}, {5, 6}, {8, 9}, {11, 12}}));
     EXPECT_EQ(found.verdict, Verdict::Stable);
-    EXPECT_THAT(found.reason, StartsWith("In `out`, 4 of 12 elements (the last column) are undefined for memcheck, "
-                                         "with no effect seen"));
+    EXPECT_THAT(sentenceOf(found.reason),
+                StartsWith("In `out`, 4 of 12 elements (the last column) are undefined for memcheck, "
+                           "with no effect seen"));
 }
 
 TEST(Weigh, NoEffectIsClaimedOnlyWhereTheFillsWereTested) {
     Case untested = stableCase();
     untested.tested.clear();
-    untested.verdict = Verdict::Inconclusive;
-    EXPECT_THAT(weighed(undefinedFrom(Kind::Heap, {{0, 1}}), untested).reason, Not(HasSubstr("no effect")));
+    stopEarly(untested);
+    EXPECT_THAT(sentenceOf(weighed(undefinedFrom(Kind::Heap, {{0, 1}}), untested).reason), Not(HasSubstr("no effect")));
 }
 
 TEST(Weigh, GarbageOfUnknownSourceIsInconclusive) {
@@ -103,16 +111,17 @@ TEST(Weigh, AnErrorPassesOnlyIfTheFillsVariedWhatWasRead) {
                                                 {"UninitValue", Kind::Unknown, Verdict::Inconclusive}}) {
         const Case found = withError(kind, source);
         EXPECT_EQ(found.verdict, verdict) << kind << " on " << nameOf(source);
-        EXPECT_THAT(found.reason, StartsWith("Memcheck reports \"Its text\""));
+        EXPECT_THAT(sentenceOf(found.reason), StartsWith("Memcheck reports \"Its text\""));
     }
 }
 
 TEST(Weigh, AnAllClearIsWithdrawn) {
     Case unseeded = stableCase();
     addFinding(unseeded, Cause::Rng, {{0, 12}});
-    const Case found = weighed({.obstacle = "there is none"}, unseeded);
+    const Case found = weighed({.obstacle = quote("there is none")}, unseeded);
     EXPECT_EQ(found.verdict, Verdict::Inconclusive);
-    EXPECT_EQ(found.reason, "Memcheck did not run: there is none; also, it is unseeded.");
+    EXPECT_EQ(sentenceOf(found.reason), "Memcheck did not run: there is none; also, in `out`, all 12 elements depend "
+                                        "on random numbers that the scenario does not seed.");
 }
 
 TEST(Weigh, NeverImprovesAVerdictAndPutsEachElementInOneGroup) {
@@ -129,7 +138,7 @@ TEST(Weigh, NeverImprovesAVerdictAndPutsEachElementInOneGroup) {
         if (random() % 2 == 0)
             addFinding(before, allCauses.at(random() % allCauses.size()), someElements());
         else if (random() % 2 == 0)
-            before.verdict = Verdict::Inconclusive;
+            stopEarly(before);
         MemcheckEvidence evidence = undefinedFrom(static_cast<Kind>(random() % 6), someElements());
         evidence.state = static_cast<State>(random() % 3);
         const Case after = weighed(evidence, before);

@@ -2,7 +2,7 @@
 
 #include "core/engine/factors/memory_factors.h"
 #include "core/engine/factors/other_factors.h"
-#include "core/engine/judge/verdict.h"
+#include "core/engine/judge/add_evidence.h"
 #include "core/engine/plan/frugal_plan.h"
 #include "tests/units/tensors.h"
 
@@ -52,7 +52,7 @@ Case simulate(double seconds, std::function<Results(const Conditions&)> compute)
         std::ignore = testSeedsAndThreads(experiment);
     experiment.accountForEveryRun();
     Case found{.runs = lab.finishedRuns()};
-    judge(experiment.evidence, "", found);
+    addEvidence(experiment.evidence, {}, found);
     return found;
 }
 

@@ -1,6 +1,6 @@
 #include "core/hunt/catalog.h"
 #include "core/hunt/view/hunt_view.h"
-#include "core/present/words/window_words.h"
+#include "core/model/scenario.h"
 
 #include <gmock/gmock.h>
 
@@ -104,8 +104,8 @@ TEST(HuntView, AdviceOnAPatternNamesNoFlag) {
     try {
         planCells(hunt, {{"add", "add", {"float32"}}}, "");
         FAIL() << "no operator has that name";
-    } catch (const std::runtime_error& refusal) {
-        EXPECT_THAT(inWindowWords(refusal.what()),
+    } catch (const CannotRun& refusal) {
+        EXPECT_THAT(inWords(refusal.message, Audience::Window),
                     testing::AllOf(HasSubstr("`nothing`"), testing::Not(HasSubstr("--"))));
     }
 }

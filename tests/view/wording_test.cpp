@@ -1,3 +1,4 @@
+#include "core/model/catalogue.h"
 #include "core/present/heatmap/bits.h"
 #include "core/present/heatmap/histogram.h"
 #include "core/present/words/edit_effect.h"
@@ -6,7 +7,6 @@
 #include "core/present/words/short_names.h"
 #include "core/present/words/summary.h"
 #include "core/present/words/typed_text.h"
-#include "core/present/words/window_words.h"
 #include "tests/view/values.h"
 
 #include <gtest/gtest.h>
@@ -71,11 +71,19 @@ TEST(ShortNames, KeepTheEndsThatTellThemApart) {
 }
 
 TEST(WindowWords, NameControlsAndLeaveTheScenariosOwnFlags) {
-    EXPECT_EQ(inWindowWords("Every run raised ValueError: pass --timeout or --python"),
-              "Every run raised ValueError: pass --timeout or --python");
+    EXPECT_EQ(
+        sentenceOf(say("timed-out", "every run raised ValueError: {1}, raise --timeout"), Audience::Window),
+        "Every run raised ValueError: {1}, raise --timeout; if it needs longer, raise the timeout under Options.");
+    for (const auto wordings : catalogue::all) {
+        for (const catalogue::Wording& wording : wordings) {
+            const Message message{std::string(wording.code)};
+            for (const char* ofCommandLine : {"--", "`tensorsleuth "})
+                EXPECT_EQ(inWords(message, Audience::Window).find(ofCommandLine), std::string::npos) << wording.code;
+        }
+    }
     for (const Cause cause : allCauses)
         for (const char* ofCommandLine : {"--", "tensorsleuth run"})
-            EXPECT_EQ(inWindowWords(std::string(wordsFor(cause).advice)).find(ofCommandLine), std::string::npos);
+            EXPECT_EQ(wordsFor(cause).advice.find(ofCommandLine), std::string::npos);
 }
 
 TEST(EditEffect, SaysWhatWasCuredLeftAndAdded) {
@@ -111,7 +119,7 @@ TEST(EditEffect, OnlyAWholeMemcheckRunCuresWhatOnlyMemcheckSaw) {
 
 TEST(FindingList, PutsFaultsFirstAndCountsTheRest) {
     Case found = caseWith({{"seeded", Cause::Rng}, {"raced", Cause::Threads}, {"read", Cause::OutOfBounds}});
-    found.notes = {"Mind this."};
+    found.notes = {quote("Mind this.")};
     std::vector<std::string> titles;
     for (const FindingEntry& entry : listFindings(found, 2))
         titles.push_back(entry.title);

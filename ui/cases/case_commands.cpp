@@ -2,9 +2,9 @@
 
 #include "core/base/output_file.h"
 #include "core/casefile/case_file.h"
-#include "core/engine/judge/verdict.h"
-#include "core/present/words/window_words.h"
 #include "core/prints/keep.h"
+#include "core/prints/report/report.h"
+#include "core/replay/plain_recipe.h"
 #include "core/replay/rerun.h"
 #include "ui/cases/export_dialog.h"
 #include "ui/cases/versions_dialog.h"
@@ -22,11 +22,7 @@ namespace sleuth {
 namespace {
 
 Case withPrints(Case found, const std::stop_token& stop) {
-    try {
-        keepPrints(found, found.environment.python, stop);
-    } catch (const std::exception& failure) { // The case is worth saving without them.
-        found.notes.push_back(std::string("No prints were kept: ") + failure.what() + ".");
-    }
+    keepPrints(found, found.environment.python, stop);
     return found;
 }
 
@@ -57,8 +53,7 @@ CaseCommands::CaseCommands(QWidget& window, CurrentCase& current, RunOptions& op
 
     connect(&current, &CurrentCase::changed, this, &CaseCommands::enableActions);
     connect(&current, &CurrentCase::caseOpened, this, [this] { takeOptionsOf(*current_.savedCase()); });
-    connect(&current.outbox, &Outbox::failed, this,
-            [this](const QString& why) { showProblem(&window_, fromUtf8(asSentence(why.toStdString()))); });
+    connect(&current.outbox, &Outbox::failed, this, [this](const QString& why) { showProblem(&window_, why); });
     connect(&current.outbox, &Outbox::written, this, [this](const QString& path, const QStringList& warnings) {
         if (!warnings.isEmpty())
             showProblem(&window_, path + " is written.\n\n" + warnings.join("\n\n"));
@@ -98,8 +93,7 @@ void CaseCommands::openScenarioOfCase() {
     try {
         current_.openScenarioOfCase();
     } catch (const CannotRun& gone) {
-        showProblem(&window_, fromUtf8(inWindowWords(asSentence(gone.what()))) +
-                                  " Run again runs the source that the case keeps.");
+        showProblem(&window_, sentenceFor(gone.message) + " Run again runs the source that the case keeps.");
     }
 }
 
@@ -115,7 +109,7 @@ QString CaseCommands::suggestedPath(const QString& suffix) const {
 
 void CaseCommands::saveCase() {
     const CasePtr found = current_.concluded();
-    const QString risk = fromUtf8(privacyWarning(*found, ExportFormat::Case));
+    const QString risk = sentenceFor(privacyWarning(*found, ExportFormat::Case));
     const int answer = risk.isEmpty() ? 1 : ask(&window_, risk, {"Leave those runs out", "Keep them"});
     if (answer >= 0)
         write(found, {*std::ranges::find(exportKinds, ExportFormat::Case, &ExportKind::format), false, answer == 0});
@@ -142,9 +136,10 @@ void CaseCommands::write(const CasePtr& found, const ExportChoice& choice) {
         path, [found, choice, addsPrints, inputs, file = path.toStdString()](const std::stop_token& stop) {
             for (const QString& input : inputs)
                 checkWritable(file, input.toStdString());
-            std::vector<std::string> warnings = sleuth::exportCase(
+            std::vector<Message> warnings = sleuth::exportCase(
                 addsPrints ? withPrints(*found, stop) : *found, file,
                 {.recipe = choice.findsRecipe ? std::optional(findPlainRecipe(*found, stop)) : std::nullopt,
+                 .printsSection = printsHtml,
                  .omitsNaturalRuns = choice.omitsNaturalRuns,
                  .format = choice.kind.format});
             std::erase(warnings, privacyWarning(*found, choice.kind.format)); // The user has read that one.

@@ -66,13 +66,13 @@ std::optional<ExportChoice> askHowToExport(QWidget* parent, const Case& found, b
         layout->addWidget(widget);
     layout->setSizeConstraint(QLayout::SetFixedSize);
 
-    const bool hasBug = !found.comparesFiles() && std::ranges::any_of(groupFindings(found), isFault<FindingGroup>);
+    const bool hasBug = !found.files && std::ranges::any_of(groupFindings(found), isFault<FindingGroup>);
     const auto chosenKind = [&] { return exportKinds.at(static_cast<std::size_t>(formats.checkedId())); };
     QObject::connect(&formats, &QButtonGroup::idToggled, &dialog, [&](int /*row*/, bool checked) {
         if (!checked)
             return;
         const ExportFormat format = chosenKind().format;
-        const QString risk = fromUtf8(privacyWarning(found, format));
+        const QString risk = sentenceFor(privacyWarning(found, format));
         recipe->setEnabled(hasBug && (format == ExportFormat::Html || format == ExportFormat::Markdown));
         warning->setText("⚠ " + risk);
         warning->setVisible(!risk.isEmpty());

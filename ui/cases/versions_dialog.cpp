@@ -1,13 +1,11 @@
 #include "ui/cases/versions_dialog.h"
 
 #include "core/base/files.h"
-#include "core/engine/judge/verdict.h"
 #include "core/launch/find_scenario.h"
 #include "core/launch/fork_server.h"
 #include "core/launch/interpreter.h"
 #include "core/launch/torch_environment.h"
 #include "core/present/exports/export.h"
-#include "core/present/words/window_words.h"
 #include "ui/cases/check_list.h"
 #include "ui/cases/versions_table.h"
 #include "ui/state/investigator.h"
@@ -57,9 +55,7 @@ VersionsDialog::VersionsDialog(QWidget* parent, Outbox& outbox)
 
     status_->setText("Tick scenarios and interpreters, then Run. A cell of the table opens its case.");
     connect(&worker_, &Worker::runningChanged, this, &VersionsDialog::enableControls);
-    connect(&worker_, &Worker::failed, this, [this](const QString& why) {
-        status_->setText("⚠ " + fromUtf8(inWindowWords(asSentence(why.toStdString()))));
-    });
+    connect(&worker_, &Worker::failed, this, [this](const Message& why) { status_->setText("⚠ " + sentenceFor(why)); });
     for (const CheckList* list : {scenarios_, interpreters_})
         connect(list, &QListWidget::itemChanged, this, &VersionsDialog::enableControls);
     findAllInterpreters();
@@ -189,7 +185,8 @@ void VersionsDialog::run() {
                 const auto show = [&](const Progress& progress) {
                     report([this, text = which + ": " + fromUtf8(progress.stage) + "…"] { status_->setText(text); });
                 };
-                const Case found = investigateAgainst(job.expected, job.request, {show}, stop);
+                const AnswerFiles answers = job.expected.read(stop);
+                const Case found = investigate(job.request, {show}, stop, {&answers});
                 // The edit would pass for a factor's effect, or for a version's.
                 if (readFile(job.request.scenario) != texts[row])
                     throw std::runtime_error("`" + job.request.scenario + "` was saved meanwhile; run the table again");

@@ -1,7 +1,6 @@
 #include "ui/cases/versions_table.h"
 
 #include "core/compare/version_table.h"
-#include "core/present/words/window_words.h"
 #include "ui/heatmap/shade_style.h"
 #include "ui/support/plain_text.h"
 
@@ -30,8 +29,7 @@ QTableWidgetItem* itemFor(const VersionTable::Cell& cell, const Case& found, boo
     font.setBold(changesHere);
     font.setItalic(cell.standing == Standing::CannotRun || cell.standing == Standing::Inconclusive);
     item->setFont(font);
-    item->setToolTip(
-        plainTip(fromUtf8(inWindowWords(found.reason)).left(longestReason) + "\nClick to open this case."));
+    item->setToolTip(plainTip(sentenceFor(found.reason).left(longestReason) + "\nClick to open this case."));
     item->setData(Qt::UserRole, static_cast<qulonglong>(cell.caseIndex));
     return item;
 }

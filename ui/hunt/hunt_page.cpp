@@ -1,6 +1,5 @@
 #include "ui/hunt/hunt_page.h"
 
-#include "core/present/words/window_words.h"
 #include "ui/hunt/hunt_form.h"
 #include "ui/hunt/hunt_lists.h"
 #include "ui/hunt/hunt_map.h"
@@ -107,7 +106,7 @@ void HuntPage::showVerdict() {
                                  "It uses the Python in the toolbar. Each hit becomes a short script, which opens as a "
                                  "case.");
     const QString facts = factsOf(*shown_);
-    const QString reason = fromUtf8(inWindowWords(shown_->summary.reason));
+    const QString reason = fromUtf8(shown_->summary.reason);
     if (runner_.busy())
         banner_->announce(shown_->hunt.hits.empty() ? Tone::Waiting : Tone::Fault, "Hunting", reason, facts);
     else if (shown_->summary.verdict == HuntVerdict::Found)

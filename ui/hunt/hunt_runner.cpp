@@ -1,10 +1,8 @@
 #include "ui/hunt/hunt_runner.h"
 
 #include "core/base/output_file.h"
-#include "core/engine/judge/verdict.h"
 #include "core/hunt/hunt_file.h"
 #include "core/launch/output.h"
-#include "core/present/words/window_words.h"
 #include "ui/state/script.h"
 #include "ui/support/plain_text.h"
 
@@ -24,8 +22,8 @@ QString placeOf(const QString& path) {
 } // namespace
 
 HuntRunner::HuntRunner() {
-    connect(&worker_, &Worker::failed, this, [this](const QString& why) {
-        problem_ = fromUtf8(inWindowWords(asSentence(why.toStdString())));
+    connect(&worker_, &Worker::failed, this, [this](const Message& why) {
+        problem_ = sentenceFor(why);
         enter(Activity::None);
     });
 }

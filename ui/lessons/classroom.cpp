@@ -1,7 +1,6 @@
 #include "ui/lessons/classroom.h"
 
 #include "core/base/output_file.h"
-#include "core/engine/judge/verdict.h"
 #include "core/lessons/handout.h"
 #include "ui/lessons/lesson_attempt.h"
 #include "ui/lessons/lesson_pane.h"

@@ -1,6 +1,5 @@
 #include "ui/lessons/lesson_attempt.h"
 
-#include "core/engine/judge/verdict.h"
 #include "core/lessons/trial.h"
 #include "ui/state/current_case.h"
 #include "ui/support/plain_text.h"
@@ -57,7 +56,7 @@ void LessonAttempt::startGrading() {
         [this, lesson = lesson_, found = found_, python,
          known = python == answerPython_ ? answer_ : nullptr](const std::stop_token& stop) -> LatestJob::Delivery {
             const RunPtr answer = known ? known : Examiner(python, stop).rightAnswer(lesson);
-            return [this, answer, python, given = sleuth::grade(lesson, *found, *answer)] {
+            return [this, answer, python, given = sleuth::grade(lesson, *found, *answer, Audience::Window)] {
                 answer_ = answer;
                 answerPython_ = python;
                 take(given);

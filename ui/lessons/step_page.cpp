@@ -4,7 +4,6 @@
 #include "core/lessons/heap_story.h"
 #include "core/lessons/page.h"
 #include "core/present/exports/escape.h"
-#include "core/present/words/window_words.h"
 #include "ui/lessons/lesson_attempt.h"
 #include "ui/state/current_case.h"
 #include "ui/support/plain_text.h"
@@ -132,7 +131,7 @@ QString gradeHtml(const LessonAttempt& attempt, const QPalette& palette) {
                         : unjudged ? "?"
                                    : "✗",
                         fromUtf8(titleOf(given->kind))) +
-               fromUtf8(htmlSentence(cutText(inWindowWords(given->sentence), longestSentence)));
+               fromUtf8(htmlSentence(cutText(given->sentence, longestSentence)));
         if (!given->capture.empty())
             html += " <a href='grade:'>Show me</a>";
         html = box(html, solved ? goodColour : unjudged ? plainColour : badColour, palette);

@@ -1,6 +1,5 @@
 #include "ui/panels/changes_panel.h"
 
-#include "core/engine/judge/verdict.h"
 #include "ui/heatmap/shade_style.h"
 #include "ui/state/current_case.h"
 #include "ui/support/plain_text.h"

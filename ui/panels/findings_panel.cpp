@@ -1,6 +1,5 @@
 #include "ui/panels/findings_panel.h"
 
-#include "core/present/words/window_words.h"
 #include "ui/heatmap/shade_style.h"
 #include "ui/state/selection.h"
 #include "ui/support/command.h"
@@ -51,7 +50,7 @@ void FindingsPanel::fill() {
     list_->clear();
     list_->setPlaceholder(found && found->verdict == Verdict::Stable ? "None." : "Nothing is known yet.");
     for (const FindingEntry& entry : entries_) {
-        const QString sentence = fromUtf8(inWindowWords(entry.sentence));
+        const QString sentence = fromUtf8(entry.sentence);
         if (entry.kind == Kind::Fold)
             list_->addSubentry(sentence);
         else if (entry.kind == Kind::Member)

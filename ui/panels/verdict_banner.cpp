@@ -2,7 +2,7 @@
 
 #include "core/model/faults.h"
 #include "core/present/words/finding_list.h"
-#include "core/present/words/window_words.h"
+#include "core/present/words/subject.h"
 #include "ui/support/plain_text.h"
 #include "ui/support/theme.h"
 
@@ -75,16 +75,17 @@ void VerdictBanner::showRunning() {
 
 void VerdictBanner::showVerdict(const Case& found, bool final) {
     const bool isFaulty = hasFault(found);
-    const QString sentence = fromUtf8(inWindowWords(found.reason));
-    QString advice = fromUtf8(inWindowWords(adviceFor(found)));
+    const QString sentence = sentenceFor(found.reason);
+    const SubjectWords subject = subjectWordsFor(found);
+    QString advice = fromUtf8(adviceFor(found));
     if (final && !found.complete && found.verdict == Verdict::Diverges)
-        advice += found.comparesFiles() ? " Not everything was compared." : " Not every factor was tested.";
+        advice += " " + fromUtf8(subject.incomplete);
     if (!final)
         display({isFaulty ? faultColour : waitingColour, isFaulty ? "!" : "…"}, "So far", sentence, advice);
     else if (found.verdict == Verdict::Diverges)
         display({isFaulty ? faultColour : calmColour, isFaulty ? "!" : "≈"}, "Diverges", sentence, advice);
     else if (found.verdict == Verdict::Stable)
-        display({calmColour, "="}, found.comparesFiles() ? "Equal" : "Stable", sentence, {});
+        display({calmColour, "="}, subject.stable, sentence, {});
     else
         display({doubtColour, "?"}, "Inconclusive", sentence, {});
 }

@@ -1,7 +1,6 @@
 #include "ui/source/detail_tabs.h"
 
 #include "core/present/words/finding_list.h"
-#include "core/present/words/window_words.h"
 #include "ui/panels/changes_panel.h"
 #include "ui/panels/files_panel.h"
 #include "ui/panels/output_panel.h"
@@ -85,8 +84,7 @@ void DetailTabs::showMemcheck() {
     const Case* found = current_.selection.found().get();
     const bool wasVisible = isTabVisible(indexOf(memcheck_));
     if (found && found->memcheck) {
-        memcheck_->setTrace(fromUtf8(inWindowWords(memcheckSummary(*found, current_.selection.report()))),
-                            traceOf(*found->memcheck));
+        memcheck_->setTrace(fromUtf8(memcheckSummary(*found, current_.selection.report())), traceOf(*found->memcheck));
         setTabVisible(indexOf(memcheck_), true);
         if (!wasVisible)
             setCurrentWidget(memcheck_);

@@ -2,10 +2,10 @@
 
 #include "core/casefile/case_file.h"
 #include "core/compare/compare_files.h"
-#include "core/engine/judge/verdict.h"
+#include "core/engine/judge/judge.h"
 #include "core/launch/find_scenario.h"
+#include "core/model/kept_files.h"
 #include "core/present/words/edit_effect.h"
-#include "core/replay/kept_files.h"
 #include "ui/support/plain_text.h"
 
 #include <QFileInfo>
@@ -127,10 +127,10 @@ void CurrentCase::showKeptSource(const CasePtr& found) {
 void CurrentCase::showRead(const CasePtr& found) {
     if (subject_ == Subject::SavedCase)
         saved_ = found;
-    if (subject_ == Subject::SavedCase && found->comparesFiles()) {
-        for (const RunPtr& run : found->runs)
-            comparison_.paths << fromUtf8(run->savedAs);
-        comparison_.tolerance = found->tolerance;
+    if (subject_ == Subject::SavedCase && found->files) {
+        for (const std::string& path : found->files->paths)
+            comparison_.paths << fromUtf8(path);
+        comparison_.tolerance = found->files->tolerance;
     } else if (subject_ == Subject::SavedCase) {
         showKeptSource(found);
     }
@@ -139,18 +139,19 @@ void CurrentCase::showRead(const CasePtr& found) {
         emit caseOpened();
 }
 
-void CurrentCase::showFailure(const QString& why) {
-    const std::string reason = asSentence(why.toStdString());
+void CurrentCase::showFailure(const Message& why) {
     if (subject_ == Subject::SavedCase && !saved_) {
         open({});
         emit caseRefused(why);
     } else if (stage_ == Stage::Concluded) { // It was memcheck, and the verdict stands without it.
-        remark_ = fromUtf8(reason);
+        remark_ = sentenceFor(why);
         emit changed();
     } else {
         beforeEdit_.reset();
         attempt_.found.reset();
-        enter(Stage::Concluded, std::make_shared<const Case>(Case{.scenario = script.scenario(), .reason = reason}));
+        Case failed{.scenario = script.scenario(), .doubts = {{Doubt::Kind::Runs, why}}};
+        judge(failed);
+        enter(Stage::Concluded, std::make_shared<const Case>(std::move(failed)));
     }
 }
 

@@ -89,7 +89,7 @@ Q_SIGNALS:
     void fatesChanged();
     void caseOpened();
     /// Nothing is open then.
-    void caseRefused(const QString& why);
+    void caseRefused(const sleuth::Message& why);
 
 private:
     struct Attempt {
@@ -106,7 +106,7 @@ private:
     void traceChanges();
     void showKeptSource(const CasePtr& found);
     void showRead(const CasePtr& found);
-    void showFailure(const QString& why);
+    void showFailure(const Message& why);
 
     Subject subject_ = Subject::Nothing;
     Stage stage_ = Stage::NotRun;

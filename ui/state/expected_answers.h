@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/tensor/default_tolerance.h"
+#include "core/engine/answers/answer_files.h"
 
 #include <string>
 
@@ -11,6 +11,11 @@ struct ExpectedAnswers {
     /// Empty if there are none.
     std::string file;
     GivenTolerance tolerance;
+
+    /// Before any run, so that a bad file costs none. Throws if it is one.
+    [[nodiscard]] AnswerFiles read(const std::stop_token& stop) const {
+        return file.empty() ? AnswerFiles() : AnswerFiles({file}, tolerance, stop);
+    }
 };
 
 } // namespace sleuth

@@ -1,6 +1,5 @@
 #include "ui/state/investigator.h"
 
-#include "core/engine/answers/answer_files.h"
 #include "core/engine/memcheck/memchecker.h"
 #include "core/launch/fork_server.h"
 #include "core/replay/rerun.h"
@@ -19,22 +18,14 @@ CasePtr withCaptures(Case found) {
 
 } // namespace
 
-Case investigateAgainst(const ExpectedAnswers& expected, const Request& request, const Observer& observer,
-                        const std::stop_token& stop) {
-    const AnswerFiles answers =
-        expected.file.empty() ? AnswerFiles() : AnswerFiles({expected.file}, expected.tolerance, stop);
-    Case found = investigate(request, observer, stop);
-    answers.judge(found);
-    return found;
-}
-
 Investigator::Investigator()
     : warmServers_(std::make_shared<WarmServers>()), memchecker_(std::make_shared<Memchecker>()) {}
 
 void Investigator::start(Request request, const ExpectedAnswers& expected) {
     request.warmServers = warmServers_;
     launch([this, request, expected](const Report& report, const std::stop_token& stop) {
-        Case judged = investigateAgainst(expected, request, observerFor(report), stop);
+        const AnswerFiles answers = expected.read(stop);
+        Case judged = investigate(request, observerFor(report), stop, {&answers});
         return [this, found = withCaptures(std::move(judged))] { emit concluded(found); };
     });
 }
@@ -44,8 +35,7 @@ void Investigator::startAgain(const CasePtr& saved, const std::string& python) {
         Rerun rerun(*saved);
         rerun.request.python = python;
         rerun.request.warmServers = warmServers_;
-        Case judged = investigate(rerun.request, observerFor(report), stop);
-        rerun.finish(judged);
+        Case judged = investigate(rerun.request, observerFor(report), stop, {&rerun.answers});
         return [this, found = withCaptures(std::move(judged))] { emit concluded(found); };
     });
 }

@@ -9,10 +9,6 @@ namespace sleuth {
 
 class Memchecker;
 
-/// Reads the expected answers first, so that a bad file costs no run. Throws if it is one.
-[[nodiscard]] Case investigateAgainst(const ExpectedAnswers& expected, const Request& request, const Observer& observer,
-                                      const std::stop_token& stop);
-
 /// Comes to a case on a worker, by running, by memcheck or by reading files, and reports on the GUI thread.
 /// After a stop, `concluded` follows with the finished runs.
 class Investigator : public Worker {

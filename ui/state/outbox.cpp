@@ -1,5 +1,8 @@
 #include "ui/state/outbox.h"
 
+#include "core/model/scenario.h"
+#include "ui/support/plain_text.h"
+
 #include <optional>
 
 namespace sleuth {
@@ -11,10 +14,10 @@ void Outbox::post(const QString& path, Write write) {
         QStringList warnings;
         std::optional<QString> why;
         try {
-            for (const std::string& warning : write(stop))
-                warnings << QString::fromStdString(warning);
+            for (const Message& warning : write(stop))
+                warnings << sentenceFor(warning);
         } catch (const std::exception& failure) {
-            why = QString::fromUtf8(failure.what());
+            why = sentenceFor(messageOf(failure));
         }
         const auto announce = [this, path, warnings, why] {
             --pending_;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/model/message.h"
+
 #include <QObject>
 #include <QThreadPool>
 
@@ -13,7 +15,7 @@ class Outbox : public QObject {
     Q_OBJECT
 public:
     /// Runs on a worker, so it may touch only what it owns. Returns warnings, or throws to say why it failed.
-    using Write = std::function<std::vector<std::string>(const std::stop_token&)>;
+    using Write = std::function<std::vector<Message>(const std::stop_token&)>;
 
     Outbox() { pool_.setMaxThreadCount(1); }
     ~Outbox() override { hurry(); }

@@ -1,5 +1,7 @@
 #include "ui/support/latest_job.h"
 
+#include "core/model/scenario.h"
+
 #include <QCoreApplication>
 #include <QThreadPool>
 
@@ -21,7 +23,9 @@ void LatestJob::start(Work work, std::function<void(const QString&)> failed) {
             if (!stop.stop_requested())
                 delivery = work(stop);
         } catch (const std::exception& failure) {
-            delivery = [failed, message = QString::fromUtf8(failure.what())] { failed(message); };
+            delivery = [failed, message = QString::fromStdString(inWords(messageOf(failure), Audience::Window))] {
+                failed(message);
+            };
         }
         const auto deliver = [delivery = std::move(delivery), stop] {
             if (!stop.stop_requested())

@@ -1,5 +1,7 @@
 #include "ui/support/plain_text.h"
 
+#include "core/model/message.h"
+
 #include <QFontDatabase>
 #include <QLabel>
 
@@ -7,6 +9,10 @@ namespace sleuth {
 
 QString fromUtf8(std::string_view text) {
     return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
+}
+
+QString sentenceFor(const Message& message) {
+    return fromUtf8(sentenceOf(message, Audience::Window));
 }
 
 QString plainTip(const QString& text) {

@@ -9,9 +9,14 @@ class QLabel;
 
 namespace sleuth {
 
+struct Message;
+
 // Qt takes a string that looks like HTML for HTML. A scenario chooses its own names, so they go through these.
 
 [[nodiscard]] QString fromUtf8(std::string_view text);
+
+/// As a sentence that names the window's controls.
+[[nodiscard]] QString sentenceFor(const Message& message);
 
 /// For a tooltip that shows `text` as it is.
 [[nodiscard]] QString plainTip(const QString& text);

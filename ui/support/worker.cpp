@@ -1,5 +1,7 @@
 #include "ui/support/worker.h"
 
+#include "core/model/scenario.h"
+
 namespace sleuth {
 
 void Worker::launch(Work work) {
@@ -20,7 +22,7 @@ void Worker::launch(Work work) {
             try {
                 conclude = work(report, stop);
             } catch (const std::exception& failure) {
-                conclude = [this, why = QString::fromUtf8(failure.what())] { emit failed(why); };
+                conclude = [this, why = messageOf(failure)] { emit failed(why); };
             }
             report([this, conclude] {
                 setRunning(false);

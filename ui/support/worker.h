@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/model/message.h"
+
 #include <QObject>
 
 #include <functional>
@@ -28,7 +30,7 @@ public:
 Q_SIGNALS:
     void runningChanged(bool running);
     /// The work threw.
-    void failed(const QString& why);
+    void failed(const sleuth::Message& why);
 
 protected:
     /// Stops the work and waits for it. For the destructor of a class whose members the work uses.

@@ -1,7 +1,6 @@
 #include "ui/window/gallery.h"
 
 #include "core/launch/find_scenario.h"
-#include "core/present/words/window_words.h"
 #include "ui/support/plain_text.h"
 
 #include <algorithm>
@@ -25,7 +24,7 @@ void Gallery::fill(const std::vector<Prerequisite>& checked) {
     clear();
     for (const Scenario& scenario : builtInScenarios()) {
         const std::string lack = describeLack(checked, scenario.name);
-        addEntry(fromUtf8(scenario.name), fromUtf8(inWindowWords(scenario.title + (lack.empty() ? "" : "\n⚠ " + lack))))
+        addEntry(fromUtf8(scenario.name), fromUtf8(scenario.title + (lack.empty() ? "" : "\n⚠ " + lack)))
             ->setData(Qt::UserRole, fromUtf8(scenario.name));
     }
 }

@@ -53,7 +53,7 @@ private:
     void openFiles(const QStringList& paths);
     void openModule();
     void openSnippet(const QString& snippet);
-    void showRefusal(const QString& why);
+    void showRefusal(const Message& why);
 
     // In hunting.cpp.
     void addHuntMenu();

@@ -1,8 +1,6 @@
 // How MainWindow opens things. None of it runs a scenario.
 
-#include "core/engine/judge/verdict.h"
 #include "core/present/words/typed_text.h"
-#include "core/present/words/window_words.h"
 #include "ui/state/file_kinds.h"
 #include "ui/support/dialogs.h"
 #include "ui/support/plain_text.h"
@@ -49,7 +47,7 @@ void MainWindow::open(const Request& request) {
             current_.open(request.scenario);
     } catch (const std::exception& failure) {
         current_.open({});
-        showRefusal(failure.what());
+        showRefusal(messageOf(failure));
     }
     if (current_.script.hasFile() && !current_.script.isBuiltIn())
         start_->addRecentFile(current_.script.path());
@@ -64,8 +62,8 @@ void MainWindow::compare(const QStringList& paths) {
     current_.compare(comparison);
 }
 
-void MainWindow::showRefusal(const QString& why) {
-    start_->showError(fromUtf8(inWindowWords(asSentence(why.toStdString()))));
+void MainWindow::showRefusal(const Message& why) {
+    start_->showError(sentenceFor(why));
 }
 
 void MainWindow::openAnother(const QString& pathOrName) {

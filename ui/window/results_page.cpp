@@ -1,6 +1,5 @@
 #include "ui/window/results_page.h"
 
-#include "core/present/words/window_words.h"
 #include "core/prints/overview.h"
 #include "ui/element/element_panel.h"
 #include "ui/heatmap/heatmap_panel.h"
@@ -96,7 +95,7 @@ void ResultsPage::showStage() {
         banner_->showVerdict(*current_.selection.found(), stage == CurrentCase::Stage::Concluded);
     banner_->setRemark(current_.remark());
     const Scenario& scenario = current_.script.scenario();
-    title_->setText(fromUtf8(inWindowWords(scenario.title) + (scenario.link.empty() ? "" : "   " + scenario.link)));
+    title_->setText(fromUtf8(scenario.title + (scenario.link.empty() ? "" : "   " + scenario.link)));
     title_->setVisible(!scenario.title.empty());
 }
 

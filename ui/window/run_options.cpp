@@ -1,5 +1,6 @@
 #include "ui/window/run_options.h"
 
+#include "core/model/options.h"
 #include "ui/support/dialogs.h"
 #include "ui/support/fields.h"
 #include "ui/support/plain_text.h"
@@ -45,7 +46,7 @@ RunOptions::RunOptions()
                            "Extra runs with nothing pinned or poisoned. They show what you see at home.")),
       timeout_(counter("timeout", 1, 99'999, "How long one run may take")),
       seed_(seedField("seed", "The baseline's seed. Enter one that gave NaN, to replay it.")),
-      seeds_(counter("seeds", 0, 100'000, "Run under this many seeds, and report those that give NaN or inf")),
+      seeds_(counter("seeds", 0, mostSeeds, "Run under this many seeds, and report those that give NaN or inf")),
       cpuFeatures_(new QCheckBox("Also try lower instruction sets")),
       expected_(field("expected", "Tensors or prints with the right answers. An element that is stable but wrong is "
                                   "then a finding.")),

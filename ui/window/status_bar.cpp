@@ -14,9 +14,9 @@ namespace {
 constexpr int longestName = 40;
 
 QString summaryOf(const Case& found) {
-    if (found.comparesFiles())
+    if (found.files)
         return counted(found.runs.size(), "file") + " compared" +
-               (found.tolerance ? " within a tolerance" : " bit by bit");
+               (found.files->tolerance ? " within a tolerance" : " bit by bit");
     const QString environment = fromUtf8(describe(found.environment));
     return counted(found.runs.size(), "run") + QString(" in %1 s").arg(found.seconds, 0, 'f', 1) +
            (environment.isEmpty() ? "" : " on " + environment);

@@ -1,8 +1,10 @@
 #include "core/engine/answers/answer_files.h"
 
 #include "core/casefile/case_file.h"
-#include "core/engine/memcheck/words.h"
+#include "core/engine/memcheck/combination.h"
 #include "core/formats/tensor_file.h"
+#include "core/model/catalogue.h"
+#include "core/model/options.h"
 
 #include <fmt/core.h>
 
@@ -27,18 +29,18 @@ std::pair<std::string, std::string> splitName(const std::string& argument) {
 }
 
 [[noreturn]] void refuse(const std::string& path, const std::string& reason) {
-    throw std::invalid_argument(fmt::format("{} cannot be the expected answer: {}", path, reason));
+    throw CannotRun(fmt::format("{} cannot be the expected answer: {}", path, reason));
 }
 
 } // namespace
 
 AnswerFiles::AnswerFiles(const std::vector<std::string>& files, GivenTolerance tolerance, const std::stop_token& stop)
     : tolerance_(tolerance) {
-    for (const auto& [option, given] : {std::pair{"--rtol", tolerance.relative}, {"--atol", tolerance.absolute}}) {
+    for (const auto& [option, given] : {std::pair{"rtol", tolerance.relative}, {"atol", tolerance.absolute}}) {
         if (given && (files.empty() || !(*given >= 0 && std::isfinite(*given))))
-            throw std::invalid_argument(fmt::format("{} takes a number from 0 up, and goes with --expected", option));
+            throw CannotRun(say("bad-tolerance", option));
         if (given)
-            options_.insert(options_.end(), {option, fmt::format("{}", *given)});
+            options_.insert(options_.end(), {fmt::format("--{}", option), fmt::format("{}", *given)});
     }
     std::set<std::string> names;
     for (const std::string& argument : files) {
@@ -56,6 +58,16 @@ AnswerFiles::AnswerFiles(const std::vector<std::string>& files, GivenTolerance t
     }
 }
 
+AnswerFiles::AnswerFiles(const Case& saved) : options_(readOptions(saved.options).ofAnswers) {
+    for (const CaptureReport& report : saved.captures) {
+        const Capture& capture = report.capture;
+        const Capture* probed = saved.runs.empty() ? nullptr : saved.runs.front()->find(capture.name);
+        if (capture.expected && !(probed && probed->expected && probed->expected->value == capture.expected->value))
+            answers_.push_back(
+                {.name = capture.name, .value = capture.expected->value, .tolerance = capture.expected->tolerance});
+    }
+}
+
 void AnswerFiles::addTensors(const std::string& path, const std::stop_token& stop) {
     const TensorFile file = readTensorFile(path, stop);
     if (!file.unread.empty())
@@ -64,10 +76,10 @@ void AnswerFiles::addTensors(const std::string& path, const std::stop_token& sto
         if (!tensor.hidden.empty())
             refuse(path, fmt::format("the print of `{}` hides elements behind an ellipsis", tensor.name));
         if (tensor.printed && tensor.value.dtype().epsilon() > 0 && !tolerance_.relative && !tolerance_.absolute)
-            refuse(path, "a print rounds its numbers, so say with --atol or --rtol how far off they may be");
+            throw CannotRun(say("print-needs-tolerance", path));
         answers_.push_back({tensor.name, tensor.value, !tensor.named});
     }
-    notes_.insert(notes_.end(), file.notes.begin(), file.notes.end());
+    std::ranges::transform(file.notes, std::back_inserter(notes_), quote);
 }
 
 void AnswerFiles::addReferenceRun(const std::string& path) {
@@ -88,16 +100,13 @@ void AnswerFiles::addReferenceRun(const std::string& path) {
     if (answers_.size() == before)
         refuse(path, "it has no result without a finding");
     if (!unsteady.empty())
-        notes_.push_back(fmt::format("{} gives no expected answer for `{}`{}: it has findings there itself.", path,
-                                     unsteady[0],
-                                     unsteady.size() > 1 ? fmt::format(" and {} more", unsteady.size() - 1) : ""));
+        notes_.push_back(say("no-answer-in-case", path, unsteady[0],
+                             unsteady.size() > 1 ? fmt::format(" and {} more", unsteady.size() - 1) : ""));
 }
 
-void AnswerFiles::judge(Case& found) const {
-    if (answers_.empty())
-        return;
-    if (!found.runs.empty())
-        judgeAnswers(found, answers_, tolerance_);
+void AnswerFiles::addTo(Case& found) const {
+    if (!answers_.empty() && !found.runs.empty())
+        checkAnswers(found, answers_, tolerance_);
     found.options.insert(found.options.end(), options_.begin(), options_.end());
     found.notes.insert(found.notes.end(), notes_.begin(), notes_.end());
 }

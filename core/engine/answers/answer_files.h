@@ -13,11 +13,14 @@ class AnswerFiles {
 public:
     AnswerFiles() = default;
     /// Each is FILE or NAME=FILE: a tensor file, a folder of them, or a saved case, whose steady results count.
-    /// Throws BadFile, or std::invalid_argument for a file that cannot serve as an answer.
+    /// Throws BadFile, or CannotRun for a file that cannot serve as an answer.
     AnswerFiles(const std::vector<std::string>& files, GivenTolerance tolerance, const std::stop_token& stop = {});
 
-    /// See `judgeAnswers`. Does nothing without files.
-    void judge(Case& found) const;
+    /// Those that a saved case got from files.
+    explicit AnswerFiles(const Case& saved);
+
+    /// See `checkAnswers`. Does nothing without files.
+    void addTo(Case& found) const;
 
 private:
     void addTensors(const std::string& path, const std::stop_token& stop);
@@ -25,7 +28,7 @@ private:
 
     std::vector<NamedAnswer> answers_;
     GivenTolerance tolerance_;
-    std::vector<std::string> notes_;
+    std::vector<Message> notes_;
     /// For `Case::options`.
     std::vector<std::string> options_;
 };

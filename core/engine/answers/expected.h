@@ -7,8 +7,9 @@
 namespace sleuth {
 
 /// Holds each capture of a concluded case against the answer that its probe gave. Elements that differ from it, and
-/// have no other fault, become a finding with the cause Wrong, whose example has the baseline twice. Mends the verdict.
-void judgeProbedAnswers(Case& found);
+/// have no other fault, become a finding with the cause Wrong, whose example has the baseline twice. Has it judged
+/// again.
+void checkProbedAnswers(Case& found);
 
 /// An expected answer from outside the scenario.
 struct NamedAnswer {
@@ -22,7 +23,7 @@ struct NamedAnswer {
 
 /// The same for answers that come later. One that matches no capture keeps the case from passing.
 /// Where a probe gave an answer too, both must hold.
-void judgeAnswers(Case& found, const std::vector<NamedAnswer>& answers, const GivenTolerance& tolerance);
+void checkAnswers(Case& found, const std::vector<NamedAnswer>& answers, const GivenTolerance& tolerance);
 
 /// The one that was given with the answer, or else the default.
 [[nodiscard]] Tolerance toleranceFor(const TensorValue& result, const Expectation& answer);

@@ -54,7 +54,7 @@ std::set<std::string> compareTests(const Run& reference, const Run& varied) {
 Subject subjectOf(const RunFinding& finding) {
     if (finding.in == RunFinding::In::Test)
         return {Subject::Kind::Test, finding.test};
-    return {finding.in == RunFinding::In::Text ? Subject::Kind::Text : Subject::Kind::Outcome};
+    return {finding.isInText() ? Subject::Kind::Text : Subject::Kind::Outcome};
 }
 
 Subjects RunDifference::subjects() const {

@@ -1,8 +1,6 @@
 #include "core/engine/factors/seeds.h"
 
-#include "core/engine/judge/verdict.h"
 #include "core/engine/origins/first_non_finite.h"
-#include "core/model/faults.h"
 
 #include <fmt/format.h>
 
@@ -18,34 +16,6 @@ constexpr std::size_t mostSeedsNamed = 5;
 std::string someOf(const std::vector<std::uint32_t>& seeds) {
     return fmt::format("{}{}", fmt::join(std::span(seeds).first(std::min(seeds.size(), mostSeedsNamed)), ", "),
                        seeds.size() > mostSeedsNamed ? " and more" : "");
-}
-
-std::string describe(const SeedEvidence& evidence) {
-    const std::vector<std::uint32_t>& failing = evidence.sweep.failing;
-    std::string text = evidence.sweep.tried == 1 ? fmt::format("NaN or inf under seed {}", failing[0])
-                                                 : fmt::format("NaN or inf in {} of {} seeds ({})", failing.size(),
-                                                               evidence.sweep.tried, someOf(failing));
-    text += pointAt(evidence.origin);
-    return evidence.sweep.tried == 1 ? text : fmt::format("{}; `--seed {}` replays it", text, failing[0]);
-}
-
-void addCaptureFindings(const SeedEvidence& evidence, Case& found) {
-    for (const Capture& capture : evidence.example.varied->captures) {
-        const auto elements = evidence.elements.find(capture.name);
-        if (elements == evidence.elements.end())
-            continue;
-        const auto isIts = [&](const CaptureReport& report) { return report.capture.name == capture.name; };
-        const auto known = std::ranges::find_if(found.captures, isIts);
-        CaptureReport& report =
-            known == found.captures.end() ? found.captures.emplace_back(CaptureReport{capture}) : *known;
-        const bool sameShape = report.capture.value.shape == capture.value.shape;
-        report.findings.insert(std::ranges::upper_bound(report.findings, Cause::NonFinite, {}, &Finding::cause),
-                               {.cause = Cause::NonFinite,
-                                .elements = sameShape ? elements->second : ElementSet(),
-                                .reshaped = !sameShape,
-                                .example = evidence.example,
-                                .origin = evidence.origin});
-    }
 }
 
 } // namespace
@@ -98,37 +68,6 @@ SeedEvidence sweepSeeds(Experiment& experiment, std::uint32_t count, bool findsO
             evidence.notes.push_back(std::move(first.whyNone));
     }
     return evidence;
-}
-
-void addSeedFindings(const SeedEvidence& evidence, Case& found) {
-    found.seedSweep = evidence.sweep;
-    found.notes.insert(found.notes.end(), evidence.notes.begin(), evidence.notes.end());
-    const std::uint32_t tried = evidence.sweep.tried;
-    const bool isClear = evidence.sweep.failing.empty();
-    if (!evidence.doubt.empty()) {
-        const bool decides = isClear && !hasFault(found) && found.verdict != Verdict::Inconclusive;
-        (decides ? found.reason : found.notes.emplace_back()) = asSentence(evidence.doubt);
-        found.verdict = decides ? Verdict::Inconclusive : found.verdict;
-    }
-    if (!isClear || evidence.doubt.empty())
-        found.tested.push_back(Cause::NonFinite);
-    if (isClear && evidence.doubt.empty()) {
-        const char* other = evidence.notes.empty() ? "" : " besides";
-        found.notes.push_back(tried == 1 ? fmt::format("This seed gave no NaN or inf{}.", other)
-                                         : fmt::format("None of {} seeds gave a NaN or inf{}.", tried, other));
-    } else if (!isClear) {
-        addCaptureFindings(evidence, found);
-        if (!evidence.line.empty())
-            found.findings.insert(std::ranges::upper_bound(found.findings, Cause::NonFinite, {}, &RunFinding::cause),
-                                  {.cause = Cause::NonFinite,
-                                   .variedText = evidence.line,
-                                   .example = evidence.example,
-                                   .origin = evidence.origin});
-        if (found.verdict == Verdict::Inconclusive)
-            found.notes.push_back(found.reason);
-        found.verdict = Verdict::Diverges;
-        (hasMemoryFinding(found) ? found.notes.emplace_back() : found.reason) = asSentence(describe(evidence));
-    }
 }
 
 } // namespace sleuth

@@ -51,8 +51,8 @@ public:
             // Text that varies by itself is masked, not reported.
             if (const auto& text = differences[index].text;
                 text && causeOf({Subject::Kind::Text}) != Cause::Unexplained)
-                addOnce({cause, RunFinding::In::Text, factor.rounding, text->reference, text->varied, contrast, nullptr,
-                         text->inWrittenFile});
+                addOnce({cause, text->inWrittenFile ? RunFinding::In::WrittenFile : RunFinding::In::Text,
+                         factor.rounding, text->reference, text->varied, contrast});
             for (const std::string& test : differences[index].tests)
                 addOnce({.cause = causeOf({Subject::Kind::Test, test}),
                          .in = RunFinding::In::Test,
@@ -149,9 +149,7 @@ private:
     }
 
     void addOnce(RunFinding finding) {
-        const auto key = [](const RunFinding& any) {
-            return std::tuple(any.cause, any.in == RunFinding::In::Text, any.test);
-        };
+        const auto key = [](const RunFinding& any) { return std::tuple(any.cause, any.isInText(), any.test); };
         const auto place = std::ranges::lower_bound(found_.findings, key(finding), {}, key);
         if (place == found_.findings.end() || key(*place) != key(finding))
             found_.findings.insert(place, std::move(finding));

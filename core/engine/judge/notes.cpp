@@ -1,7 +1,7 @@
 #include "core/engine/judge/notes.h"
 
 #include "core/guest/heap/plan.h"
-#include "core/launch/kill_retry.h"
+#include "core/model/catalogue.h"
 #include "core/model/suite.h"
 #include "core/tensor/sparse.h"
 
@@ -13,7 +13,7 @@
 namespace sleuth {
 namespace {
 
-using Notes = std::vector<std::string>;
+using Notes = std::vector<Message>;
 
 /// "`a`, `b`, `c` and 7 more".
 std::string someOf(const std::vector<std::string>& names) {
@@ -44,23 +44,21 @@ void noteCaptures(const Case& found, Notes& notes) {
             farOff.push_back(capture.name);
         if (capture.device != "cpu")
             elsewhere.push_back(capture.name);
-        if (capture.name.ends_with(" (the rest)"))
+        if (capture.value.dtype().name() == "digest")
             folded.push_back(capture.name);
         if (capture.value.isSparse())
             if (const std::string broken = locateStoredValues(capture.value).malformed; !broken.empty())
-                notes.push_back(fmt::format("The sparse tensor `{}` is malformed: {}.", capture.name, broken));
+                notes.push_back(say("sparse-malformed", capture.name, broken));
     }
     for (const auto& [cause, names] : harmless)
-        notes.push_back(fmt::format("{} {} on {}, but that reaches no result.", someOf(names),
-                                    names.size() == 1 ? "depends" : "depend", wordsFor(cause).dependsOn));
+        notes.push_back(say("reaches-no-result", someOf(names) + (names.size() == 1 ? " depends" : " depend"),
+                            wordsFor(cause).dependsOn));
     if (!farOff.empty())
-        notes.push_back(
-            fmt::format("What begins as rounding ends far off in {}. Later steps can magnify it so.", someOf(farOff)));
+        notes.push_back(say("rounding-magnified", someOf(farOff)));
     if (!elsewhere.empty())
-        notes.push_back(
-            fmt::format("Memory on a device is not varied, so {} may hold garbage unseen.", someOf(elsewhere)));
+        notes.push_back(say("on-device", someOf(elsewhere)));
     if (!folded.empty())
-        notes.push_back(fmt::format("Captures past the limit are compared only as a whole, in {}.", someOf(folded)));
+        notes.push_back(say("captures-folded", someOf(folded)));
 }
 
 /// Nothing tells a scratch buffer from a result that was never printed, and to guess could hide a fault.
@@ -74,10 +72,7 @@ void noteLeftoversAsResults(const Run& baseline, const Case& found, Notes& notes
     }
     const auto ofMemory = [](const RunFinding& finding) { return isMemoryCause(finding.cause); };
     if (!names.empty() && !baseline.standardOutput.empty() && std::ranges::none_of(found.findings, ofMemory))
-        notes.push_back(fmt::format("Memory does not change the printed text. Leftover variables count because no "
-                                    "tensor is printed or saved: if {} may hold garbage, print `loss` for "
-                                    "`loss.item()`, or pass your result to `tensorsleuth.probe`.",
-                                    someOf(names)));
+        notes.push_back(say("leftovers-count", someOf(names)));
 }
 
 void noteTests(const Case& found, Notes& notes) {
@@ -85,12 +80,11 @@ void noteTests(const Case& found, Notes& notes) {
     for (const TestReport& report : testReports(found))
         names[report.standing].push_back(report.name);
     if (const auto& failing = names[TestReport::Standing::Fails]; !failing.empty())
-        notes.push_back(
-            fmt::format("{} failed in every run: no factor is to blame, and none is ruled out.", someOf(failing)));
+        notes.push_back(say("tests-always-fail", someOf(failing)));
     if (const auto& skipped = names[TestReport::Standing::Skipped]; !skipped.empty())
-        notes.push_back(fmt::format("Skipped or expected to fail, and so not cleared: {}.", someOf(skipped)));
+        notes.push_back(say("tests-skipped", someOf(skipped)));
     if (const auto& untested = names[TestReport::Standing::Untested]; !untested.empty() && found.complete)
-        notes.push_back(fmt::format("Not tested under every condition, and so not cleared: {}.", someOf(untested)));
+        notes.push_back(say("tests-not-cleared", someOf(untested)));
 }
 
 void noteRuns(const Run& baseline, const Case& found, Notes& notes) {
@@ -100,47 +94,33 @@ void noteRuns(const Run& baseline, const Case& found, Notes& notes) {
         if (seen.emplace(omission.reason, omission.name).second)
             omittedByReason[omission.reason].push_back(omission.name);
     for (const auto& [reason, names] : omittedByReason)
-        notes.push_back(fmt::format("{} could not be tested: {}.", someOf(names), reason));
+        notes.push_back(say("captures-omitted", someOf(names), reason));
     if (!baseline.writtenFiles.empty() && baseline.tests.empty())
-        notes.push_back(fmt::format("Each run wrote its own copy of {}, since discarded. Your files are untouched.",
-                                    someOf(baseline.writtenFiles)));
+        notes.push_back(say("files-discarded", someOf(baseline.writtenFiles)));
     if (baseline.readStandardInput)
-        notes.emplace_back("The scenario reads standard input, which is empty in every run.");
+        notes.push_back(say("input-empty"));
 
+    const Message killed = say("run-killed");
     bool warned = false;
     bool partlyFilled = false;
     for (const RunPtr& run : found.runs) {
-        if (std::ranges::count(run->notes, replacesKilledRunNote) > std::ranges::count(notes, replacesKilledRunNote))
-            notes.emplace_back(replacesKilledRunNote);
+        if (std::ranges::count(run->notes, killed) > std::ranges::count(notes, killed))
+            notes.push_back(killed);
         partlyFilled |= run->heap.partlyFilledBlocks > 0;
         if (warned || run->conditions.fills() == Fills{} || run->conditions.isAuxiliary())
             continue;
         for (const std::string& warning : run->warnings) {
             if (!warned && std::ranges::count(baseline.warnings, warning) == 0) {
-                notes.push_back(fmt::format("With {}, Python also warned: {}", describe(run->conditions),
-                                            warning.substr(0, warning.find('\n'))));
+                notes.push_back(say("python-warned", describe(run->conditions), warning.substr(0, warning.find('\n'))));
                 warned = true;
             }
         }
     }
     if (partlyFilled)
-        notes.push_back(fmt::format("Only the first {} GiB of a block are poisoned, and one was larger.",
-                                    heap::largestFilledBytes >> 30));
+        notes.push_back(say("block-partly-filled", heap::largestFilledBytes >> 30));
 }
 
 } // namespace
-
-std::string devicesUsedIn(const Run& run) {
-    std::set<std::string> devices;
-    for (const Capture& capture : run.captures)
-        devices.insert(capture.device);
-    devices.erase("cpu");
-    // What was computed there may have been copied back before it was captured.
-    for (const char* runtime : {"cuda", "xpu"})
-        if (run.libraries.contains(runtime))
-            devices.insert(runtime);
-    return fmt::format("{}", fmt::join(devices, " and "));
-}
 
 int countDifferingNaturalRuns(const Evidence& evidence, const Case& found) {
     const auto isResult = [](const CaptureReport& report) { return report.capture.role != Role::Leftover; };
@@ -155,9 +135,10 @@ int countDifferingNaturalRuns(const Evidence& evidence, const Case& found) {
     }));
 }
 
-std::vector<std::string> writeNotes(const Evidence& evidence, const Case& found) {
+std::vector<Message> writeNotes(const Evidence& evidence, const Case& found) {
     Notes notes = evidence.comparer.baseline()->notes;
-    notes.insert(notes.end(), evidence.originNotes.begin(), evidence.originNotes.end());
+    for (const std::string& note : evidence.originNotes)
+        notes.push_back(quote(note));
     noteCaptures(found, notes);
     noteLeftoversAsResults(*evidence.comparer.baseline(), found, notes);
     noteTests(found, notes);
@@ -167,17 +148,15 @@ std::vector<std::string> writeNotes(const Evidence& evidence, const Case& found)
         return entry.second.unconfirmed.contains({Subject::Kind::Text});
     };
     if (const auto line = evidence.comparer.maskedLine())
-        notes.push_back(
-            fmt::format("Text that differs between identical runs is masked, as in `{}`.", line->substr(0, 100)));
+        notes.push_back(say("text-masked", line->substr(0, 100)));
     else if (std::ranges::any_of(evidence.factors, hasUnsteadyText))
-        notes.emplace_back("The printed text differed in some runs, and not again when they were repeated.");
+        notes.push_back(say("text-unsteady"));
 
     if (evidence.naturalRuns.size() > 1) {
         const int differing = countDifferingNaturalRuns(evidence, found);
-        notes.push_back(differing == 0
-                            ? fmt::format("All {} natural runs agree.", evidence.naturalRuns.size())
-                            : fmt::format("{} of {} natural runs {} from the first.", differing,
-                                          evidence.naturalRuns.size(), differing == 1 ? "differs" : "differ"));
+        notes.push_back(differing == 0 ? say("natural-runs-agree", evidence.naturalRuns.size())
+                                       : say("natural-runs-differ", differing, evidence.naturalRuns.size(),
+                                             differing == 1 ? "differs" : "differ"));
     }
     return notes;
 }

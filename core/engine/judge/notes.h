@@ -5,12 +5,9 @@
 namespace sleuth {
 
 /// What the user should know beside the findings, which must be collected: what was masked, left out or discarded.
-[[nodiscard]] std::vector<std::string> writeNotes(const Evidence& evidence, const Case& found);
+[[nodiscard]] std::vector<Message> writeNotes(const Evidence& evidence, const Case& found);
 
 /// How many natural runs differ from the first in a result, their printed text or their outcome.
 [[nodiscard]] int countDifferingNaturalRuns(const Evidence& evidence, const Case& found);
-
-/// Those other than the CPU, such as "cuda"; or nothing.
-[[nodiscard]] std::string devicesUsedIn(const Run& run);
 
 } // namespace sleuth

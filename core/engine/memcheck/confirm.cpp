@@ -1,7 +1,8 @@
 #include "core/engine/memcheck/confirm.h"
 
+#include "core/engine/memcheck/combination.h"
 #include "core/engine/memcheck/errors.h"
-#include "core/engine/memcheck/words.h"
+#include "core/model/catalogue.h"
 
 #include <algorithm>
 
@@ -113,7 +114,7 @@ void confirm(MemcheckEvidence& evidence, const MemcheckEvidence& withHeapFilled)
     }
     if (evidence.state == State::Complete) {
         evidence.state = State::Partial;
-        evidence.obstacle = "when its sources were to be confirmed, " + withHeapFilled.obstacle;
+        evidence.obstacle = say("when-confirming", withHeapFilled.obstacle);
     }
 }
 

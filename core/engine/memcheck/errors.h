@@ -25,4 +25,8 @@ namespace sleuth::memcheck {
 /// Whether garbage was being turned into text.
 [[nodiscard]] bool isInPrinting(const MemcheckError& error);
 
+[[nodiscard]] inline bool printsStackGarbage(const MemcheckError& error) {
+    return error.source.kind == GarbageSource::Kind::Stack && isInPrinting(error);
+}
+
 } // namespace sleuth::memcheck

@@ -6,6 +6,7 @@
 #include "core/engine/memcheck/weigh.h"
 #include "core/launch/fork_server.h"
 #include "core/launch/prepare.h"
+#include "core/model/catalogue.h"
 
 #include <fmt/format.h>
 
@@ -59,20 +60,19 @@ private:
                              double timeoutSeconds) {
         valgrind_->takeReports();
         valgrind_->setHeapFilled(heap == Heap::Filled);
-        const auto complaint = [&] {
-            const std::string text = valgrind_->complaint();
-            return text.empty() ? "" : " (" + text + ")";
-        };
+        MemcheckEvidence evidence;
+        std::string complaint;
         try {
             const Run run = runScenario(found, onStage, stop, timeoutSeconds * slowdown);
-            const std::string detail = complaint();
-            MemcheckEvidence evidence = memcheck::evidenceOfRun(found, run, valgrind_->takeReports());
-            if (!evidence.obstacle.empty())
-                evidence.obstacle += detail;
-            return evidence;
+            complaint = valgrind_->complaint();
+            evidence = memcheck::evidenceOfRun(found, run, valgrind_->takeReports());
         } catch (const CannotRun& failure) {
-            return {.obstacle = fmt::format("under Valgrind, {}{}", failure.what(), complaint())};
+            complaint = valgrind_->complaint();
+            evidence.obstacle = say("under-valgrind", failure.message);
         }
+        if (!evidence.obstacle.empty() && !complaint.empty())
+            evidence.obstacle = say("valgrind-complains", evidence.obstacle, complaint);
+        return evidence;
     }
 
     Run runScenario(const Case& found, const StageCallback& onStage, const std::stop_token& stop,
@@ -119,15 +119,15 @@ Memchecker::~Memchecker() = default;
 
 void Memchecker::addTo(Case& found, const StageCallback& onStage, const std::stop_token& stop, double timeoutSeconds) {
     const auto start = std::chrono::steady_clock::now();
-    MemcheckEvidence evidence{.obstacle = reasonToSkip(found)};
+    MemcheckEvidence evidence{.obstacle = quote(reasonToSkip(found))};
     try {
         if (evidence.obstacle.empty())
             evidence = engine_->check(
                 found, onStage ? onStage : [](const std::string&) {}, stop, timeoutSeconds);
     } catch (const Stopped&) {
-        evidence.obstacle = "it was stopped";
+        evidence.obstacle = quote("it was stopped");
     } catch (const std::exception& failure) {
-        evidence.obstacle = failure.what();
+        evidence.obstacle = messageOf(failure);
     }
     evidence.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
     memcheck::weigh(std::move(evidence), found);

@@ -18,10 +18,10 @@ public:
     Memchecker();
     ~Memchecker();
 
-    /// Runs the scenario of an investigated case under Valgrind, sets `found.memcheck`, and amends the findings,
-    /// verdict and reason; so to try again, pass another copy of the case as it was before. Blocks, and does not throw:
-    /// what keeps memcheck from running is the evidence's obstacle. Calls from several threads take turns. `onStage`
-    /// may be empty. `timeoutSeconds` is that of a native run.
+    /// Runs the scenario of an investigated case under Valgrind, sets `found.memcheck`, adds findings and doubts,
+    /// and has it judged again; so to try again, pass another copy of the case as it was before. Blocks, and does not
+    /// throw: what keeps memcheck from running is the evidence's obstacle. Calls from several threads take turns.
+    /// `onStage` may be empty. `timeoutSeconds` is that of a native run.
     void addTo(Case& found, const StageCallback& onStage, const std::stop_token& stop, double timeoutSeconds = 120);
 
 private:

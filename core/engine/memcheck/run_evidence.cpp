@@ -1,9 +1,10 @@
 #include "core/engine/memcheck/run_evidence.h"
 
 #include "core/engine/memcheck/capture_bits.h"
+#include "core/engine/memcheck/combination.h"
 #include "core/engine/memcheck/errors.h"
-#include "core/engine/memcheck/words.h"
 #include "core/guest/capture/messages.h"
+#include "core/model/catalogue.h"
 
 #include <fmt/core.h>
 
@@ -92,26 +93,26 @@ void addCaptures(const Case& found, const Run& run, Conversation& heard, Memchec
 }
 
 /// Why the run's silence would prove nothing, or nothing.
-std::string doubt(const Case& found, const Run& run, const ValgrindLog& log, const MemcheckEvidence& evidence) {
+Message doubt(const Case& found, const Run& run, const ValgrindLog& log, const MemcheckEvidence& evidence) {
     const Run& baseline = *found.runs.front();
     if (!run.outcome.sameAs(baseline.outcome))
-        return fmt::format("under Valgrind the run {}{}", describe(run.outcome),
-                           run.outcome.kind == Outcome::Kind::TimedOut ? "; raise --timeout"
-                                                                       : ", unlike the native baseline");
+        return run.outcome.kind == Outcome::Kind::TimedOut
+                   ? say("valgrind-timed-out", describe(run.outcome))
+                   : quote(fmt::format("under Valgrind the run {}, unlike the native baseline", describe(run.outcome)));
     if (!log.finished)
-        return fmt::format("Valgrind's report is cut off ({}), as when the scenario turns into another program",
-                           log.damage.empty() ? "it names no end" : log.damage);
+        return quote(fmt::format("Valgrind's report is cut off ({}), as when the scenario turns into another program",
+                                 log.damage.empty() ? "it names no end" : log.damage));
     const ResultFilter isResult(found);
     for (const CaptureReport& report : found.captures) {
         const Capture& capture = report.capture;
         if (isResult(capture) && baseline.find(capture.name) && !evidence.find(capture.name))
-            return fmt::format("`{}` was not checked, because {}", capture.name,
-                               !run.find(capture.name) ? "the run under Valgrind did not reach it"
-                               : run.find(capture.name)->value.shape != capture.value.shape
-                                   ? "it has another shape under Valgrind"
-                                   : "its bits could not be read");
+            return quote(fmt::format("`{}` was not checked, because {}", capture.name,
+                                     !run.find(capture.name) ? "the run under Valgrind did not reach it"
+                                     : run.find(capture.name)->value.shape != capture.value.shape
+                                         ? "it has another shape under Valgrind"
+                                         : "its bits could not be read"));
     }
-    return "";
+    return {};
 }
 
 } // namespace
@@ -119,21 +120,22 @@ std::string doubt(const Case& found, const Run& run, const ValgrindLog& log, con
 MemcheckEvidence evidenceOfRun(const Case& found, const Run& run, const std::map<int, std::string>& reports) {
     const auto own = reports.find(run.processId);
     if (own == reports.end())
-        return {.obstacle = "Valgrind left no report of a run that " + describe(run.outcome)};
+        return {.obstacle = quote("Valgrind left no report of a run that " + describe(run.outcome))};
     const ValgrindLog log = parseValgrindXml(own->second);
     if (!log.hasKnownProtocol())
-        return {.obstacle = log.protocol == 0 ? "Valgrind's report cannot be read: " + log.damage
-                                              : fmt::format("Valgrind writes XML protocol {}, and tensorsleuth "
-                                                            "reads 4 to 6",
-                                                            log.protocol)};
+        return {.obstacle = quote(log.protocol == 0 ? "Valgrind's report cannot be read: " + log.damage
+                                                    : fmt::format("Valgrind writes XML protocol {}, and tensorsleuth "
+                                                                  "reads 4 to 6",
+                                                                  log.protocol))};
     Conversation heard = listenTo(log);
     if (!heard.greeted)
-        return {.obstacle = run.outcome.finished()
-                                ? "the scenario did not answer under Valgrind; if tensorsleuth was built before "
-                                  "Valgrind was installed, run CMake and build it again"
-                                : "under Valgrind the run " + describe(run.outcome) + " before anything was checked"};
+        return {.obstacle =
+                    quote(run.outcome.finished()
+                              ? "the scenario did not answer under Valgrind; if tensorsleuth was built before "
+                                "Valgrind was installed, run CMake and build it again"
+                              : "under Valgrind the run " + describe(run.outcome) + " before anything was checked")};
     if (!heard.seesHeap)
-        return {.obstacle = "memcheck did not see a fresh block from malloc, so another allocator is in use"};
+        return {.obstacle = quote("memcheck did not see a fresh block from malloc, so another allocator is in use")};
 
     MemcheckEvidence evidence;
     for (const std::string& feature : found.environment.cpuFeatures)

@@ -4,10 +4,10 @@
 
 namespace sleuth::memcheck {
 
-/// Puts the evidence into a judged case, and amends its findings, verdict and reason. It can only make them worse:
+/// Puts the evidence into a case, adds what follows from it, and has the case judged again:
 ///  - garbage in a result from memory that fills cannot reach is a finding;
-///  - what neither the fills nor memcheck could judge, and a memcheck that fell short, leave the case inconclusive;
-///  - garbage that the fills varied without effect leaves the verdict alone, and leads the reason.
+///  - what neither the fills nor memcheck could judge is a doubt, and so is a memcheck that fell short;
+///  - garbage that the fills varied without effect is a doubt of the kind that leaves the verdict alone.
 void weigh(MemcheckEvidence evidence, Case& found);
 
 } // namespace sleuth::memcheck

@@ -20,7 +20,7 @@ std::vector<HuntEntry> doubtsOf(const Hunt& hunt) {
     std::vector<HuntEntry> entries;
     for (const Cell& cell : hunt.cells) {
         const std::string title = cell.op + " in " + cell.dtype;
-        for (const Doubt& doubt : cell.doubts)
+        for (const DoubtedCall& doubt : cell.doubts)
             entries.push_back(
                 {HuntMark::Doubtful, title, describe(doubt.call) + "\n" + doubt.reason, cell.op, cell.dtype});
         if (cell.doubts.empty() && cell.state() == Cell::State::Doubtful)
@@ -59,7 +59,7 @@ std::string describeInFull(const Hunt& hunt, const Cell& cell) {
         fmt::format("{} in {}: {}\n{}", cell.op, cell.dtype, lookOf(markOf(hunt, cell)).name, describe(cell));
     for (const Hit* hit : hitsOf(hunt, cell))
         text += fmt::format("\nHit {}: {}", hit->name, hit->origin);
-    for (const Doubt& doubt : cell.doubts)
+    for (const DoubtedCall& doubt : cell.doubts)
         text += fmt::format("\nDoubt about {}: {}", describe(doubt.call), doubt.reason);
     return text;
 }

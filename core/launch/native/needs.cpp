@@ -1,5 +1,7 @@
 #include "core/launch/native/needs.h"
 
+#include "core/model/catalogue.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -9,24 +11,24 @@
 namespace sleuth {
 namespace {
 
-using Sentences = std::vector<std::string>;
+using Phrases = std::vector<std::string>;
 
 /// Builds with FBGEMM of 1.8.0 and 1.11.0 have the bug; those of 1.12.1 and later do not.
 constexpr std::pair firstFixedTorch{1, 12};
 
-Sentences lacking(const MachineFacts& facts, Sentences features) {
+Phrases lacking(const MachineFacts& facts, Phrases features) {
     std::erase_if(features, [&](const std::string& name) { return std::ranges::count(facts.cpuFeatures, name) > 0; });
     return features;
 }
 
-Sentences explainEmptyMatmul(const MachineFacts& facts) {
-    Sentences sentences;
-    Sentences reasons;
+std::vector<Message> explainEmptyMatmul(const MachineFacts& facts) {
+    std::vector<Message> notes;
+    Phrases reasons;
     const std::string build = facts.torchBuild();
     const std::size_t versionAt = std::min(build.find("TORCH_VERSION="), build.size());
     if (std::pair version{0, 0};
         std::sscanf(build.c_str() + versionAt, "TORCH_VERSION=%d.%d", &version.first, &version.second) != 2) {
-        sentences.emplace_back("This torch did not say how it was built, so the bug may be unable to show.");
+        notes.push_back(say("torch-build-unknown"));
     } else {
         if (version >= firstFixedTorch)
             reasons.push_back(
@@ -34,27 +36,25 @@ Sentences explainEmptyMatmul(const MachineFacts& facts) {
         if (build.find("-DUSE_FBGEMM") == std::string::npos)
             reasons.emplace_back("this torch was built without FBGEMM, whose kernel is the faulty one");
     }
-    if (const Sentences absent = lacking(facts, {"avx512f", "avx512bw", "avx512dq", "avx512vl"}); !absent.empty())
+    if (const Phrases absent = lacking(facts, {"avx512f", "avx512bw", "avx512dq", "avx512vl"}); !absent.empty())
         reasons.push_back(fmt::format("this CPU lacks AVX-512 ({}), without which FBGEMM takes a correct path",
                                       fmt::join(absent, ", ")));
     if (!reasons.empty()) {
-        sentences.push_back(fmt::format("The bug cannot show here: {}.", fmt::join(reasons, "; and ")));
-        sentences.push_back(fmt::format("It shows with conda-forge's torch 1.11 (chosen {}) on a CPU with AVX-512. "
-                                        "The scenario recreated-blocked-kernel shows its mechanism anywhere.",
-                                        facts.otherTorchHint));
+        notes.push_back(say("bug-cannot-show", fmt::format("{}", fmt::join(reasons, "; and "))));
+        notes.push_back(say("bug-shows-elsewhere", facts.otherTorchHint));
     }
-    return sentences;
+    return notes;
 }
 
-Sentences explainGemmScratch(const MachineFacts& facts) {
+std::vector<Message> explainGemmScratch(const MachineFacts& facts) {
     if (lacking(facts, {"avx2"}).empty())
         return {};
-    return {"The bug cannot show here: this CPU lacks AVX2, and it is oneDNN's AVX2 kernel that was seen to have it."};
+    return {say("bug-cannot-show", "this CPU lacks AVX2, and it is oneDNN's AVX2 kernel that was seen to have it")};
 }
 
 } // namespace
 
-std::vector<std::string> explainUnmetNeeds(const std::string& needs, const MachineFacts& facts) {
+std::vector<Message> explainUnmetNeeds(const std::string& needs, const MachineFacts& facts) {
     if (needs == "fbgemm-int64-gemm")
         return explainEmptyMatmul(facts);
     if (needs == "onednn-avx2-gemm")

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/model/message.h"
+
 #include <functional>
 #include <string>
 #include <vector>
@@ -11,11 +13,11 @@ struct MachineFacts {
     std::vector<std::string> cpuFeatures;
     /// Gives what `torch.__config__.show()` does, or nothing. It costs a run, so it is called only if it matters.
     std::function<std::string()> torchBuild;
-    /// The text that tells how to choose another torch, such as "with --python".
-    std::string otherTorchHint;
+    /// How to choose another torch, such as "with --python".
+    Message otherTorchHint;
 };
 
-/// Says which of the conditions called `needs` this machine does not meet, in sentences for the report.
-[[nodiscard]] std::vector<std::string> explainUnmetNeeds(const std::string& needs, const MachineFacts& facts);
+/// Says which of the conditions called `needs` this machine does not meet.
+[[nodiscard]] std::vector<Message> explainUnmetNeeds(const std::string& needs, const MachineFacts& facts);
 
 } // namespace sleuth

@@ -2,6 +2,7 @@
 
 #include "core/base/output_file.h"
 #include "core/casefile/case_file.h"
+#include "core/model/catalogue.h"
 #include "core/present/exports/csv.h"
 #include "core/present/exports/html/report.h"
 #include "core/present/exports/json.h"
@@ -45,18 +46,18 @@ Case withoutNaturalRuns(Case found) {
     return found;
 }
 
-std::vector<std::string> exportAsItIs(const Case& found, const fs::path& path, ExportFormat format,
-                                      const ExportOptions& options) {
-    std::vector<std::string> warnings;
+std::vector<Message> exportAsItIs(const Case& found, const fs::path& path, ExportFormat format,
+                                  const ExportOptions& options) {
+    std::vector<std::string> omitted;
     switch (format) {
     case ExportFormat::Case:
         saveCase(found, path);
         break;
     case ExportFormat::Html:
-        replaceFile(path, htmlReport(found, options.recipe));
+        replaceFile(path, htmlReport(found, options.recipe, options.printsSection ? options.printsSection(found) : ""));
         break;
     case ExportFormat::Markdown:
-        replaceFile(path, markdownReport(found, options.recipe, warnings));
+        replaceFile(path, markdownReport(found, options.recipe, omitted));
         break;
     case ExportFormat::Json:
         replaceFile(path, jsonReport(found));
@@ -65,11 +66,13 @@ std::vector<std::string> exportAsItIs(const Case& found, const fs::path& path, E
         replaceFile(path, junitReport({&found, 1}, FailOn(options.failOn)));
         break;
     case ExportFormat::Csv:
-        replaceFile(path, csvReport(found, warnings));
+        replaceFile(path, csvReport(found, omitted));
         break;
     }
-    if (std::string warning = privacyWarning(found, format); !warning.empty())
-        warnings.insert(warnings.begin(), std::move(warning));
+    std::vector<Message> warnings;
+    if (Message warning = privacyWarning(found, format); !warning.empty())
+        warnings.push_back(std::move(warning));
+    std::ranges::transform(omitted, std::back_inserter(warnings), quote);
     return warnings;
 }
 
@@ -88,7 +91,7 @@ ExportFormat formatOf(const fs::path& path) {
                                             path.string(), fmt::join(suffixes, " ")));
 }
 
-std::string privacyWarning(const Case& found, ExportFormat format) {
+Message privacyWarning(const Case& found, ExportFormat format) {
     const bool holdsValues =
         format == ExportFormat::Case || format == ExportFormat::Html || format == ExportFormat::Csv;
     const bool holdsText = format == ExportFormat::Case || format == ExportFormat::Html;
@@ -110,32 +113,27 @@ std::string privacyWarning(const Case& found, ExportFormat format) {
     };
     if (subject.empty() && textIsSuspect && std::ranges::any_of(found.runs, showsText))
         subject = "their output";
-    if (subject.empty())
-        return "";
-    return fmt::format(
-        "It holds raw garbage from natural runs, in {}. That is whatever the process had in memory before, "
-        "and may be private.",
-        subject);
+    return subject.empty() ? Message() : say("private-garbage", subject);
 }
 
-std::vector<std::string> exportCase(const Case& found, const fs::path& path, const ExportOptions& options) {
+std::vector<Message> exportCase(const Case& found, const fs::path& path, const ExportOptions& options) {
     const ExportFormat format = options.format ? *options.format : formatOf(path);
     return options.omitsNaturalRuns ? exportAsItIs(withoutNaturalRuns(found), path, format, options)
                                     : exportAsItIs(found, path, format, options);
 }
 
-std::vector<std::string> exportCases(std::span<const Case> cases, const std::vector<std::string>& interpreters,
-                                     const fs::path& path, const ExportOptions& options) {
+std::vector<Message> exportCases(std::span<const Case> cases, const std::vector<std::string>& interpreters,
+                                 const fs::path& path, const ExportOptions& options) {
     if (cases.size() == 1)
         return exportCase(cases.front(), path, options);
     const ExportFormat format = options.format ? *options.format : formatOf(path);
     if (!holdsSeveralCases(format))
         throw std::invalid_argument(fmt::format("{} can hold only one case", path.string()));
     std::vector<Case> shown;
-    std::vector<std::string> warnings;
+    std::vector<Message> warnings;
     for (const Case& found : cases) {
         shown.push_back(options.omitsNaturalRuns ? withoutNaturalRuns(found) : found);
-        if (std::string warning = privacyWarning(shown.back(), format); !warning.empty() && warnings.empty())
+        if (Message warning = privacyWarning(shown.back(), format); !warning.empty() && warnings.empty())
             warnings.push_back(std::move(warning));
     }
     replaceFile(path, format == ExportFormat::Junit ? junitReport(shown, FailOn(options.failOn))

@@ -2,7 +2,7 @@
 
 // The one way to write a case to a file, as docs/exports.md describes it.
 
-#include "core/replay/plain_recipe.h"
+#include "core/model/recipe.h"
 
 #include <span>
 
@@ -34,6 +34,8 @@ inline constexpr std::array<ExportKind, 6> exportKinds{{{ExportFormat::Html, ".h
 struct ExportOptions {
     /// For Markdown and HTML. Exporting runs nothing, so `findPlainRecipe` is the caller's to call, if the user agrees.
     std::optional<PlainRecipe> recipe;
+    /// For HTML: makes the section on the prints that the case keeps. Null leaves it out.
+    std::string (*printsSection)(const Case&) = nullptr;
     /// For JUnit. See FailOn.
     std::vector<std::string> failOn{"faults"};
     /// Their garbage may be private.
@@ -42,19 +44,18 @@ struct ExportOptions {
     std::optional<ExportFormat> format;
 };
 
-/// Replaces the file whole or not at all. Returns sentences for the user: that it holds garbage which may be private,
+/// Replaces the file whole or not at all. Returns warnings: that it holds garbage which may be private,
 /// what was left out. Throws std::exception, which names the cause.
-[[nodiscard]] std::vector<std::string> exportCase(const Case& found, const std::filesystem::path& path,
-                                                  const ExportOptions& options = {});
+[[nodiscard]] std::vector<Message> exportCase(const Case& found, const std::filesystem::path& path,
+                                              const ExportOptions& options = {});
 
 /// The same for several cases, in a format that holds them. If they were run on several interpreters, name those:
 /// see `tabulateVersions`.
-[[nodiscard]] std::vector<std::string> exportCases(std::span<const Case> cases,
-                                                   const std::vector<std::string>& interpreters,
-                                                   const std::filesystem::path& path,
-                                                   const ExportOptions& options = {});
+[[nodiscard]] std::vector<Message> exportCases(std::span<const Case> cases,
+                                               const std::vector<std::string>& interpreters,
+                                               const std::filesystem::path& path, const ExportOptions& options = {});
 
 /// The warning that `exportCase` would give about raw garbage from natural runs; or nothing.
-[[nodiscard]] std::string privacyWarning(const Case& found, ExportFormat format);
+[[nodiscard]] Message privacyWarning(const Case& found, ExportFormat format);
 
 } // namespace sleuth

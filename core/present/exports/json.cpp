@@ -1,11 +1,11 @@
 #include "core/present/exports/json.h"
 
 #include "core/engine/answers/expected.h"
-#include "core/engine/memcheck/words.h"
 #include "core/present/exports/json_parts.h"
 #include "core/present/exports/memcheck_json.h"
 #include "core/present/terminal/exit_status.h"
 #include "core/present/words/group_text.h"
+#include "core/present/words/memcheck_words.h"
 
 namespace sleuth {
 namespace {
@@ -93,9 +93,8 @@ Json toJson(const Finding& finding) {
 }
 
 Json toJson(const RunFinding& finding) {
-    constexpr std::array places{"text", "outcome", "heap", "test"};
     Json object{{"cause", wordsFor(finding.cause).name},
-                {"in", finding.inWrittenFile ? "file" : places.at(static_cast<std::size_t>(finding.in))},
+                {"in", nameOf(finding.in)},
                 {"rounding", finding.rounding},
                 {"runs", toJson(finding.example)},
                 {"seen", Json::array({finding.referenceText, finding.variedText})}};
@@ -222,13 +221,18 @@ Json caseJson(const Case& found) {
     Json tested = Json::array();
     for (const Cause cause : found.tested)
         tested.push_back(wordsFor(cause).name);
+    Json notes = Json::array();
+    for (const Message& note : notesOf(found))
+        notes.push_back({{"code", leadingCode(note)}, {"text", sentenceOf(note)}});
     Json report{{"format", 1},
                 {"verdict", nameOf(found.verdict)},
-                {"reason", found.reason},
+                {"reason", sentenceOf(found.reason)},
+                {"code", leadingCode(found.reason)},
                 {"details", textOrNull(found.details)},
                 {"complete", found.complete},
                 {"tested", tested},
-                {"notes", found.notes},
+                {"notes", noteSentences(found)},
+                {"coded_notes", notes},
                 {"scenario",
                  {{"name", found.scenario.name},
                   {"file", textOrNull(found.scenario.path)},
@@ -242,8 +246,8 @@ Json caseJson(const Case& found) {
                 {"seconds", found.seconds}};
     if (const auto& sweep = found.seedSweep)
         report["seeds"] = {{"tried", sweep->tried}, {"failing", sweep->failing}};
-    if (found.tolerance)
-        report["tolerance"] = toJson(*found.tolerance);
+    if (found.files && found.files->tolerance)
+        report["tolerance"] = toJson(*found.files->tolerance);
     addMemcheck(found, report);
     return report;
 }
@@ -259,7 +263,8 @@ std::string jsonReport(const Case& found) {
 
 std::string jsonReport(std::span<const Case> cases) {
     const Summary summary = summarize(cases);
-    Json report{{"format", 1}, {"verdict", nameOf(summary.verdict)}, {"reason", summary.reason}};
+    Json report{
+        {"format", 1}, {"verdict", nameOf(summary.verdict)}, {"reason", summary.reason}, {"code", summary.code}};
     for (const Case& found : cases)
         report["cases"].push_back(caseJson(found));
     return jsonText(report);

@@ -5,6 +5,7 @@
 #include "core/present/terminal/origin_text.h"
 #include "core/present/terminal/terminal.h"
 #include "core/present/words/group_text.h"
+#include "core/present/words/subject.h"
 
 #include <fmt/core.h>
 
@@ -25,8 +26,10 @@ struct TestCase {
 };
 
 TestCase verdictOf(const Case& found, const FailOn& failOn) {
-    TestCase verdict{
-        .name = "verdict", .message = found.reason, .text = terminalReport(found, {}), .seconds = found.seconds};
+    TestCase verdict{.name = "verdict",
+                     .message = sentenceOf(found.reason),
+                     .text = terminalReport(found, {}),
+                     .seconds = found.seconds};
     const int status = failOn.exitStatus(found);
     const std::vector<FindingGroup> groups = groupFindings(found);
     const auto failing = std::ranges::find_if(groups, [&](const FindingGroup& group) { return failOn.fails(group); });
@@ -128,7 +131,7 @@ std::string junitReport(std::span<const Case> cases, const FailOn& failOn) {
     std::string suites;
     std::vector<TestCase> all;
     for (const Case& found : cases) {
-        std::string name = found.comparesFiles() ? "compare" : found.scenario.name;
+        std::string name = subjectWordsFor(found).suite;
         if (!namesAreUnique)
             name += " on " + found.environment.python;
         const std::vector<TestCase> tests = testsOf(found, failOn);

@@ -1,12 +1,13 @@
 #include "core/present/exports/markdown.h"
 
+#include "core/model/options.h"
 #include "core/present/exports/escape.h"
 #include "core/present/heatmap/metric.h"
 #include "core/present/terminal/memcheck_terminal.h"
 #include "core/present/terminal/origin_text.h"
 #include "core/present/words/bug_report_text.h"
 #include "core/present/words/group_text.h"
-#include "core/replay/rerun.h"
+#include "core/present/words/subject.h"
 
 #include <fmt/format.h>
 
@@ -65,16 +66,14 @@ public:
 
     std::string write(const std::optional<PlainRecipe>& recipe) {
         text_ = "### Describe the bug\n\n";
-        paragraph(found_.reason);
+        paragraph(sentenceOf(found_.reason));
         if (!found_.details.empty())
             block(found_.details);
         if (!groups_.empty())
             finding(groups_.front());
         sources();
-        if (!groups_.empty() && isFault(groups_.front()) && !found_.comparesFiles())
+        if (!found_.files)
             plainRecipe(recipe);
-        else if (!found_.comparesFiles())
-            warnings_.emplace_back("The case has no fault, so this is no bug report yet.");
         evidence();
         text_ += "### Versions\n\n";
         std::string facts;
@@ -151,6 +150,8 @@ private:
     }
 
     void plainRecipe(const std::optional<PlainRecipe>& recipe) {
+        if (groups_.empty() || !isFault(groups_.front()))
+            return warnings_.push_back("The case has no fault, so this is no bug report yet.");
         paragraph(introduce(recipe), "To see it.");
         if (!recipe || !recipe->isConfirmed())
             return warnings_.push_back(introduce(recipe));
@@ -169,16 +170,13 @@ private:
         for (const FindingGroup& group : std::span(groups_).subspan(groups_.empty() ? 0 : 1))
             others.push_back(summaryOf(group));
         list("Other findings", others);
-        list("Notes", found_.notes);
+        list("Notes", noteSentences(found_));
         if (const std::string memcheck = memcheckSection(found_, {}); !memcheck.empty())
             block(memcheck.substr(1));
         std::vector<std::string> command = commandOf(found_);
-        if (!found_.comparesFiles() && !found_.scenario.isModule && !found_.scenario.isBuiltIn())
+        if (!found_.files && !found_.scenario.isModule && !found_.scenario.isBuiltIn())
             command[1] = std::filesystem::path(command[1]).filename();
-        paragraph(found_.comparesFiles() ? "Found with:"
-                                         : fmt::format("Found in {} runs that pin memory, seeds and threads and vary "
-                                                       "them one at a time:",
-                                                       found_.runs.size()));
+        paragraph(subjectWordsFor(found_).foundWith);
         block("tensorsleuth " + shellCommand(command), "sh");
     }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/replay/plain_recipe.h"
+#include "core/model/recipe.h"
 
 namespace sleuth {
 

@@ -1,7 +1,7 @@
 #include "core/present/exports/memcheck_json.h"
 
-#include "core/engine/memcheck/words.h"
 #include "core/present/exports/json_parts.h"
+#include "core/present/words/memcheck_words.h"
 
 #include <fmt/core.h>
 
@@ -70,7 +70,7 @@ Json memcheckJson(const MemcheckEvidence& evidence) {
                           {"source", toJson(error.source)},
                           {"captures", error.captures}});
     return {{"state", memcheck::nameOf(evidence.state)},
-            {"reason", textOrNull(memcheck::describeObstacle(evidence))},
+            {"reason", textOrNull(sentenceOf(memcheck::shortfallOf(evidence)))},
             {"valgrind", textOrNull(evidence.valgrindVersion)},
             {"hidden_cpu_features", evidence.hiddenCpuFeatures},
             {"notes", memcheck::caveats(evidence)},

@@ -3,6 +3,7 @@
 #include "core/engine/answers/expected.h"
 #include "core/present/heatmap/expected_layer.h"
 #include "core/present/words/short_names.h"
+#include "core/present/words/subject.h"
 #include "core/tensor/sparse.h"
 
 #include <fmt/format.h>
@@ -61,9 +62,7 @@ std::string unpairedFindings(const CaptureReport& report) {
 Layer causesWithValues(const HeatmapRequest& request, std::string& caption) {
     const Capture& capture = request.report->capture;
     Layer layer = causeLayer(*request.report);
-    caption = request.found->comparesFiles() ? "Which elements differ between the files."
-              : request.found->complete      ? "Why elements differ."
-                                             : "Why elements differ, of the factors tested so far.";
+    caption = subjectWordsFor(*request.found).mapCaption;
     const Capture* shown = request.run->find(capture.name);
     if (shown && shown->value.shape == capture.value.shape && !shown->value.isSparse()) {
         layer.text = valueLayer(shown->value, request.part, {}).text;

@@ -29,13 +29,9 @@ bool belongTogether(const TrackedFinding& one, const TrackedFinding& other) {
 }
 
 Json toJson(const TrackedFinding& finding) {
-    constexpr std::array places{"text", "outcome", "heap", "test"};
-    const char* place = !finding.in             ? "capture"
-                        : finding.inWrittenFile ? "file"
-                                                : places.at(static_cast<std::size_t>(*finding.in));
     Json object{{"fate", nameOf(finding.status)},
                 {"cause", wordsFor(finding.cause).name},
-                {"in", place},
+                {"in", finding.in ? nameOf(*finding.in) : "capture"},
                 {"name", textOrNull(finding.name)},
                 {"matters", finding.matters},
                 {"checked", finding.checked},
@@ -47,7 +43,10 @@ Json toJson(const TrackedFinding& finding) {
 }
 
 Json sideJson(const Case& found) {
-    return {{"scenario", found.scenario.name}, {"verdict", nameOf(found.verdict)}, {"reason", found.reason}};
+    return {{"scenario", found.scenario.name},
+            {"verdict", nameOf(found.verdict)},
+            {"reason", sentenceOf(found.reason)},
+            {"code", leadingCode(found.reason)}};
 }
 
 } // namespace
@@ -109,7 +108,7 @@ std::string DiffReport::text(const Style& style) const {
     }
     text += "\n";
     for (const auto& [label, found] : {std::pair{"before", &before_}, {"after", &after_}})
-        text += style.faint(fmt::format("{}: {}. {}", label, nameOf(found->verdict), found->reason)) + "\n";
+        text += style.faint(fmt::format("{}: {}. {}", label, nameOf(found->verdict), sentenceOf(found->reason))) + "\n";
     const Environment& then = before_.environment;
     const Environment& now = after_.environment;
     if (then.libraries != now.libraries || then.pythonVersion != now.pythonVersion)

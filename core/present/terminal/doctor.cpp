@@ -2,7 +2,7 @@
 
 #include "core/base/installation.h"
 #include "core/base/machine.h"
-#include "core/engine/judge/verdict.h"
+#include "core/engine/judge/doubts.h"
 #include "core/engine/memcheck/valgrind.h"
 #include "core/engine/plan/experiment.h"
 #include "core/launch/fork_server.h"
@@ -26,8 +26,8 @@ std::string allocatorProblem(const Interpreter& interpreter, const std::stop_tok
         setup.preimports.push_back(name);
     try {
         const Scenario doesNothing{.path = dataFolder() / "python/tensorsleuth.py"};
-        return failedCanary(
-            ForkServer(setup, stop).run(doesNothing, 1, wholeHeap(Fill::Nan), checkTimeoutSeconds, stop));
+        return inWords(
+            failedCanary(ForkServer(setup, stop).run(doesNothing, 1, wholeHeap(Fill::Nan), checkTimeoutSeconds, stop)));
     } catch (const std::runtime_error& failure) {
         return failure.what();
     }

@@ -40,9 +40,7 @@ int FailOn::exitStatus(const Case& found) const {
     // A finding that is let through must not let through what was never tested.
     if (found.memcheck && found.memcheck->state != MemcheckEvidence::State::Complete)
         return inconclusiveStatus;
-    const auto wasTested = [&](Cause cause) {
-        return found.comparesFiles() || std::ranges::count(found.tested, cause) > 0;
-    };
+    const auto wasTested = [&](Cause cause) { return found.files || found.hasTested(cause); };
     return std::ranges::all_of(required_, wasTested) ? 0 : inconclusiveStatus;
 }
 
@@ -59,8 +57,10 @@ Summary summarize(std::span<const Case> cases) {
         if (const auto count = std::ranges::count(cases, verdict, &Case::verdict); count > 0)
             counts.push_back(fmt::format("{} {}", count, nameOf(verdict)));
     const Case& worst = *std::ranges::max_element(cases, {}, badness);
-    return {worst.verdict, fmt::format("Of {} scenarios ({}), `{}`: {}", cases.size(), fmt::join(counts, ", "),
-                                       worst.scenario.name, worst.reason)};
+    return {worst.verdict,
+            fmt::format("Of {} scenarios ({}), `{}`: {}", cases.size(), fmt::join(counts, ", "), worst.scenario.name,
+                        sentenceOf(worst.reason)),
+            leadingCode(worst.reason)};
 }
 
 } // namespace sleuth

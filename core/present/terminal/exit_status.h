@@ -36,6 +36,8 @@ private:
 struct Summary {
     Verdict verdict = Verdict::Inconclusive;
     std::string reason;
+    /// That of the worst case's reason.
+    std::string code;
 };
 
 /// The worst of one or more cases. As with exit statuses, one that could not be judged is worse than one that diverges.

@@ -1,8 +1,9 @@
 #include "core/present/terminal/memcheck_terminal.h"
 
 #include "core/engine/memcheck/errors.h"
-#include "core/engine/memcheck/words.h"
+#include "core/model/faults.h"
 #include "core/present/terminal/element_map.h"
+#include "core/present/words/memcheck_words.h"
 
 #include <fmt/format.h>
 
@@ -68,7 +69,7 @@ private:
             return std::pair(!isResult(each.report->capture), each.groups[0].combination);
         });
         for (const Notable& notable : std::span(notables).first(std::min(notables.size(), mostCaptures)))
-            capture(notable.report->capture, notable.groups);
+            capture(*notable.report, notable.groups);
         if (notables.size() > mostCaptures)
             line(fmt::format("... and {} more; --json lists them all.", notables.size() - mostCaptures));
         if (!scratch.empty())
@@ -81,14 +82,15 @@ private:
             line("No capture's bits were read.");
     }
 
-    void capture(const Capture& capture, const std::vector<CombinedElements>& groups) {
+    void capture(const CaptureReport& report, const std::vector<CombinedElements>& groups) {
+        const Capture& capture = report.capture;
         const Shape& shape = capture.value.shape;
         const Definedness& bits = evidence_.captures.at(capture.name);
         text_ += "  " + style_.strong(capture.name) + "\n";
         map(shape, groups);
         for (const CombinedElements& group : groups)
             line(fmt::format("  {} {}: {}", memcheck::glyphOf(group.combination),
-                             memcheck::describe(group.elements, shape), group.meaning));
+                             memcheck::describe(group.elements, shape), memcheck::meaningOf(found_, report, group)));
         firstPartlyUndefined(shape, bits);
         for (const TracedElements& traced : std::span(bits.sources).first(std::min(bits.sources.size(), mostSources)))
             line(fmt::format("  {} from {}{}", traced.elements.count(), memcheck::describe(traced.source),
@@ -176,11 +178,11 @@ private:
 std::string memcheckWarning(const Case& found, const Style& style) {
     if (!found.memcheck)
         return "";
-    const std::string warning = memcheck::describeObstacle(*found.memcheck);
-    // The reason may hold it as a clause: without its capital and its full stop.
-    if (warning.empty() || found.reason.find(warning.substr(1, warning.size() - 2)) != std::string::npos)
-        return "";
-    return style.verdict(Verdict::Inconclusive, warning) + "\n";
+    const Message shortfall = memcheck::shortfallOf(*found.memcheck);
+    // The first release, whose reasons are quoted, left it out only without runs or beside a memory fault.
+    const bool isInReason =
+        found.reason.isQuote() ? !found.runs.empty() && !hasMemoryFinding(found) : found.reason.mentions(shortfall);
+    return shortfall.empty() || isInReason ? "" : style.verdict(Verdict::Inconclusive, sentenceOf(shortfall)) + "\n";
 }
 
 std::string memcheckSection(const Case& found, const Style& style) {

@@ -1,11 +1,12 @@
 #include "core/present/terminal/terminal.h"
 
-#include "core/engine/memcheck/words.h"
 #include "core/present/exports/escape.h"
 #include "core/present/terminal/element_map.h"
 #include "core/present/terminal/memcheck_terminal.h"
 #include "core/present/terminal/origin_text.h"
 #include "core/present/words/group_text.h"
+#include "core/present/words/memcheck_words.h"
+#include "core/present/words/subject.h"
 
 #include <fmt/format.h>
 
@@ -23,10 +24,7 @@ constexpr std::size_t longestQuotedLine = 160;
 constexpr std::size_t mostErrorLines = 6;
 
 std::string labelOf(const RunFinding& finding) {
-    if (finding.in == RunFinding::In::Test)
-        return finding.test;
-    constexpr std::array subjects{"printed text", "outcome", "stray write"};
-    return finding.inWrittenFile ? "written file" : subjects.at(static_cast<std::size_t>(finding.in));
+    return finding.in == RunFinding::In::Test ? finding.test : std::string(nounFor(finding.in));
 }
 
 class TerminalWriter {
@@ -34,7 +32,7 @@ public:
     TerminalWriter(const Case& found, const Style& style) : found_(found), style_(style) {}
 
     std::string report() {
-        text_ = verdictLine(found_, style_) + "\n" + memcheckWarning(found_, style_);
+        text_ = verdictLine(found_.verdict, sentenceOf(found_.reason), style_) + "\n" + memcheckWarning(found_, style_);
         details();
         const std::vector<FindingGroup> groups = groupFindings(found_);
         for (const FindingGroup& each : groups) // Beside a fault, a map of what is merely unseeded would only distract.
@@ -44,9 +42,10 @@ public:
         errorOutput();
         advice();
         text_ += memcheckSection(found_, style_);
-        if (!found_.notes.empty())
+        const std::vector<std::string> notes = noteSentences(found_);
+        if (!notes.empty())
             line("");
-        for (const std::string& note : found_.notes)
+        for (const std::string& note : notes)
             line("Note: " + style_.plain(note));
         footer();
         return text_;
@@ -134,9 +133,8 @@ private:
                    std::ranges::count(report.findings, finding.cause, &Finding::cause) > 0;
         };
         const bool isStrayWrite = finding.in == RunFinding::In::Heap;
-        if (!isStrayWrite &&
-            (memcheck::isFromMemcheck(finding) ||
-             (finding.in == RunFinding::In::Text && std::ranges::any_of(found_.captures, shownByCapture))))
+        if (!isStrayWrite && (memcheck::isFromMemcheck(finding) ||
+                              (finding.isInText() && std::ranges::any_of(found_.captures, shownByCapture))))
             return;
         if (finding.in == RunFinding::In::Test && ++tests_ > mostListedTests) {
             ++unlisted_;
@@ -186,9 +184,8 @@ private:
             line(style_.faint(found_.scenario.title +
                               (found_.scenario.link.empty() ? "" : ": " + found_.scenario.link)));
         const std::string environment = describe(found_.environment);
-        line(style_.faint(fmt::format("{} {} in {:.1f} s{}{}", found_.runs.size(),
-                                      found_.comparesFiles() ? "files compared" : "runs", found_.seconds,
-                                      environment.empty() ? "" : " on ", environment)));
+        line(style_.faint(fmt::format("{} {} in {:.1f} s{}{}", found_.runs.size(), subjectWordsFor(found_).runs,
+                                      found_.seconds, environment.empty() ? "" : " on ", environment)));
     }
 
     const Case& found_;
@@ -202,8 +199,8 @@ private:
 
 } // namespace
 
-std::string verdictLine(const Case& found, const Style& style) {
-    return style.verdict(found.verdict, std::string(nameOf(found.verdict)) + ":") + " " + style.plain(found.reason);
+std::string verdictLine(Verdict verdict, const std::string& reason, const Style& style) {
+    return style.verdict(verdict, std::string(nameOf(verdict)) + ":") + " " + style.plain(reason);
 }
 
 std::string terminalReport(const Case& found, const Style& style) {

@@ -59,7 +59,7 @@ std::string versionsText(const VersionTable& table, std::span<const Case> cases,
             text += style.verdict(tone, describe(cell)) + after(describe(cell), column);
             if (tone == Verdict::Inconclusive)
                 obstacles += style.faint(fmt::format("`{}` on {}: {}", row.scenario, table.columns[column].label,
-                                                     cases[cell.caseIndex].reason)) +
+                                                     sentenceOf(cases[cell.caseIndex].reason))) +
                              "\n";
         }
         summaries += style.plain(row.summary) + "\n";

@@ -2,7 +2,7 @@
 
 // What the reports that go to other people share.
 
-#include "core/replay/plain_recipe.h"
+#include "core/model/recipe.h"
 
 namespace sleuth {
 

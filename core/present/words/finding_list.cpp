@@ -1,7 +1,6 @@
 #include "core/present/words/finding_list.h"
 
 #include "core/engine/answers/expected.h"
-#include "core/engine/judge/verdict.h"
 #include "core/model/groups.h"
 
 #include <fmt/core.h>
@@ -24,10 +23,11 @@ std::string pointerTo(const OriginPtr& origin) {
 }
 
 std::string headingOf(const RunFinding& finding) {
-    constexpr std::array subjects{"Printed text", "Outcome", "Stray write"};
     if (finding.in == RunFinding::In::Test)
         return finding.test;
-    return finding.inWrittenFile ? "Written file" : subjects.at(static_cast<std::size_t>(finding.in));
+    std::string noun(nounFor(finding.in));
+    noun[0] = static_cast<char>(noun[0] - 'a' + 'A');
+    return noun;
 }
 
 FindingEntry entryOf(const FindingGroup& group, std::size_t member) {
@@ -89,7 +89,7 @@ std::vector<FindingEntry> listFindings(const Case& found, std::size_t most, cons
     }
     if (groups.size() > most)
         entries.push_back(entryForRest(groups.size() - most));
-    for (const std::string& note : found.notes)
+    for (const std::string& note : noteSentences(found, Audience::Window))
         entries.push_back({.title = "Note", .sentence = note});
     return entries;
 }

@@ -23,7 +23,8 @@ struct FindingEntry {
     std::size_t group = 0;
 };
 
-/// The findings by severity, and then the notes. Past `most` findings, or members of one, an entry counts the rest.
+/// For the window: the findings by severity, and then the notes. Past `most` findings, or members of one, an entry
+/// counts the rest.
 [[nodiscard]] std::vector<FindingEntry> listFindings(const Case& found, std::size_t most,
                                                      const std::set<std::size_t>& unfolded = {});
 

@@ -1,10 +1,9 @@
 #include "core/present/words/group_text.h"
 
 #include "core/engine/answers/expected.h"
-#include "core/engine/judge/verdict.h"
-#include "core/engine/memcheck/words.h"
 #include "core/present/exports/escape.h"
 #include "core/present/words/finding_list.h"
+#include "core/present/words/memcheck_words.h"
 #include "core/present/words/summary.h"
 
 #include <fmt/format.h>
@@ -26,9 +25,7 @@ std::string summaryOf(const FindingGroup& group) {
         summary = describe(*group.ofRuns.front());
     } else {
         const Capture& capture = group.captures.front().report->capture;
-        summary =
-            fmt::format("In `{}`{}, {}", capture.name, capture.at.known() ? " (" + describe(capture.at) + ")" : "",
-                        describe(*group.captures.front().finding, capture));
+        summary = fmt::format("In {}, {}", nameAndPlace(capture), describe(*group.captures.front().finding, capture));
     }
     const std::string spread = describeSpread(group);
     return asSentence(summary) + (spread.empty() ? "" : " It also shows in " + spread + ".");
@@ -81,7 +78,7 @@ std::vector<std::pair<std::string, std::string>> exampleOf(const RunFinding& fin
 }
 
 std::string describeCapture(const Case& found, const Capture& capture) {
-    return typeText(capture.value) + (found.comparesFiles() ? "" : ", " + howCaptured(capture));
+    return typeText(capture.value) + (found.files ? "" : ", " + howCaptured(capture));
 }
 
 } // namespace sleuth

@@ -10,10 +10,6 @@ Census takeCensus(const TensorValue& value) {
     return {found.nan.count(), found.infinite.count()};
 }
 
-std::string typeText(const TensorValue& value) {
-    return value.dtype().name() + " " + shapeText(value.shape) + (value.isSparse() ? " " + value.layout : "");
-}
-
 std::string howCaptured(const Capture& capture) {
     if (capture.takenAtEnd())
         return capture.role == Role::Leftover ? "left at the end" : "a module's state at the end";

@@ -15,9 +15,6 @@ struct Census {
 
 [[nodiscard]] Census takeCensus(const TensorValue& value);
 
-/// "float32 6x8", with the layout if that is sparse.
-[[nodiscard]] std::string typeText(const TensorValue& value);
-
 /// "printed at repro.py:12", "left at the end".
 [[nodiscard]] std::string howCaptured(const Capture& capture);
 

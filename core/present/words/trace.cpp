@@ -1,6 +1,6 @@
 #include "core/present/words/trace.h"
 
-#include "core/engine/memcheck/words.h"
+#include "core/present/words/memcheck_words.h"
 
 #include <fmt/format.h>
 
@@ -91,14 +91,15 @@ std::string memcheckSummary(const Case& found, const CaptureReport* report) {
     const MemcheckEvidence& evidence = *found.memcheck;
     std::vector<std::string> lines;
     if (evidence.state != MemcheckEvidence::State::Complete)
-        lines.push_back(memcheck::describeObstacle(evidence));
+        lines.push_back(sentenceOf(memcheck::shortfallOf(evidence), Audience::Window));
     else if (evidence.errors.empty())
         lines.emplace_back("Memcheck lists no error.");
     if (report) {
         const Capture& capture = report->capture;
         for (const memcheck::CombinedElements& group : memcheck::combine(found, *report))
             lines.push_back(fmt::format("In `{}`, {}: {}.", capture.name,
-                                        memcheck::describe(group.elements, capture.value.shape), group.meaning));
+                                        memcheck::describe(group.elements, capture.value.shape),
+                                        memcheck::meaningOf(found, *report, group)));
         if (const Definedness* checked = evidence.find(capture.name))
             for (const TracedElements& traced :
                  std::span(checked->sources).first(std::min(checked->sources.size(), mostSources)))

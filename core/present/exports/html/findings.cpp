@@ -1,11 +1,11 @@
 #include "core/present/exports/html/findings.h"
 
-#include "core/engine/memcheck/words.h"
 #include "core/present/exports/escape.h"
 #include "core/present/exports/html/heatmaps.h"
 #include "core/present/exports/html/page.h"
 #include "core/present/heatmap/heatmap.h"
 #include "core/present/words/group_text.h"
+#include "core/present/words/memcheck_words.h"
 #include "core/present/words/trace.h"
 
 #include <fmt/core.h>

@@ -1,17 +1,17 @@
 #include "core/present/exports/html/report.h"
 
-#include "core/engine/memcheck/words.h"
+#include "core/model/options.h"
 #include "core/present/exports/escape.h"
 #include "core/present/exports/html/findings.h"
 #include "core/present/exports/html/page.h"
-#include "core/present/exports/html/prints.h"
 #include "core/present/exports/html/sources.h"
 #include "core/present/heatmap/heatmap.h"
 #include "core/present/terminal/memcheck_terminal.h"
 #include "core/present/words/bug_report_text.h"
 #include "core/present/words/group_text.h"
+#include "core/present/words/memcheck_words.h"
+#include "core/present/words/subject.h"
 #include "core/present/words/trace.h"
-#include "core/replay/rerun.h"
 
 #include <fmt/format.h>
 
@@ -52,7 +52,7 @@ std::string table(const std::vector<std::string>& headings, const std::vector<st
 
 std::string notes(const Case& found) {
     std::string items;
-    for (const std::string& note : found.notes)
+    for (const std::string& note : noteSentences(found))
         items += "<li>" + htmlSentence(note) + "\n";
     return items.empty() ? "" : "<ul>\n" + items + "</ul>\n";
 }
@@ -77,15 +77,21 @@ std::string captures(const Case& found) {
     return table({"Name", "What", "Findings (elements)"}, rows);
 }
 
+std::string comparedFiles(const ComparedFiles& files) {
+    std::vector<std::vector<std::string>> rows;
+    for (const std::string& path : files.paths)
+        rows.push_back({std::to_string(rows.size() + 1), path});
+    return table({"Run", "File"}, rows);
+}
+
 std::string runs(const Case& found) {
     const std::vector<RunPtr> comparable = comparableRuns(found);
     std::vector<std::vector<std::string>> rows;
     std::string outputs;
     std::vector<const Run*> shown;
     for (const RunPtr& run : comparable) {
-        rows.push_back({std::to_string(run->number), labelOf(*run)});
-        if (!found.comparesFiles())
-            rows.back().insert(rows.back().end(), {fmt::format("{:.2f}", run->seconds), describe(run->outcome)});
+        rows.push_back(
+            {std::to_string(run->number), labelOf(*run), fmt::format("{:.2f}", run->seconds), describe(run->outcome)});
         const auto printsAlike = [&](const Run* other) {
             return other->standardOutput == run->standardOutput && other->standardError == run->standardError;
         };
@@ -97,8 +103,6 @@ std::string runs(const Case& found) {
                                run->outcome.finished() ? "" : " open", escapeMarkup(runLabel(*run)),
                                htmlBlock(run->standardOutput + run->standardError));
     }
-    if (found.comparesFiles())
-        return table({"Run", "File"}, rows);
     const std::size_t others = found.runs.size() - std::min(found.runs.size(), comparable.size());
     return table({"Run", "Conditions", "Seconds", "Ending"}, rows) +
            (others > 0 ? paragraph(fmt::format("{} more served to find origins or to mask timings.", others)) : "") +
@@ -108,7 +112,7 @@ std::string runs(const Case& found) {
 std::string memcheckEvidence(const Case& found) {
     if (!found.memcheck)
         return "";
-    const std::string obstacle = memcheck::describeObstacle(*found.memcheck);
+    const std::string obstacle = sentenceOf(memcheck::shortfallOf(*found.memcheck));
     const std::string text = memcheckSection(found, {});
     const std::string stacks = traceText(traceOf(*found.memcheck));
     return (obstacle.empty() ? "" : paragraph(obstacle)) + (text.empty() ? "" : htmlBlock(text.substr(1))) +
@@ -141,11 +145,11 @@ std::string reproducing(const Case& found, const std::optional<PlainRecipe>& rec
 
 } // namespace
 
-std::string htmlReport(const Case& found, const std::optional<PlainRecipe>& recipe) {
-    const std::string name = found.comparesFiles() ? "Saved tensors" : found.scenario.name;
+std::string htmlReport(const Case& found, const std::optional<PlainRecipe>& recipe, const std::string& prints) {
+    const std::string name = subjectWordsFor(found).title;
     const std::string_view verdict = nameOf(found.verdict);
     std::string body = fmt::format("<h1>{0}</h1>\n<p class=\"verdict {1}\"><b>{1}:</b> {2}</p>\n", escapeMarkup(name),
-                                   verdict, htmlSentence(found.reason));
+                                   verdict, htmlSentence(sentenceOf(found.reason)));
     if (found.scenario.isBuiltIn())
         body += fmt::format("<p class=\"faint\">{} {}</p>\n", escapeMarkup(found.scenario.title),
                             escapeMarkup(found.scenario.link));
@@ -155,9 +159,9 @@ std::string htmlReport(const Case& found, const std::optional<PlainRecipe>& reci
     body += section("Notes", notes(found));
     body += section("Source", sourcesHtml(found));
     body += section("Memcheck", memcheckEvidence(found));
-    body += section("Prints", printsHtml(found));
+    body += section("Prints", prints);
     body += section("Captures", captures(found));
-    body += section("Runs", runs(found));
+    body += section("Runs", found.files ? comparedFiles(*found.files) : runs(found));
     body += section("Environment", environment(found));
     body += section("How to reproduce", reproducing(found, recipe));
     return htmlPage(fmt::format("{}: {}", name, verdict), body);

@@ -1,9 +1,9 @@
 #include "core/present/exports/html/sources.h"
 
 #include "core/model/groups.h"
+#include "core/model/kept_files.h"
 #include "core/present/exports/escape.h"
 #include "core/present/words/places.h"
-#include "core/replay/kept_files.h"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "core/replay/kept_files.h"
+#include "core/model/kept_files.h"
 
 #include "core/base/files.h"
 #include "core/base/notebook.h"

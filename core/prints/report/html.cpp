@@ -1,4 +1,4 @@
-#include "core/present/exports/html/prints.h"
+#include "core/prints/report/report.h"
 
 #include "core/present/exports/escape.h"
 #include "core/present/exports/html/page.h"
