@@ -34,6 +34,14 @@ def follow(sleuth, folder):
              comment[2:]) for command, comment in zip(lines[::2], lines[1::2])]
 
 
+def test_a_given_option_wins_over_a_saved_one_even_at_its_default(sleuth):
+    sleuth.script("import random\nprint(random.random())", "--seed", "7", "--timeout", "50", "--save", "case.sleuth")
+    assert sleuth.run("case.sleuth").json["runs"][0]["conditions"]["rng"] == 7
+    again = sleuth.run("case.sleuth", "--seed", "0")
+    assert again.json["runs"][0]["conditions"]["rng"] == 0
+    assert again.json["options"] == ["--timeout", "50", "--seeds", "1"]
+
+
 def test_a_case_runs_again_from_its_kept_source_options_and_answers(sleuth):
     numpy = pytest.importorskip("numpy")
     numpy.save(sleuth.folder / "right.npy", [1.0, 2.0, 0.0])
