@@ -16,13 +16,13 @@ namespace {
 
 constexpr std::size_t binCount = 48;
 constexpr int widestBars = 240;
-constexpr int padding = 3;
+constexpr int histogramPadding = 3;
 
 } // namespace
 
 HistogramView::HistogramView() {
     setObjectName("histogram");
-    setFixedHeight(2 * fontMetrics().height() + 2 * padding);
+    setFixedHeight(2 * fontMetrics().height() + 2 * histogramPadding);
     setToolTip("How many of this run's values have each colour, on a logarithmic axis. Drag over the bars to narrow "
                "the range; double-click to reset it.");
 }
@@ -49,7 +49,7 @@ void HistogramView::display(Histogram histogram) {
 }
 
 QRect HistogramView::bars() const {
-    return {padding, padding, std::min(width() * 2 / 5, widestBars), height() - 2 * padding};
+    return {histogramPadding, histogramPadding, std::min(width() * 2 / 5, widestBars), height() - 2 * histogramPadding};
 }
 
 void HistogramView::paintEvent(QPaintEvent* /*event*/) {
@@ -58,7 +58,7 @@ void HistogramView::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     const QRectF box = bars();
     // Grey, against which both ends of either colour bar stand out.
-    painter.fillRect(box.adjusted(-padding, -padding, padding, padding),
+    painter.fillRect(box.adjusted(-histogramPadding, -histogramPadding, histogramPadding, histogramPadding),
                      blend(palette().color(QPalette::Base), palette().color(QPalette::Text), 0.3));
     const double tallest = std::log1p(static_cast<double>(std::ranges::max(histogram_.bins)));
     const double barWidth = box.width() / binCount;
@@ -73,18 +73,18 @@ void HistogramView::paintEvent(QPaintEvent* /*event*/) {
     painter.setPen(palette().color(QPalette::Text));
     if (drag_)
         painter.drawRect(QRect(QPoint(drag_->first, 0), QPoint(drag_->second, height() - 2)).normalized());
-    painter.drawText(rect().adjusted(bars().right() + 4 * padding, 0, 0, 0), Qt::AlignVCenter | Qt::TextWordWrap,
-                     accessibleDescription());
+    painter.drawText(rect().adjusted(bars().right() + 4 * histogramPadding, 0, 0, 0),
+                     Qt::AlignVCenter | Qt::TextWordWrap, accessibleDescription());
 }
 
 void HistogramView::mousePressEvent(QMouseEvent* event) {
-    if (const int x = event->pos().x(); !histogram_.bins.empty() && x <= bars().right() + padding)
+    if (const int x = event->pos().x(); !histogram_.bins.empty() && x <= bars().right() + histogramPadding)
         drag_ = {x, x};
 }
 
 void HistogramView::mouseMoveEvent(QMouseEvent* event) {
     if (drag_)
-        drag_->second = std::clamp(event->pos().x(), 0, bars().right() + padding);
+        drag_->second = std::clamp(event->pos().x(), 0, bars().right() + histogramPadding);
     update();
 }
 
