@@ -1,0 +1,41 @@
+// What the usual outcomes cost where runs are slow. docs/verdicts.md gives these counts.
+
+#include "tests/planning/simulation.h"
+
+#include <gmock/gmock.h>
+
+namespace sleuth {
+namespace {
+
+using testing::ElementsAre;
+
+TEST(Cost, AStableScriptTakesSixRuns) {
+    const Case found = simulate(slow, [](Machine& m) { m.print("out", {1}); });
+    EXPECT_EQ(found.verdict, Verdict::Stable);
+    EXPECT_EQ(found.runs.size(), 6U);
+}
+
+TEST(Cost, ThreadsThatRoundTakeEight) {
+    const Case found = simulate(slow, [](Machine& m) { m.print("sum", {m.conditions.threads() > 1 ? 1.000001F : 1}); });
+    EXPECT_THAT(findingsOf(found), ElementsAre("sum threads [0] rounding"));
+    EXPECT_EQ(found.runs.size(), 8U);
+}
+
+TEST(Cost, AnUnseededScriptTakesNine) {
+    const Case found = simulate(slow, [](Machine& m) { m.print("drawn", {static_cast<float>(m.conditions.seed())}); });
+    EXPECT_THAT(findingsOf(found), ElementsAre("drawn rng [0]"));
+    EXPECT_EQ(found.runs.size(), 9U);
+}
+
+TEST(Cost, UnwrittenMemoryTakesFourteenWithItsLine) {
+    const Case found = simulate(slow, [](Machine& m) {
+        m.print("first", {m.unwritten(3)});
+        m.print("second", {m.unwritten(3)});
+    });
+    EXPECT_THAT(findingsOf(found), ElementsAre("first uninitialized [0] line 3", "second uninitialized [0] line 3"));
+    EXPECT_EQ(found.runs.size(), 14U);
+    EXPECT_EQ(std::ranges::count_if(found.runs, [](const RunPtr& run) { return run->conditions.instruments.cut.has_value(); }), 4);
+}
+
+} // namespace
+} // namespace sleuth

@@ -1,0 +1,142 @@
+#include "tests/planning/simulation.h"
+
+#include "core/engine/investigate.h"
+#include "core/engine/plan/planner.h"
+#include "core/guest/heap/plan.h"
+#include "tests/units/tensors.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+
+namespace sleuth {
+namespace {
+
+std::uint64_t siteOf(int line) {
+    return std::uint64_t{1} << 32 | static_cast<std::uint64_t>(line);
+}
+
+void insertSorted(std::vector<std::uint64_t>& sites, std::uint64_t site) {
+    if (!std::ranges::binary_search(sites, site))
+        sites.insert(std::ranges::upper_bound(sites, site), site);
+}
+
+class SimulatedRunner : public Runner {
+public:
+    SimulatedRunner(double seconds, const Script& script) : seconds_(seconds), script_(script) {}
+
+    Run run(int number, const Conditions& conditions, double, const std::stop_token&) override {
+        Run run;
+        run.number = number;
+        run.conditions = conditions;
+        run.seconds = seconds_;
+        run.canaries["malloc"] = true;
+        if (conditions.instruments.selection)
+            run.heap.sourceFiles[1] = "repro.py";
+        Machine machine(run);
+        script_(machine);
+        return run;
+    }
+
+private:
+    double seconds_;
+    const Script& script_;
+};
+
+std::string summarize(const std::string& subject, const auto& finding, const std::string& elements) {
+    const bool hasLine = finding.origin && finding.origin->allocated.at.known();
+    return fmt::format("{} {}{}{}{}", subject, wordsFor(finding.cause).name, elements,
+                       finding.rounding ? " rounding" : "",
+                       hasLine ? fmt::format(" line {}", finding.origin->allocated.at.line) : "");
+}
+
+} // namespace
+
+bool Machine::isSelected(int line, heap::Moment moment) {
+    const auto& selection = conditions.instruments.selection;
+    if (!selection || !selection->sites.contains(siteOf(line)))
+        return !selection;
+    if (selection->recordsStacks)
+        run_.heap.stacks.try_emplace(moment,
+                                     RawStacks{{}, fmt::format("  File \"repro.py\", line {} in <module>\n", line)});
+    return true;
+}
+
+float Machine::memoryOf(Cause cause, int line) {
+    if (!isSelected(line, heap::Moment::Allocated))
+        return 0;
+    if (const auto& selection = conditions.instruments.selection) {
+        insertSorted(run_.heap.sites, siteOf(line));
+        run_.heap.siteByTag[static_cast<std::uint32_t>(line)] = siteOf(line);
+        run_.heap.selectedBlocks.push_back({siteOf(line), 0, 4});
+        if (cause == Cause::Uninitialized && std::ranges::count(selection->spared, siteOf(line)) > 0)
+            return 0;
+    }
+    const Fill fill = conditions.fillOf(cause);
+    if (fill == Fill::Tagged)
+        return std::bit_cast<float>(heap::tagBase + static_cast<std::uint32_t>(line));
+    return fill == Fill::Random ? 0.25F + static_cast<float>(line) / 1000
+                                : std::bit_cast<float>(0x01010101U * static_cast<unsigned>(fill));
+}
+
+void Machine::writeOutside(int line) {
+    memoryOf(Cause::OutOfBounds, line);
+    if (isSelected(line, heap::Moment::Allocated))
+        run_.heap.strayWrites.push_back({{conditions.instruments.selection ? siteOf(line) : 0, 0, 4}, 4, false});
+}
+
+bool Machine::hasEnded() const {
+    const Cut cut = conditions.instruments.cut.value_or(Cut{});
+    const auto lines = static_cast<std::uint64_t>(std::ranges::count(run_.standardOutput, '\n'));
+    return !run_.outcome.finished() || (cut.captures > 0 && run_.captures.size() >= cut.captures) ||
+           (cut.outputLines > 0 && lines >= cut.outputLines);
+}
+
+void Machine::print(const std::string& name, const std::vector<float>& values) {
+    if (!hasEnded())
+        run_.add({.name = name, .role = Role::Printed, .value = floats(values)});
+}
+
+void Machine::leave(const std::string& name, const std::vector<float>& values) {
+    if (!hasEnded())
+        run_.add({.name = name, .role = Role::Leftover, .value = floats(values)});
+}
+
+void Machine::say(const std::string& line) {
+    if (!hasEnded())
+        run_.standardOutput += line + "\n";
+}
+
+void Machine::raise(int line) {
+    if (!hasEnded())
+        run_.outcome = {Outcome::Kind::Raised, "AssertionError", "", {"repro.py", line}};
+}
+
+Case simulate(double seconds, const Script& script, Request request) {
+    SimulatedRunner runner(seconds, script);
+    request.jobs = 1; // The scripts draw from one generator.
+    return investigate(runner, {.isPython = true}, request);
+}
+
+std::vector<std::string> findingsOf(const Case& found) {
+    std::vector<std::string> all;
+    for (const CaptureReport& report : found.captures) {
+        for (const Finding& finding : report.findings) {
+            std::string elements;
+            for (const auto range : finding.elements.ranges())
+                for (std::uint64_t index = range.begin; index < range.end; ++index)
+                    elements += fmt::format("{}{}", elements.empty() ? "" : " ", index);
+            all.push_back(summarize(report.capture.name, finding, " [" + elements + "]"));
+        }
+    }
+    for (const RunFinding& finding : found.findings)
+        all.push_back(summarize(finding.in == RunFinding::In::Text   ? "text"
+                                : finding.in == RunFinding::In::Heap ? "heap"
+                                                                     : "outcome",
+                                finding, ""));
+    std::ranges::sort(all);
+    return all;
+}
+
+} // namespace sleuth

@@ -1,0 +1,49 @@
+#pragma once
+
+// Flakes and races cannot be had from a real script on demand, so here a script is a function of its conditions.
+
+#include "core/model/case.h"
+#include "core/model/request.h"
+
+#include <functional>
+
+namespace sleuth {
+
+/// What a simulated script runs on. Each `line` is one of repro.py, and a site of its own.
+class Machine {
+public:
+    explicit Machine(Run& run) : conditions(run.conditions), run_(run) {}
+
+    const Conditions& conditions;
+
+    /// A float in a block that the line allocated: never written, just outside it, and after it was freed.
+    float unwritten(int line) { return memoryOf(Cause::Uninitialized, line); }
+    float outside(int line) { return memoryOf(Cause::OutOfBounds, line); }
+    float freed(int line) { return memoryOf(Cause::UseAfterFree, line); }
+
+    void print(const std::string& name, const std::vector<float>& values);
+    void leave(const std::string& name, const std::vector<float>& values);
+    void say(const std::string& line);
+    void writeOutside(int line);
+    void raise(int line);
+
+private:
+    float memoryOf(Cause cause, int line);
+    bool isSelected(int line, heap::Moment moment);
+    [[nodiscard]] bool hasEnded() const;
+
+    Run& run_;
+};
+
+using Script = std::function<void(Machine&)>;
+
+inline constexpr double quick = 0.01;
+inline constexpr double slow = 60;
+
+/// The whole investigation of a script whose runs claim to take `seconds`.
+[[nodiscard]] Case simulate(double seconds, const Script& script, Request request = {});
+
+/// Each finding as "out uninitialized [0 2] line 3", "text rng" or "out threads [1] rounding", sorted.
+[[nodiscard]] std::vector<std::string> findingsOf(const Case& found);
+
+} // namespace sleuth
