@@ -18,6 +18,8 @@ namespace sleuth {
 struct Contrast {
     RunPtr reference;
     RunPtr varied;
+
+    bool operator==(const Contrast&) const = default;
 };
 
 /// What one cause does to one capture.

@@ -119,9 +119,9 @@ struct Conditions {
     bool operator==(const Conditions&) const = default;
 };
 
-/// The baseline with every kind of heap memory holding `fill`.
-[[nodiscard]] inline Conditions wholeHeap(Fill fill) {
-    return Conditions().with(Cause::Uninitialized, fill).with(Cause::OutOfBounds, fill).with(Cause::UseAfterFree, fill);
+/// With every kind of heap memory holding `fill`.
+[[nodiscard]] inline Conditions wholeHeap(Fill fill, const Conditions& base = {}) {
+    return base.with(Cause::Uninitialized, fill).with(Cause::OutOfBounds, fill).with(Cause::UseAfterFree, fill);
 }
 
 /// What sets these conditions apart, such as "new blocks 0xFF, 2 threads"; or "baseline".

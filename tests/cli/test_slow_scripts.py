@@ -45,9 +45,9 @@ def test_a_forgotten_initialization_is_one_origin_found_by_runs_that_are_cut_sho
     findings = [finding for capture in result.json["captures"] for finding in capture["findings"]]
     assert len(findings) >= 8 and {finding["culprit"]["line"] for finding in findings} == {6}, result
     labels = [run["label"] for run in result.json["runs"]]
-    assert len(labels) <= 25 and sum("cut short" in label for label in labels) >= 5, labels
+    assert len(labels) <= 25 and sum("cut short" in label for label in labels) >= 4, labels
     if torch_version(any_sleuth.python) >= (1, 13):
-        assert len(labels) <= 15, labels
+        assert len(labels) <= 14, labels
         trail = [step["name"] for step in findings[0]["origin"]["trail"]["steps"]]
         assert trail[:3] == ["aten::empty", "aten::addmm", "aten::tanh"] and "nll_loss_forward" in trail[-1]
 

@@ -58,7 +58,7 @@ TEST(Chance, ASmallThreadEffectIsRoundingOnlyIfItRepeats) {
     }
 }
 
-TEST(Chance, DISABLED_ARaceThatMostlyShowsIsBlamedOnThreadsAlone) {
+TEST(Chance, ARaceThatMostlyShowsIsBlamedOnThreadsAlone) {
     int right = 0;
     for (unsigned seed = 0; seed < 200; ++seed) {
         std::mt19937 random(seed);
@@ -71,7 +71,7 @@ TEST(Chance, DISABLED_ARaceThatMostlyShowsIsBlamedOnThreadsAlone) {
     EXPECT_GE(right, 196);
 }
 
-TEST(Chance, DISABLED_AResultThatDriftsWithTimeIsNoFactors) {
+TEST(Chance, AResultThatDriftsWithTimeIsNoFactors) {
     for (const double seconds : {quick, slow}) {
         for (int turn = 1; turn < 6; ++turn) {
             int started = 0;

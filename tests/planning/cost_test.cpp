@@ -34,7 +34,9 @@ TEST(Cost, UnwrittenMemoryTakesFourteenWithItsLine) {
     });
     EXPECT_THAT(findingsOf(found), ElementsAre("first uninitialized [0] line 3", "second uninitialized [0] line 3"));
     EXPECT_EQ(found.runs.size(), 14U);
-    EXPECT_EQ(std::ranges::count_if(found.runs, [](const RunPtr& run) { return run->conditions.instruments.cut.has_value(); }), 4);
+    EXPECT_EQ(std::ranges::count_if(found.runs,
+                                    [](const RunPtr& run) { return run->conditions.instruments.cut.has_value(); }),
+              4);
 }
 
 } // namespace

@@ -45,7 +45,7 @@ TEST(Findings, ALineAmongManyIsFoundWithoutATag) {
     expectFindings(script, {"out uninitialized [1] line 37"});
 }
 
-TEST(Findings, DISABLED_EveryFillAddsItsElements) {
+TEST(Findings, EveryFillAddsItsElements) {
     const Script script = [](Machine& m) {
         const float garbage = m.unwritten(3);
         m.print("out", {garbage * 0 + 0, oneIf(garbage > 5), oneIf(garbage < 0), oneIf(garbage > 0 && garbage < 1), 1});
@@ -62,7 +62,7 @@ TEST(Findings, GarbageThatOnlyOneFillShowsIsFound) {
     }
 }
 
-TEST(Findings, DISABLED_OriginsThatHideBehindEachOtherAreAllFound) {
+TEST(Findings, OriginsThatHideBehindEachOtherAreAllFound) {
     const Script script = [](Machine& m) {
         const float first = m.unwritten(5);
         m.print("out", {first, std::isnan(first) ? first : first + untagged(m.unwritten(2))});
@@ -124,7 +124,7 @@ TEST(Findings, FactorsThatVaryTogetherAreToldApart) {
     expectFindings(script, {"out rng [0]", "out threads [1]", "out hash-seed [2]", "out uninitialized [3] line 3"});
 }
 
-TEST(Findings, DISABLED_EachThreadCountIsTried) {
+TEST(Findings, EachThreadCountIsTried) {
     for (const unsigned count : {2U, 3U, 4U})
         expectFindings([count](Machine& m) { m.print("out", {oneIf(m.conditions.threads() == count)}); },
                        {"out threads [0]"});

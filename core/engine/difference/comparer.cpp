@@ -16,6 +16,10 @@ std::string_view textOf(const Run& run, std::size_t stream) {
     return stream == 0 ? run.standardOutput : run.standardError;
 }
 
+bool wasCutShort(const Run& reference, const Run& varied) {
+    return varied.conditions.instruments.cut && !reference.conditions.instruments.cut && varied.outcome.finished();
+}
+
 std::map<std::string, CaptureChange> compareCaptures(const Run& reference, const Run& varied) {
     const bool sameEnd = reference.outcome.sameAs(varied.outcome);
     std::map<std::string, CaptureChange> changes;
@@ -26,6 +30,8 @@ std::map<std::string, CaptureChange> compareCaptures(const Run& reference, const
     };
     for (const Capture& ours : reference.captures) {
         const Capture* theirs = varied.find(ours.name);
+        if (!theirs && wasCutShort(reference, varied))
+            continue;
         if (!theirs || theirs->takenAtEnd() != ours.takenAtEnd()) {
             noteMissing(ours);
         } else if (!ours.repeatsEarlier || !theirs->repeatsEarlier) {
@@ -76,6 +82,12 @@ bool RunDifference::covers(const RunDifference& other) const {
                const CaptureChange& ours = captures.at(entry.first);
                return ours.reshaped || ours.missing || (entry.second.elements - ours.elements).empty();
            });
+}
+
+bool RunDifference::coversEachElement(const RunDifference& other) const {
+    return !outcome && covers(other) && std::ranges::all_of(other.captures, [&](const auto& entry) {
+        return (entry.second.elements - captures.at(entry.first).elements).empty();
+    });
 }
 
 void RunDifference::include(const RunDifference& other) {
@@ -140,17 +152,20 @@ const std::map<std::string, CaptureChange>& Comparer::captureChanges(const Contr
 
 RunDifference Comparer::compareWithNoise(const Contrast& contrast) const {
     RunDifference difference{captureChanges(contrast)};
-    difference.outcome = !contrast.reference->outcome.sameAs(contrast.varied->outcome);
+    const bool isCut = wasCutShort(*contrast.reference, *contrast.varied);
+    difference.outcome = !isCut && !contrast.reference->outcome.sameAs(contrast.varied->outcome);
     difference.tests = compareTests(*contrast.reference, *contrast.varied);
     if (!comparesText())
         return difference;
-    const TextMask::Leniency leniency{difference.outcome, contrast.reference->conditions.threads() !=
-                                                              contrast.varied->conditions.threads()};
+    const TextMask::Leniency leniency{difference.outcome || isCut, contrast.reference->conditions.threads() !=
+                                                                       contrast.varied->conditions.threads()};
     // A run that ended elsewhere has other last words, and left its files half written.
-    const std::size_t streams = difference.outcome ? filesStream : masks_.size();
+    const std::size_t streams = leniency.cutShort ? filesStream : masks_.size();
     for (std::size_t stream = 0; stream < streams && !difference.text; ++stream) {
-        difference.text =
-            masks_[stream].compare(textOf(*contrast.reference, stream), textOf(*contrast.varied, stream), leniency);
+        std::string_view varied = textOf(*contrast.varied, stream);
+        if (isCut) // Perhaps within a line.
+            varied = varied.substr(0, varied.rfind('\n') + 1);
+        difference.text = masks_[stream].compare(textOf(*contrast.reference, stream), varied, leniency);
         if (difference.text)
             difference.text->inWrittenFile = stream == filesStream;
     }

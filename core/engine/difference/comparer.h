@@ -4,6 +4,7 @@
 #include "core/model/case.h"
 #include "core/tensor/compare.h"
 
+#include <algorithm>
 #include <array>
 #include <map>
 #include <set>
@@ -44,6 +45,8 @@ struct RunDifference {
     [[nodiscard]] Subjects subjects() const;
     /// Whether everything that changed in `other` changed here too.
     [[nodiscard]] bool covers(const RunDifference& other) const;
+    /// The same, where a run that ended elsewhere, or a changed shape, does not stand for the elements.
+    [[nodiscard]] bool coversEachElement(const RunDifference& other) const;
     void include(const RunDifference& other);
     void keepOnly(const Subjects& subjects);
 };
@@ -56,12 +59,15 @@ public:
     /// Takes a repeat of the baseline, or one with jumping clocks, from which it learns about text alone.
     void learnFrom(const RunPtr& repeat);
 
+    /// A run that was cut short is compared as far as it came.
     [[nodiscard]] RunDifference compare(const Contrast& contrast) const;
     [[nodiscard]] RunDifference compareWithNoise(const Contrast& contrast) const;
 
     [[nodiscard]] const RunPtr& baseline() const { return baseline_; }
     /// Without those that had jumping clocks.
     [[nodiscard]] const std::vector<RunPtr>& repeats() const { return repeats_; }
+    /// Threads or workers print the same lines in a varying order.
+    [[nodiscard]] bool linesChangePlaces() const { return std::ranges::any_of(masks_, &TextMask::orderVaries); }
     [[nodiscard]] bool knowsTimings() const { return !retimed_.empty(); }
     [[nodiscard]] std::optional<std::string> maskedLine() const;
     /// Whether a verdict on the text alone would rest on too little: every number in it is masked, or one that

@@ -41,6 +41,8 @@ public:
     /// A line of the baseline in which something is masked.
     [[nodiscard]] const std::optional<std::string>& example() const { return example_; }
 
+    [[nodiscard]] bool orderVaries() const { return orderVaries_; }
+
     struct Numbers {
         bool someCompared = false;
         /// A fraction is masked that is not known to be a timing, so it may be a result.

@@ -39,15 +39,14 @@ bool isFarOff(const Deviation& deviation) {
            deviation.distance > share * (deviation.largest + 0.01 * deviation.scale);
 }
 
-std::string describe(const Deviation& deviation, const Conditions& varied) {
+std::string describe(const Deviation& deviation, bool isOfThreads) {
     const std::string how =
         std::isfinite(deviation.distance)
             ? fmt::format("differs by {:.3g} among values up to {:.3g}", deviation.distance, deviation.largest)
             : "differs";
     return fmt::format("Given equal inputs, {} {}at {} {} {}. That is no rounding.", deviation.op,
                        deviation.backward ? "in the backward pass " : "", describe(deviation.at), how,
-                       varied.cpuLevel() == CpuLevel::Native ? "with the number of threads"
-                                                             : "with the instruction set");
+                       isOfThreads ? "with the number of threads" : "with the instruction set");
 }
 
 } // namespace
@@ -95,23 +94,24 @@ bool staysWithinRounding(const Experiment& experiment, const Contrast& contrast)
 std::optional<bool> auditOperators(Experiment& experiment, const RunPtr& reference, Conditions varied) {
     if (!reference->libraries.contains("torch"))
         return std::nullopt;
-    if (varied.cpuLevel() != CpuLevel::Native) {
-        Conditions recorded = reference->conditions;
-        recorded.instruments.stepWatch = {StepWatch::Of::Recording};
-        experiment.start(recorded).get();
-    }
+    const bool isOfThreads = varied.cpuLevel() == reference->conditions.cpuLevel();
+    if (isOfThreads) // It tries two threads as well, and stands in for the round on three, so it has that one's poison.
+        varied = experiment.poison.addedTo(varied.with(Cause::Threads, std::max(3U, varied.threads())), Fill::Nan);
+    else
+        experiment.run(reference->conditions.with({.stepWatch = StepWatch{StepWatch::Of::Recording}}));
     varied.instruments.stepWatch = {StepWatch::Of::Audit};
-    const RunPtr audit = experiment.start(varied).get();
+    const RunPtr audit = experiment.run(varied);
+    bool& isAudited = experiment.evidence.factors[isOfThreads ? Cause::Threads : Cause::CpuFeatures].audited;
     const std::vector<Deviation>& deviations = audit->deviations;
     if (const auto farOff = std::ranges::find_if(deviations, isFarOff); farOff != deviations.end()) {
-        std::vector<std::string>& notes = experiment.evidence.originNotes;
-        if (std::string note = describe(*farOff, varied); std::ranges::count(notes, note) == 0)
-            notes.push_back(std::move(note));
+        experiment.note(describe(*farOff, isOfThreads));
+        isAudited = true;
         return false;
     }
     if (deviations.empty() || !rounds(deviations[0]) || !audit->heap.strayWrites.empty() ||
-        experiment.compare({reference, audit}).any())
+        !experiment.agree(reference, audit))
         return std::nullopt;
+    isAudited = true;
     return true;
 }
 

@@ -79,23 +79,16 @@ bool firstValueRounds(Experiment& experiment, const Contrast& contrast, const Ru
 
 } // namespace
 
-bool beginsWithinRounding(Experiment& experiment, const std::vector<Contrast>& contrasts) {
-    std::set<std::pair<unsigned, CpuLevel>> cleared;
-    for (const Contrast& contrast : contrasts) {
-        const Conditions& varied = contrast.varied->conditions;
-        if (!cleared.emplace(varied.threads(), varied.cpuLevel()).second || staysWithinRounding(experiment, contrast))
-            continue;
-        const std::optional<bool> audited = auditOperators(experiment, contrast.reference, varied);
-        if (audited == false)
-            return false;
-        const RunDifference difference = experiment.compare(contrast);
-        if (audited || firstVisibleChangeIsSmall(contrast, difference, 0))
-            continue;
-        const std::optional<bool> byOperator = firstOperatorRounds(experiment, contrast);
-        if (byOperator ? !*byOperator : !firstValueRounds(experiment, contrast, difference))
-            return false;
-    }
-    return true;
+bool beginsWithinRounding(Experiment& experiment, const Contrast& contrast) {
+    if (staysWithinRounding(experiment, contrast))
+        return true;
+    if (const std::optional<bool> audited = auditOperators(experiment, contrast.reference, contrast.varied->conditions))
+        return *audited;
+    const RunDifference difference = experiment.compare(contrast);
+    if (firstVisibleChangeIsSmall(contrast, difference, 0))
+        return true;
+    const std::optional<bool> byOperator = firstOperatorRounds(experiment, contrast);
+    return byOperator ? *byOperator : firstValueRounds(experiment, contrast, difference);
 }
 
 } // namespace sleuth

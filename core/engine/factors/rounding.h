@@ -4,8 +4,8 @@
 
 namespace sleuth {
 
-/// Whether, in each contrast, the runs are within rounding of each other where they first differ. Later steps may
+/// Whether the runs are within rounding of each other where they first differ. Later steps may
 /// magnify that. If the first capture that differs is too far off, looks for the first operator that does.
-[[nodiscard]] bool beginsWithinRounding(Experiment& experiment, const std::vector<Contrast>& contrasts);
+[[nodiscard]] bool beginsWithinRounding(Experiment& experiment, const Contrast& contrast);
 
 } // namespace sleuth

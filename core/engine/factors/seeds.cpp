@@ -23,8 +23,8 @@ std::string someOf(const std::vector<std::uint32_t>& seeds) {
 SeedEvidence sweepSeeds(Experiment& experiment, std::uint32_t count, bool findsOrigin) {
     std::vector<Conditions> others;
     for (std::uint32_t step = 1; step < std::max(count, leastSeedsRun); ++step)
-        others.push_back(Conditions().with(Cause::Rng, experiment.otherSeed(step)));
-    std::vector<RunPtr> runs = experiment.run(others);
+        others.push_back(experiment.pinned().with(Cause::Rng, experiment.pinned().seed() + step));
+    std::vector<RunPtr> runs = experiment.once(others);
     runs.insert(runs.begin(), experiment.baseline());
     NonFiniteScan scan = scanForNonFinite(runs);
     std::vector<ScannedRun>& bySeed = scan.bySeed;
@@ -44,7 +44,7 @@ SeedEvidence sweepSeeds(Experiment& experiment, std::uint32_t count, bool findsO
         evidence.doubt =
             fmt::format("Under {} of {} seeds ({}) the run ended early, so a NaN may have gone unseen: the first {}",
                         unfinished.size(), count, someOf(unfinished),
-                        describe(runs[unfinished[0] - experiment.otherSeed(0)]->outcome));
+                        describe(runs[unfinished[0] - experiment.pinned().seed()]->outcome));
     else if (isInDoubt())
         evidence.doubt = fmt::format("Every seed prints `{}`; if that is a number, print the tensor that it comes from",
                                      scan.lineInDoubt);

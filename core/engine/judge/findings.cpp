@@ -179,7 +179,7 @@ void demoteHarmlessLeftovers(Case& found) {
     const auto counts = [&](const Finding& finding) {
         const auto origins = reachesResult.find(finding.cause);
         return origins != reachesResult.end() &&
-               (!finding.origin || origins->second.contains(finding.origin) || origins->second.contains(nullptr));
+               (origins->second.contains(finding.origin) || origins->second.contains(nullptr));
     };
     for (CaptureReport& report : found.captures) {
         const auto harmless = std::stable_partition(report.findings.begin(), report.findings.end(), counts);

@@ -25,7 +25,7 @@ std::optional<OutputCall> callThatSkipsItsOutput(const Suspect& block, const Run
             continue;
         Conditions cleared = block.conditions();
         cleared.instruments.outputWatch = {call.at};
-        if (!block.changesIn(block.experiment.start(cleared).get()).covers(changes))
+        if (!block.changesIn(block.experiment.run(cleared)).covers(changes))
             return call;
     }
     return std::nullopt;
@@ -39,7 +39,7 @@ std::optional<std::int64_t> firstByteThatMatters(Suspect block, const RunPtr& po
         block.selection.redZoneFrom = offset;
         return !block.changesBetween(poisoned, block.run()).any();
     };
-    if (block.fill == Fill::Random && !sameFrom(INT64_MIN))
+    if (block.conditions().fillOf(block.cause) == Fill::Random && !sameFrom(INT64_MIN))
         return std::nullopt;
     // Most reads are near the block, so the search widens from its edge and then halves.
     const bool past = sameFrom(size);
@@ -59,11 +59,12 @@ std::optional<std::int64_t> firstByteThatMatters(Suspect block, const RunPtr& po
     return at(past ? near : far);
 }
 
-std::optional<BlockEvent> firstTouch(Experiment& experiment, heap::Selection selection, Fence fence,
-                                     std::int64_t offset, Symbolizer& symbolizer) {
+std::optional<BlockEvent> firstTouch(Experiment& experiment, const Conditions& base, heap::Selection selection,
+                                     Fence fence, std::int64_t offset, Symbolizer& symbolizer) {
     selection.fence = fence;
     selection.fenceOffset = offset;
-    return symbolizer.eventOf(*experiment.start({.instruments = {.selection = selection}}).get(), Moment::Touched);
+    return symbolizer.eventOf(*experiment.run(wholeHeap(Fill::Zero, base).with({.selection = selection})),
+                              Moment::Touched);
 }
 
 std::optional<Origin> originRecordedIn(const Run& run, Cause cause, Symbolizer& symbolizer) {
@@ -84,7 +85,7 @@ std::optional<Origin> examineBlock(Suspect block, Symbolizer& symbolizer) {
     recorded.instruments.selection->recordsStacks = true;
     if (block.cause == Cause::Uninitialized)
         recorded.instruments.outputWatch.emplace();
-    const RunPtr poisoned = block.experiment.start(recorded).get();
+    const RunPtr poisoned = block.experiment.run(recorded);
     std::optional<Origin> origin = originRecordedIn(*poisoned, block.cause, symbolizer);
     if (!origin || !block.changesIn(poisoned).any())
         return std::nullopt;
@@ -96,8 +97,8 @@ std::optional<Origin> examineBlock(Suspect block, Symbolizer& symbolizer) {
     } else {
         origin->offset = firstByteThatMatters(block, poisoned, origin->bytes.value_or(0));
         if (origin->offset)
-            origin->touched =
-                firstTouch(block.experiment, block.selection, Fence::AnyAccess, *origin->offset, symbolizer);
+            origin->touched = firstTouch(block.experiment, block.reference->conditions, block.selection,
+                                         Fence::AnyAccess, *origin->offset, symbolizer);
         blameOutOfBounds(*origin, "read");
     }
     return origin;
@@ -141,7 +142,8 @@ void confirmReader(Suspect block, const Run& followed, Origin& origin) {
     blameOutOfBounds(origin, "read");
 }
 
-void examineStrayWrites(Experiment& experiment, Symbolizer& symbolizer) {
+void examineStrayWrites(Experiment& experiment) {
+    Symbolizer symbolizer;
     for (StrayWriteEvidence& stray : experiment.evidence.strayWrites) {
         // A block's key includes its site, so the write must be seen again with sites followed.
         Conditions followed = stray.seenIn->conditions;
@@ -152,14 +154,14 @@ void examineStrayWrites(Experiment& experiment, Symbolizer& symbolizer) {
             });
             return found == run.heap.strayWrites.end() ? nullptr : &*found;
         };
-        const RunPtr everything = experiment.start(followed).get();
+        const RunPtr everything = experiment.run(followed);
         const heap::StrayWrite* write = sameWriteIn(*everything);
         if (!write)
             continue;
         selection = {.sites = {write->block.site, write->block.site},
                      .keys = {write->block.key, write->block.key},
                      .recordsStacks = true};
-        const RunPtr alone = experiment.start(followed).get();
+        const RunPtr alone = experiment.run(followed);
         auto origin = originRecordedIn(*alone, write->afterFree ? Cause::UseAfterFree : Cause::OutOfBounds, symbolizer);
         if (!origin || !sameWriteIn(*alone))
             continue;
@@ -167,7 +169,7 @@ void examineStrayWrites(Experiment& experiment, Symbolizer& symbolizer) {
             blameFreed(*origin, "written");
         } else {
             origin->offset = write->offset;
-            origin->touched = firstTouch(experiment, selection, Fence::Writes, write->offset, symbolizer);
+            origin->touched = firstTouch(experiment, followed, selection, Fence::Writes, write->offset, symbolizer);
             blameOutOfBounds(*origin, "written");
         }
         stray.origin = std::make_shared<const Origin>(std::move(*origin));

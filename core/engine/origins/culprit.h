@@ -17,6 +17,6 @@ namespace sleuth {
 void confirmReader(Suspect block, const Run& followed, Origin& origin);
 
 /// Gives the evidence's stray writes their origins.
-void examineStrayWrites(Experiment& experiment, Symbolizer& symbolizer);
+void examineStrayWrites(Experiment& experiment);
 
 } // namespace sleuth

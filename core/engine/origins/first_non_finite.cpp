@@ -90,7 +90,7 @@ Trail trailOfAssignments(const Run& other, const Run& failing) {
 
 bool handsPythonANonFinite(Experiment& experiment, const RunPtr& run) {
     return run->libraries.contains("torch") &&
-           !chainsIn(*experiment.start(watched(run, {StepWatch::Of::NonFinite})).get(), {}).empty();
+           !chainsIn(*experiment.run(watched(run, {StepWatch::Of::NonFinite})), {}).empty();
 }
 
 FirstNonFinite findFirstNonFinite(Experiment& experiment, const ScannedRun& failing, const RunPtr& healthy) {

@@ -1,22 +1,44 @@
 #include "core/engine/origins/search.h"
 
-#include "core/engine/origins/culprit.h"
-#include "core/engine/origins/shortcut.h"
 #include "core/engine/origins/site.h"
+#include "core/engine/plan/proof.h"
+#include "core/guest/heap/plan.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+
+#include <cstring>
+#include <span>
 
 namespace sleuth {
 namespace {
 
 /// For each cause. Whoever has more should mend these first.
-constexpr std::size_t mostOrigins = 8;
+constexpr std::size_t mostOrigins = std::tuple_size_v<decltype(heap::Selection::spared)>;
 
-struct Guilty {
-    std::uint64_t site;
-    Fill fill;
-    std::vector<Contrast> contrasts;
-};
+/// How many lines a text has up to and with the first that holds `line`; 0 if none does.
+std::uint64_t linesThrough(std::string_view text, const std::string& line) {
+    const std::size_t at = line.empty() ? std::string::npos : text.find(line);
+    return at == std::string::npos ? 0 : 1 + static_cast<std::uint64_t>(std::ranges::count(text.substr(0, at), '\n'));
+}
+
+std::optional<Cut> cutAtFirst(const RunDifference& changes, const Run& baseline, const Run& poisoned) {
+    Cut cut;
+    const auto first = std::ranges::find_if(baseline.captures, [&](const Capture& capture) {
+        const auto change = changes.captures.find(capture.name);
+        return !capture.takenAtEnd() && change != changes.captures.end() && change->second.any();
+    });
+    if (first != baseline.captures.end())
+        cut.captures = 1 + static_cast<std::uint64_t>(first - baseline.captures.begin());
+    if (const auto& text = changes.text; text && !text->inWrittenFile) {
+        const auto linesIn = [&](const std::string Run::*stream) {
+            return std::max(linesThrough(baseline.*stream, text->reference),
+                            linesThrough(poisoned.*stream, text->varied));
+        };
+        cut.outputLines = linesIn(&Run::standardOutput);
+        cut.errorLines = cut.outputLines == 0 ? linesIn(&Run::standardError) : 0;
+    }
+    return cut == Cut{} ? std::nullopt : std::optional(cut);
+}
 
 std::uint64_t weightOf(const RunDifference& changes) {
     std::uint64_t elements = 0;
@@ -25,142 +47,211 @@ std::uint64_t weightOf(const RunDifference& changes) {
     return elements;
 }
 
-/// The lines whose blocks are each enough to change something.
-class SiteSearch {
-public:
-    explicit SiteSearch(Suspect everything) : everything_(std::move(everything)) {}
-
-    std::vector<Guilty> guilty;
-    bool stoppedAtLimit = false;
-
-    /// `hints` are sites of new blocks that are tried before any halving.
-    void search(const std::vector<Contrast>& factorContrasts, const std::vector<std::uint64_t>& hints) {
-        std::vector<std::pair<Fill, RunDifference>> byFill;
-        for (const Contrast& contrast : factorContrasts) {
-            if (contrast.reference == everything_.experiment.baseline())
-                byFill.emplace_back(contrast.varied->conditions.fillOf(everything_.cause),
-                                    everything_.changesBetween(contrast.reference, contrast.varied));
-        }
-        // A finite fill lets the distance out of bounds be measured, and random bytes may change an element by luck.
-        std::ranges::stable_sort(byFill, std::greater(), [&](const auto& entry) {
-            return std::tuple(entry.first != Fill::Random, weightOf(entry.second),
-                              entry.first == (everything_.cause == Cause::OutOfBounds ? Fill::Large : Fill::Nan));
-        });
-        for (const auto& [fill, changes] : byFill) {
-            everything_.fill = fill;
-            for (Guilty& known : guilty)
-                if (!explained_.covers(changes))
-                    accuse(known.site, among({&known.site, 1}).run());
-            if (explained_.covers(changes) || stoppedAtLimit)
-                continue;
-            if (guilty.empty() && !hints.empty() && isTheOnlyOne(hints[0]) && explained_.covers(changes))
-                continue;
-            const RunPtr all = everything_.run();
-            std::vector<std::uint64_t> sites = all->heap.sites;
-            if (!sites.empty())
-                narrow(sites, all);
+/// The first that came out of an operator, or else lies in one of the subjects.
+std::optional<std::uint32_t> firstTagIn(const Run& tagged, const Subjects& subjects) {
+    if (!tagged.heap.tagsSeen.empty())
+        return tagged.heap.tagsSeen[0];
+    for (const Capture& capture : tagged.captures) {
+        if (!subjects.contains({Subject::Kind::Capture, capture.name}))
+            continue;
+        const Bytes bytes = capture.value.values.bytes.read();
+        std::uint32_t word = 0;
+        for (std::size_t offset = 0; offset + sizeof word <= bytes.view.size(); offset += sizeof word) {
+            std::memcpy(&word, &bytes.view[offset], sizeof word);
+            if (const std::uint32_t tag = (word & INT32_MAX) - heap::tagBase; tag < heap::tagCount)
+                return tag;
         }
     }
-
-private:
-    [[nodiscard]] Suspect among(std::span<const std::uint64_t> sites) const {
-        Suspect some = everything_;
-        some.selection.sites = {sites.front(), sites.back()};
-        return some;
-    }
-
-    bool isTheOnlyOne(std::uint64_t site) {
-        Suspect others = everything_;
-        others.selection = {.spared = {site}, .sparedCount = 1};
-        const auto runs = everything_.experiment.run({among({&site, 1}).conditions(), others.conditions()});
-        accuse(site, runs[0]);
-        return !everything_.changesIn(runs[1]).any();
-    }
-
-    void narrow(std::span<const std::uint64_t> sites, const RunPtr& poisoned) {
-        if (!everything_.changesIn(poisoned).any() || stoppedAtLimit)
-            return;
-        if (sites.size() == 1)
-            return accuse(sites[0], poisoned);
-        const std::array halves{sites.first(sites.size() / 2), sites.subspan(sites.size() / 2)};
-        const auto runs = everything_.experiment.run({among(halves[0]).conditions(), among(halves[1]).conditions()});
-        narrow(halves[0], runs[0]);
-        narrow(halves[1], runs[1]);
-    }
-
-    void accuse(std::uint64_t site, const RunPtr& poisoned) {
-        const RunDifference changes = everything_.changesIn(poisoned);
-        if (!changes.any())
-            return;
-        auto known = std::ranges::find(guilty, site, &Guilty::site);
-        if (known == guilty.end()) {
-            stoppedAtLimit = guilty.size() == mostOrigins;
-            if (stoppedAtLimit)
-                return;
-            known = guilty.insert(known, {site, everything_.fill});
-        }
-        known->contrasts.push_back({everything_.reference, poisoned});
-        explained_.include(changes);
-    }
-
-    Suspect everything_;
-    RunDifference explained_;
-};
-
-Subjects subjectsOf(const Case& found, Cause cause) {
-    Subjects subjects;
-    for (const CaptureReport& report : found.captures)
-        if (std::ranges::count(report.findings, cause, &Finding::cause) > 0)
-            subjects.insert({Subject::Kind::Capture, report.capture.name});
-    for (const RunFinding& finding : found.findings)
-        if (finding.cause == cause && finding.in != RunFinding::In::Heap)
-            subjects.insert(subjectOf(finding));
-    return subjects;
+    return std::nullopt;
 }
 
 } // namespace
 
-void findOrigins(Experiment& experiment, const Case& found) {
-    Evidence& evidence = experiment.evidence;
-    Symbolizer symbolizer;
-    std::vector<Conditions> followed{{.instruments = {.selection = heap::Selection{}}}};
-    if (!subjectsOf(found, Cause::Uninitialized).empty())
-        followed.push_back(followed[0].with(Cause::Uninitialized, Fill::Tagged));
-    const std::vector<RunPtr> first = experiment.run(followed);
-    const RunPtr& reference = first[0];
-    if (experiment.changesIn(reference).any()) {
-        evidence.originNotes.emplace_back(
-            "No origin was looked for: the scenario behaves differently when its lines are followed.");
-        return;
+SiteSearch::SiteSearch(Experiment& experiment, RunPtr reference, Cause cause, void (*blame)(Origin&))
+    : experiment_(experiment), reference_(std::move(reference)), cause_(cause), blame_(blame),
+      sparing_(spares() ? experiment.poison.sparing.value_or(heap::Selection{}) : heap::Selection{}) {}
+
+RunDifference SiteSearch::resultsChangedIn(const RunPtr& run) const {
+    RunDifference changes = experiment_.compare({reference_, run});
+    Subjects results = resultsAmong(changes.subjects(), *reference_);
+    if (const auto factor = experiment_.evidence.factors.find(cause_); factor != experiment_.evidence.factors.end())
+        std::erase_if(results, [&](const Subject& subject) { return factor->second.unconfirmed.contains(subject); });
+    changes.keepOnly(results);
+    return changes;
+}
+
+Suspect SiteSearch::suspectFor(const RunPtr& run) const {
+    const RunDifference changes = resultsChangedIn(run);
+    const bool canCut = spares() && experiment_.traits.isPython && reference_->tests.empty() &&
+                        !experiment_.evidence.comparer.linesChangePlaces();
+    return {.experiment = experiment_,
+            .reference = reference_,
+            .cause = cause_,
+            .level = run->conditions.levels[cause_],
+            .subjects = resultsFirst(changes.subjects(), *reference_),
+            .selection = run->conditions.instruments.selection.value_or(heap::Selection{}),
+            .cut = canCut ? cutAtFirst(changes, *reference_, *run) : std::nullopt};
+}
+
+Conditions SiteSearch::aloneAt(std::uint64_t site, const RunPtr& varied) const {
+    return reference_->conditions.with(cause_, varied->conditions.levels[cause_])
+        .with({.selection = heap::Selection{.sites = {site, site}}});
+}
+
+bool SiteSearch::followsWithoutHarm() {
+    const Contrast followed{reference_,
+                            experiment_.once(reference_->conditions.with({.selection = heap::Selection{}}))};
+    if (!experiment_.compare(followed).any())
+        return true;
+    experiment_.learnNoise(followed);
+    if (experiment_.compare(followed).any())
+        experiment_.repeatBaselineUpTo(2 * experiment_.budget.runsForAFault); // It may as well be a flake.
+    return !experiment_.compare(followed).any();
+}
+
+std::optional<std::uint64_t> SiteSearch::taggedSite(const RunPtr& rest) const {
+    if (!spares())
+        return std::nullopt;
+    const Suspect suspect = suspectFor(rest);
+    Conditions conditions = suspect.conditions().with(cause_, Fill::Tagged);
+    conditions.instruments.stepWatch = {StepWatch::Of::NonFinite};
+    const RunPtr tagged = experiment_.once(conditions);
+    const auto site = tagged->heap.siteByTag.find(firstTagIn(*tagged, suspect.subjects).value_or(heap::tagCount));
+    return site == tagged->heap.siteByTag.end() ? std::nullopt : std::optional(site->second);
+}
+
+/// The last of the fewest sites, from the first on, that change something together. One run for each halving.
+std::optional<std::uint64_t> SiteSearch::firstGuiltySite(const RunPtr& rest) const {
+    Suspect suspect = suspectFor(rest);
+    const RunPtr all = experiment_.once(rest->conditions.with({.selection = suspect.selection}));
+    const auto uses = all->uses.find(cause_);
+    std::vector<std::uint64_t> sites = uses == all->uses.end() ? all->heap.sites : uses->second;
+    std::erase_if(sites, [&](std::uint64_t site) { return !suspect.selection.sites.contains(site); });
+    if (sites.empty())
+        return std::nullopt;
+    return *std::partition_point(sites.begin(), sites.end() - 1, [&](std::uint64_t site) {
+        suspect.selection.sites.last = site;
+        return !suspect.changesIn(suspect.run()).any();
+    });
+}
+
+std::optional<Origin> SiteSearch::originOf(const RunPtr& alone) {
+    Suspect line = suspectFor(alone);
+    if (blame_)
+        return examineUse(line, symbolizer_, blame_);
+    std::optional<Origin> origin = examineSite(line, alone, symbolizer_);
+    if (origin || !line.cut)
+        return origin;
+    line.cut.reset(); // It may have fallen on a timing.
+    return examineSite(line, alone, symbolizer_);
+}
+
+bool SiteSearch::accuse(std::uint64_t site, const RunPtr& alone, const RunPtr& varied) {
+    if (!resultsChangedIn(alone).any())
+        return false;
+    Evidence& evidence = experiment_.evidence;
+    const Contrast contrast{reference_, alone};
+    // A run that is not narrowed to a site is the plainer example.
+    experiment_.addEffect(cause_, {reference_, experiment_.compare({alone, varied}).any() ? alone : varied});
+    evidence.factors[cause_].repeats.push_back(contrast);
+    explained_.include(experiment_.compare(contrast));
+
+    if (!guilty_.contains(site)) {
+        if (spares())
+            sparing_.spared.at(sparing_.sparedCount++) = site;
+        std::optional<Origin> origin = originOf(alone);
+        guilty_[site] = origin ? std::optional(addOrigin(evidence, std::move(*origin))) : std::nullopt;
     }
-    TrailFinder trails(experiment);
-    for (const Cause cause : memoryCauses) {
-        const Suspect everything{experiment, reference, cause, Fill::Nan, subjectsOf(found, cause)};
-        if (everything.subjects.empty())
-            continue;
-        SiteSearch sites(everything);
-        sites.search(evidence.factors.at(cause).contrasts, cause == Cause::Uninitialized
-                                                               ? hintsIn(*first[1], everything.subjects)
-                                                               : std::vector<std::uint64_t>());
-        const std::size_t known = evidence.origins.size();
-        for (const Guilty& guilty : sites.guilty) {
-            const RunPtr& wholeSite = guilty.contrasts[0].varied;
-            Suspect line = everything;
-            line.fill = guilty.fill;
-            line.selection.sites = {guilty.site, guilty.site};
-            line.subjects = resultsFirst(everything.changesIn(wholeSite).subjects(), *reference);
-            if (std::optional<Origin> origin = examineSite(line, wholeSite, symbolizer, trails))
-                addOrigin(evidence, std::move(*origin), guilty.contrasts);
+    if (const std::optional<std::size_t> place = guilty_.at(site))
+        evidence.origins[*place].contrasts.push_back(contrast);
+    return true;
+}
+
+RunPtr SiteSearch::peel(const RunPtr& varied, bool mayHalve) {
+    for (const auto& [site, origin] : guilty_)
+        accuse(site, experiment_.once(aloneAt(site, varied)), varied);
+    if (isExhausted_ && explained_.covers(resultsChangedIn(varied)))
+        return nullptr;
+    heap::Selection left = sparing_;
+    RunPtr rest = left.sparedCount > 0 ? experiment_.once(varied->conditions.with({.selection = left})) : varied;
+    for (std::size_t count = left.sparedCount; resultsChangedIn(rest).any(); ++count) {
+        if (count == mostOrigins) {
+            if (hasOrigins())
+                experiment_.note(fmt::format("Only the first {} origins of `{}` were looked for.", mostOrigins,
+                                             wordsFor(cause_).name));
+            return rest;
         }
-        if (sites.stoppedAtLimit)
-            evidence.originNotes.push_back(
-                fmt::format("Only the first {} origins of `{}` were looked for.", mostOrigins, wordsFor(cause).name));
-        else if (evidence.origins.size() == known)
-            evidence.originNotes.push_back(
-                fmt::format("No origin of `{}` was confirmed: no one line's memory is enough to change the result.",
-                            wordsFor(cause).name));
+        std::optional<std::uint64_t> site = taggedSite(rest);
+        if (site && mayHalve && !resultsChangedIn(experiment_.once(aloneAt(*site, varied))).any())
+            site.reset();
+        if (!site && mayHalve)
+            site = firstGuiltySite(rest);
+        if (!site)
+            return rest;
+        if (spares())
+            left.spared.at(left.sparedCount++) = *site;
+        else
+            left.sites.first = *site + 1;
+        const auto runs = experiment_.once({aloneAt(*site, varied), varied->conditions.with({.selection = left})});
+        // If the rest is as the reference is, neither noise nor the following of lines has changed anything.
+        if (experiment_.compare({reference_, runs[1]}).any() && !followsWithoutHarm())
+            return rest;
+        if (!mayHalve && !hasOrigins() && resultsChangedIn(runs[0]).any()) {
+            experiment_.addEffect(cause_,
+                                  {reference_, experiment_.compare({runs[0], varied}).any() ? runs[0] : varied});
+            experiment_.listener.memoryTested();
+        }
+        experiment_.listener.stageBegan("Looking for the origin");
+        const bool isConfirmed = accuse(*site, runs[0], varied);
+        if (!isConfirmed && !mayHalve)
+            return rest;
+        hasUnconfirmed_ |= !isConfirmed;
+        rest = runs[1];
     }
-    examineStrayWrites(experiment, symbolizer);
+    isExhausted_ = true;
+    return rest;
+}
+
+bool SiteSearch::explainsByTags(const RunPtr& poisoned) {
+    if (!resultsChangedIn(poisoned).any())
+        return false;
+    const std::size_t known = guilty_.size();
+    const RunPtr rest = peel(poisoned, false);
+    if (guilty_.size() > known)
+        experiment_.listener.memoryTested();
+    const RunDifference changes = experiment_.compare({reference_, poisoned});
+    return explained_.covers(changes) && (!rest || !experiment_.compare({reference_, rest}).any());
+}
+
+void SiteSearch::findAll() {
+    std::vector<RunPtr> moved;
+    for (const Contrast& contrast : experiment_.evidence.factors[cause_].contrasts)
+        if (contrast.reference == reference_ && resultsChangedIn(contrast.varied).any() &&
+            !(isExhausted_ && explained_.covers(resultsChangedIn(contrast.varied))))
+            moved.push_back(contrast.varied);
+    // A finite fill lets the distance out of bounds be measured, and random bytes may change an element by luck.
+    std::ranges::stable_sort(moved, std::greater(), [this](const RunPtr& run) {
+        const Fill fill = run->conditions.fillOf(cause_);
+        return std::tuple(fill != Fill::Random, weightOf(resultsChangedIn(run)),
+                          fill == (cause_ == Cause::OutOfBounds ? Fill::Large : Fill::Nan));
+    });
+    if (!moved.empty() && !followsWithoutHarm())
+        return experiment_.note(
+            "No origin was looked for: the scenario behaves differently when its lines are followed.");
+    for (const RunPtr& varied : moved)
+        if (!isExhausted_ || !explained_.covers(resultsChangedIn(varied)))
+            peel(varied, true);
+    confirm(experiment_, cause_);
+
+    const auto stillMatters = [this](const Contrast& contrast) { return resultsChangedIn(contrast.varied).any(); };
+    const auto& contrasts = experiment_.evidence.factors[cause_].contrasts;
+    if (std::ranges::any_of(guilty_, [](const auto& entry) { return entry.second.has_value(); }) ||
+        std::ranges::none_of(contrasts, stillMatters))
+        return;
+    confirmBaseline(experiment_);
+    if (std::ranges::any_of(contrasts, stillMatters))
+        experiment_.note(fmt::format("No origin of `{}` was confirmed: no one line is enough to change the result.",
+                                     wordsFor(cause_).name));
 }
 
 } // namespace sleuth

@@ -1,6 +1,7 @@
 #include "core/engine/origins/site.h"
 
 #include "core/engine/origins/culprit.h"
+#include "core/engine/origins/trail.h"
 
 namespace sleuth {
 namespace {
@@ -57,47 +58,60 @@ std::optional<Origin> examineOneBlock(Suspect& block, const RunPtr& wholeSite, S
     return isolateBlock(block, wholeSite) ? examineBlock(block, symbolizer) : std::nullopt;
 }
 
-bool isLeftover(const Subject& subject, const Run& run) {
-    const Capture* capture = run.find(subject.captureName);
-    return subject.kind == Subject::Kind::Capture && capture && capture->role == Role::Leftover;
+Subjects withoutLeftovers(Subjects subjects, const Run& run) {
+    std::erase_if(subjects, [&](const Subject& subject) {
+        const Capture* capture = run.find(subject.captureName);
+        return subject.kind == Subject::Kind::Capture && capture && capture->role == Role::Leftover;
+    });
+    return subjects;
 }
 
 } // namespace
 
-bool changesAResult(const RunDifference& changes, const Run& run) {
-    return !std::ranges::all_of(changes.subjects(), [&](const Subject& subject) { return isLeftover(subject, run); });
+Subjects resultsAmong(const Subjects& subjects, const Run& run) {
+    const auto isLeftover = [](const Capture& capture) { return capture.role == Role::Leftover; };
+    return std::ranges::all_of(run.captures, isLeftover) ? subjects : withoutLeftovers(subjects, run);
 }
 
 Subjects resultsFirst(const Subjects& subjects, const Run& run) {
-    Subjects results = subjects;
-    std::erase_if(results, [&](const Subject& subject) { return isLeftover(subject, run); });
+    const Subjects results = withoutLeftovers(subjects, run);
     return results.empty() ? subjects : results;
 }
 
-std::optional<Origin> examineSite(const Suspect& line, const RunPtr& wholeSite, Symbolizer& symbolizer,
-                                  TrailFinder& trails) {
+std::optional<Origin> examineSite(const Suspect& line, const RunPtr& wholeSite, Symbolizer& symbolizer) {
     Suspect block = line;
     std::optional<Origin> origin = examineOneBlock(block, wholeSite, symbolizer);
     if (!origin)
         origin = examineLine(line);
     if (!origin)
         return std::nullopt;
-    origin->trail = trails.follow(line, wholeSite);
+    origin->trail = followTrail(line, wholeSite);
     if (line.cause == Cause::OutOfBounds && origin->bytes)
         confirmReader(block, *wholeSite, *origin);
     return origin;
 }
 
-OriginEvidence& addOrigin(Evidence& evidence, Origin origin, const std::vector<Contrast>& contrasts) {
+std::optional<Origin> examineUse(Suspect line, Symbolizer& symbolizer, void (*blame)(Origin&)) {
+    line.selection.recordsStacks = true;
+    const RunPtr recorded = line.run();
+    std::optional<BlockEvent> use = symbolizer.eventOf(*recorded, heap::Moment::Used);
+    if (!use || !line.changesIn(recorded).any())
+        return std::nullopt;
+    Origin origin{.cause = line.cause, .allocated = std::move(*use)};
+    blame(origin);
+    return origin;
+}
+
+std::size_t addOrigin(Evidence& evidence, Origin origin) {
     const auto culpritLine = [](const Origin& any) { return any.culprit ? any.culprit->at : SourceLine{}; };
-    for (OriginEvidence& known : evidence.origins) {
-        if (origin.allocated.at.known() && known.origin->cause == origin.cause &&
-            known.origin->allocated.at == origin.allocated.at && culpritLine(*known.origin) == culpritLine(origin)) {
-            known.contrasts.insert(known.contrasts.end(), contrasts.begin(), contrasts.end());
-            return known;
-        }
-    }
-    return evidence.origins.emplace_back(OriginEvidence{std::make_shared<const Origin>(std::move(origin)), contrasts});
+    const auto known = std::ranges::find_if(evidence.origins, [&](const OriginEvidence& each) {
+        return origin.allocated.at.known() && each.origin->cause == origin.cause &&
+               each.origin->allocated.at == origin.allocated.at && culpritLine(*each.origin) == culpritLine(origin);
+    });
+    const auto place = static_cast<std::size_t>(known - evidence.origins.begin());
+    if (place == evidence.origins.size())
+        evidence.origins.push_back({std::make_shared<const Origin>(std::move(origin))});
+    return place;
 }
 
 } // namespace sleuth

@@ -1,21 +1,23 @@
 #pragma once
 
+#include "core/engine/origins/suspect.h"
 #include "core/engine/origins/symbols.h"
-#include "core/engine/origins/trail.h"
 
 namespace sleuth {
 
-/// Whether more changed than the variables that `run` left at its end.
-[[nodiscard]] bool changesAResult(const RunDifference& changes, const Run& run);
-
-/// A line's scratch block must not be taken for the block that reaches a result.
+/// Those that count toward a verdict: the variables that `run` left at its end do only if it has no other captures.
+[[nodiscard]] Subjects resultsAmong(const Subjects& subjects, const Run& run);
+/// Without those variables, if anything else is left. A line's scratch block must not be taken for the one that
+/// matters.
 [[nodiscard]] Subjects resultsFirst(const Subjects& subjects, const Run& run);
 
 /// The origin at a suspect's one site, with its culprit and trail. `wholeSite` is a run that poisoned that site alone.
-[[nodiscard]] std::optional<Origin> examineSite(const Suspect& line, const RunPtr& wholeSite, Symbolizer& symbolizer,
-                                                TrailFinder& trails);
+[[nodiscard]] std::optional<Origin> examineSite(const Suspect& line, const RunPtr& wholeSite, Symbolizer& symbolizer);
+/// The same for a factor other than memory, whose culprit is the line that used it.
+[[nodiscard]] std::optional<Origin> examineUse(Suspect line, Symbolizer& symbolizer, void (*blame)(Origin&));
 
-/// In a native program, one line is a site for each chain of calls that leads to it. They become one origin.
-OriginEvidence& addOrigin(Evidence& evidence, Origin origin, const std::vector<Contrast>& contrasts);
+/// Returns its place among the evidence's origins. In a native program, one line is a site for each chain of calls
+/// that leads to it. They become one origin.
+std::size_t addOrigin(Evidence& evidence, Origin origin);
 
 } // namespace sleuth

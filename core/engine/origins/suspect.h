@@ -1,37 +1,32 @@
 #pragma once
 
-#include "core/engine/factors/memory_factors.h"
 #include "core/engine/plan/experiment.h"
-
-#include <algorithm>
 
 namespace sleuth {
 
-/// Poison of one kind in some blocks, and the question whether it is enough to change certain subjects.
+/// One factor varied at some sites or blocks, and the question whether that is enough to change certain subjects.
 struct Suspect {
     Experiment& experiment;
-    /// A baseline that follows sites as the poisoned runs do.
+    /// A whole run in which the factor is pinned.
     RunPtr reference;
     Cause cause;
-    Fill fill;
+    Level level = 0;
     Subjects subjects;
     heap::Selection selection;
-    /// Where its runs end. The reference must have ended there too.
+    /// Where its runs end.
     std::optional<Cut> cut;
 
     [[nodiscard]] Conditions conditions() const {
-        return Conditions{.instruments = {.selection = selection, .cut = cut}}.with(cause, fill);
+        return reference->conditions.with(cause, level).with({.selection = selection, .cut = cut});
     }
-
-    [[nodiscard]] RunPtr run() const { return experiment.start(conditions()).get(); }
+    [[nodiscard]] RunPtr run() const { return experiment.once(conditions()); }
 
     [[nodiscard]] RunDifference changesBetween(const RunPtr& left, const RunPtr& right) const {
         RunDifference changes = experiment.compare({left, right});
         changes.keepOnly(subjects);
         return changes;
     }
-
-    [[nodiscard]] RunDifference changesIn(const RunPtr& poisoned) const { return changesBetween(reference, poisoned); }
+    [[nodiscard]] RunDifference changesIn(const RunPtr& varied) const { return changesBetween(reference, varied); }
 };
 
 } // namespace sleuth

@@ -64,41 +64,21 @@ void keepThoseFeedingANumber(const Run& run, std::vector<std::size_t>& indices) 
     }
 }
 
-} // namespace
-
-Trail TrailFinder::follow(const Suspect& line, const RunPtr& poisoned) {
-    if (poisoned->heap.sourceFiles.empty())
-        return {};
-    const RunDifference changes = line.changesIn(poisoned);
-    const auto reached = std::ranges::find_if(poisoned->captures, [&](const Capture& capture) {
-        return changes.captures.contains(capture.name) && (!line.cut || line.reference->find(capture.name));
-    });
-    const bool hasCapture = reached != poisoned->captures.end();
-    const std::string to = hasCapture ? reached->name : "";
-    if (poisoned->libraries.contains("torch") && (!hasCapture || reached->storage != 0))
-        if (Trail trail = follow(line, to, StepWatch::Of::Operators); !trail.steps.empty())
-            return trail;
-    return follow(line, to, StepWatch::Of::Assignments);
-}
-
-Trail TrailFinder::follow(const Suspect& line, const std::string& to, StepWatch::Of kind) {
+Trail followSteps(const Suspect& line, const std::string& to, StepWatch::Of kind) {
     Conditions conditions = line.conditions();
     conditions.instruments.stepWatch = {.of = kind, .keepsValues = true};
-    auto started = experiment_.start(conditions);
-    RunPtr& clean = baselines_[kind];
-    if (!clean)
-        clean = experiment_
-                    .start({.instruments = {.selection = heap::Selection{},
-                                            .stepWatch = conditions.instruments.stepWatch,
-                                            .cut = line.cut}})
-                    .get();
-    const RunPtr poisoned = started.get();
+    const auto runs = line.experiment.once(
+        {conditions,
+         line.reference->conditions.with(
+             {.selection = heap::Selection{}, .stepWatch = conditions.instruments.stepWatch, .cut = line.cut})});
+    const RunPtr& poisoned = runs[0];
+    const RunPtr& clean = runs[1];
+    const Capture* capture = poisoned->find(to);
 
-    Trail trail{kind == StepWatch::Of::Operators, to};
+    Trail trail{kind == StepWatch::Of::Operators, capture ? to : ""};
     // Being watched makes some operators take another path, on which the fault may not lie.
     if (!line.changesBetween(clean, poisoned).any())
         return trail;
-    const Capture* capture = poisoned->find(to);
     std::vector<std::size_t> indices =
         differingSteps(*clean, *poisoned, capture ? capture->stepsBefore : poisoned->steps.size());
     if (capture && trail.byOperator)
@@ -110,6 +90,22 @@ Trail TrailFinder::follow(const Suspect& line, const std::string& to, StepWatch:
         trail.steps.push_back({step.name, step.at, step.backward, badElementsIn(clean->steps[index], step)});
     }
     return trail;
+}
+
+} // namespace
+
+Trail followTrail(const Suspect& line, const RunPtr& poisoned) {
+    if (poisoned->heap.sourceFiles.empty())
+        return {};
+    const RunDifference changes = line.changesIn(poisoned);
+    const auto reached = std::ranges::find_if(
+        poisoned->captures, [&](const Capture& capture) { return changes.captures.contains(capture.name); });
+    const bool hasCapture = reached != poisoned->captures.end();
+    const std::string to = hasCapture ? reached->name : "";
+    if (poisoned->libraries.contains("torch") && (!hasCapture || reached->storage != 0))
+        if (Trail trail = followSteps(line, to, StepWatch::Of::Operators); !trail.steps.empty())
+            return trail;
+    return followSteps(line, to, StepWatch::Of::Assignments);
 }
 
 } // namespace sleuth

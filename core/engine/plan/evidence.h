@@ -6,12 +6,17 @@ namespace sleuth {
 
 /// What the experiments on one factor gave.
 struct FactorEvidence {
+    /// Its effects. The first `confirmedCount` have been through `confirm`.
     std::vector<Contrast> contrasts;
+    std::size_t confirmedCount = 0;
+    /// Further runs in which the same effects were to show. They only count toward the proof.
+    std::vector<Contrast> repeats;
     /// What changed with the factor once and not every time, and so is not its doing.
     Subjects unconfirmed;
-    /// These two are about threads.
     bool repeatsExactly = true;
     bool rounding = false;
+    /// Torch's operators were checked one by one.
+    bool audited = false;
 };
 
 /// An origin, and the runs in which it alone was poisoned.
@@ -40,10 +45,10 @@ struct SeedEvidence {
     std::vector<std::string> notes;
 };
 
-/// All that the experiments have established. The verdict is a function of this alone.
+/// All that the experiments have established. It is only ever added to.
 struct Evidence {
     Comparer comparer;
-    /// Only factors whose experiments are complete are here.
+    /// Those that have shown an effect, or have been tested without one.
     std::map<Cause, FactorEvidence> factors;
     /// Runs under equal conditions, other than the baseline's, that differ.
     std::vector<Contrast> unrepeatable;

@@ -2,53 +2,108 @@
 
 #include "core/engine/plan/evidence.h"
 #include "core/engine/plan/lab.h"
+#include "core/model/request.h"
+
+#include <algorithm>
 
 namespace sleuth {
 
-/// What the experiments on all factors share: the baseline, the lab, and the rules of proof.
+/// What is known of a scenario before it runs.
+struct ScenarioTraits {
+    bool isPython = false;
+    /// It builds sets or calls hash(), so more hash seeds are worth their cost.
+    bool usesHashes = false;
+};
+
+/// Called on the planner's thread.
+struct PlanListener {
+    /// With words such as "Poisoning the heap".
+    std::function<void(const std::string&)> stageBegan;
+    /// The evidence on memory is worth showing, though more is to come.
+    std::function<void()> memoryTested;
+};
+
+/// How many runs go into telling an effect from chance. It buys only repeats, never another level, so a script that
+/// always does the same under the same conditions gets the same findings on any budget.
+struct Budget {
+    /// A fault counts if it shows in this many varied runs, and as many others show that it does not come by itself.
+    /// Whatever a flake's odds, it passes n of each with a chance of at most 4^-n.
+    int runsForAFault = 4;
+    /// The same for unseeded numbers and rounding.
+    int runsForTheHarmless = 2;
+    /// How often each level that may race is run, until one does.
+    int runsForARace = 1;
+
+    [[nodiscard]] static Budget forRunsOf(double seconds) { return seconds < 0.5 ? Budget{6, 4, 2} : Budget{}; }
+};
+
+/// Other levels may take other code, so the runs that vary them are poisoned too, as far as that hides nothing.
+struct Poison {
+    /// False once poison is known to change a result whatever is spared.
+    bool isHarmless = true;
+    /// Spares the sites that are known to be guilty, if there are any.
+    std::optional<heap::Selection> sparing;
+    /// What poison is known to change, though it reaches no result.
+    Subjects scratch;
+
+    [[nodiscard]] Conditions addedTo(const Conditions& conditions, Fill fill) const;
+};
+
+/// Thrown when fresh processes agree with each other and not with forked runs, which then show another program.
+struct ForkingMisleads {};
+
+/// What all parts of the planner share: the baseline, the runs so far, and what is known to be noise.
 class Experiment {
 public:
-    /// Runs the baseline, and beside it the first poisoned run. Of `base`, the process, the seed and the threads
-    /// count: they stand in wherever a run's conditions have the default.
-    Experiment(Lab& lab, double timeoutSeconds, const Conditions& base);
+    /// Runs the baseline, and beside it the first poisoned run.
+    Experiment(Lab& lab, const Request& request, ScenarioTraits traits, const PlanListener& listener, Process process);
 
+    const Request& request;
+    const ScenarioTraits traits;
+    const PlanListener& listener;
     Evidence evidence;
+    const Budget budget;
+    Poison poison;
 
     [[nodiscard]] const RunPtr& baseline() const { return evidence.comparer.baseline(); }
-    [[nodiscard]] bool forks() const { return baseline()->conditions.process == Process::Forked; }
+    [[nodiscard]] const Conditions& pinned() const { return baseline()->conditions; }
+    /// From the baseline on, by number.
+    [[nodiscard]] std::vector<RunPtr> runs() const;
 
-    /// The nth seed after the baseline's.
-    [[nodiscard]] std::uint32_t otherSeed(std::uint32_t nth) const { return baseline()->conditions.seed() + nth; }
-
-    /// Where runs cost next to nothing, more of them are spent on rare effects and on ruling out chance.
-    [[nodiscard]] bool runsAreCheap() const;
-
-    [[nodiscard]] std::future<RunPtr> start(Conditions conditions);
-    /// In parallel.
-    [[nodiscard]] std::vector<RunPtr> run(const std::vector<Conditions>& all);
+    /// Several run in parallel.
+    RunPtr run(const Conditions& conditions) { return run(std::vector{conditions})[0]; }
+    std::vector<RunPtr> run(const std::vector<Conditions>& all);
+    /// The same, but an earlier run under equal conditions serves.
+    RunPtr once(const Conditions& conditions) { return once(std::vector{conditions})[0]; }
+    std::vector<RunPtr> once(const std::vector<Conditions>& all);
 
     [[nodiscard]] RunDifference compare(const Contrast& contrast) const { return evidence.comparer.compare(contrast); }
     [[nodiscard]] RunDifference changesIn(const RunPtr& run) const { return compare({baseline(), run}); }
+    /// Whether they differ in nothing but noise and scratch.
+    [[nodiscard]] bool agree(const RunPtr& one, const RunPtr& other) const;
 
-    /// Those that differ from the baseline. If printed text does, first makes sure that timings are masked.
-    [[nodiscard]] std::vector<RunPtr> moved(std::vector<RunPtr> runs);
+    /// Finds out what differs by itself, as far as that may be why these runs differ. Throws ForkingMisleads.
+    void learnNoise(const Contrast& contrast);
+    /// The same, but only for the usual suspects, timings and addresses, so that a clear effect costs no run.
+    void learnLikelyNoise(const Contrast& contrast);
+    void repeatBaseline(int times);
+    /// Until it has run this often in all.
+    void repeatBaselineUpTo(int runs) {
+        repeatBaseline(runs - 1 - static_cast<int>(evidence.comparer.repeats().size()));
+    }
 
-    /// Repeats the baseline at least once, to catch drift, and until its agreeing with itself is unlikely to be luck.
-    void recheckBaseline();
-
-    /// Tells a factor's effects from chance: each must show again in every repeat of a run that showed it.
-    /// `sightings` is how often each contrast's conditions have been seen to change something.
-    [[nodiscard]] FactorEvidence confirm(const std::vector<Contrast>& contrasts, int sightings);
-
-    /// Call it when all factors are tested. What some run changed, and no factor accounts for, becomes unexplained:
-    /// a flake that showed once must not be forgotten because it did not show again.
-    void accountForEveryRun();
+    /// Keeps the contrast as the cause's effect, if the runs differ.
+    void addEffect(Cause cause, const Contrast& contrast);
+    [[nodiscard]] bool hasEffect(Cause cause) const;
+    /// Each is kept once.
+    void note(std::string sentence);
 
 private:
-    [[nodiscard]] int sightingsNeeded(const Conditions& conditions) const;
+    [[nodiscard]] double timeoutFor(const Conditions& conditions) const;
+    void checkFreshProcesses();
 
     Lab& lab_;
-    double timeoutSeconds_;
+    bool knowsFreshProcesses_ = false;
 };
 
 } // namespace sleuth

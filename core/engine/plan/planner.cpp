@@ -1,109 +1,132 @@
 #include "core/engine/plan/planner.h"
 
-#include "core/engine/factors/memory_factors.h"
-#include "core/engine/factors/other_factors.h"
 #include "core/engine/factors/seeds.h"
-#include "core/engine/judge/findings.h"
-#include "core/engine/origins/search.h"
-#include "core/engine/plan/frugal_plan.h"
-#include "core/model/faults.h"
+#include "core/engine/plan/proof.h"
+#include "core/engine/plan/split.h"
 
 namespace sleuth {
 namespace {
+
+/// Every fill has a blind spot: a finite one vanishes times zero, and a comparison swallows a NaN.
+constexpr std::array fillsByRound{Fill::Nan, Fill::Large, Fill::LargeNegative, Fill::Nan, Fill::Random};
+/// After this round the evidence on memory is shown. Later ones may still add to it.
+constexpr int lastRoundOfMemory = 1;
+constexpr int roundsInTurn = static_cast<int>(fillsByRound.size());
 
 bool neverEnds(const Run& run) {
     return run.outcome.kind == Outcome::Kind::TimedOut || run.outcome.kind == Outcome::Kind::Flooded;
 }
 
+class Rounds {
+public:
+    explicit Rounds(Experiment& experiment) : experiment_(experiment), memory_(experiment) {}
+
+    void runAll() {
+        for (int number = 0; number < roundsInTurn; ++number) {
+            if (const std::optional<Round> round = plan(number))
+                play({*round});
+            if (number == lastRoundOfMemory)
+                memory_.reportIfClean();
+        }
+        // What is left needs fresh processes, which can import side by side.
+        std::vector<Round> rest;
+        while (std::optional<Round> round = plan(roundsInTurn + static_cast<int>(rest.size())))
+            rest.push_back(std::move(*round));
+        play(rest);
+        confirmBaseline(experiment_);
+        accountForEveryRun(experiment_);
+        for (const Factor& factor : factors_)
+            if (!factor.wasVaried || factor.wasVaried(experiment_))
+                experiment_.evidence.factors.try_emplace(factor.cause);
+    }
+
+private:
+    /// Nothing if it would try neither a new fill nor a level that needs a round.
+    std::optional<Round> plan(int number) {
+        const Fill fill = number < roundsInTurn ? fillsByRound.at(static_cast<std::size_t>(number)) : Fill::Nan;
+        std::string_view stage = memory_.hasTried(fill) ? "" : "Poisoning the heap";
+        Round round{experiment_.poison.addedTo(experiment_.pinned(), fill)};
+        for (const Factor& factor : factors_) {
+            const std::vector<Level> levels = factor.levels(experiment_);
+            const std::size_t tried = levelsTried_[factor.cause];
+            if (number < factor.firstRound || tried >= levels.size() ||
+                (factor.stage.empty() && number >= roundsInTurn))
+                continue;
+            round.conditions = withLevel(round.conditions, factor, levels[tried]);
+            round.varied.push_back(factor);
+            if (!factor.stage.empty())
+                stage = factor.stage;
+            if (experiment_.hasEffect(factor.cause) ||
+                (tried == 0 && (!factor.stage.empty() || number <= lastRoundOfMemory)))
+                round.likely.push_back(factor);
+        }
+        if (stage.empty())
+            return std::nullopt;
+        experiment_.listener.stageBegan(std::string(stage));
+        memory_.markTried(fill);
+        for (const Factor& factor : round.varied)
+            ++levelsTried_[factor.cause];
+        return round;
+    }
+
+    void play(const std::vector<Round>& rounds) {
+        std::vector<Conditions> all(rounds.size());
+        std::ranges::transform(rounds, all.begin(), &Round::conditions);
+        const std::vector<RunPtr> runs = experiment_.once(all);
+        for (std::size_t index = 0; index < rounds.size(); ++index) {
+            split(experiment_, memory_, rounds[index], runs[index]);
+            for (int count = 1; count < experiment_.budget.runsForARace && mayHideARace(rounds[index]); ++count)
+                split(experiment_, memory_, rounds[index], experiment_.run(all[index]));
+        }
+    }
+
+    [[nodiscard]] bool mayHideARace(const Round& round) const {
+        return round.conditions.process == Process::Forked &&
+               std::ranges::any_of(round.varied, [this](const Factor& factor) {
+                   return factor.mayRace && !experiment_.hasEffect(factor.cause);
+               });
+    }
+
+    Experiment& experiment_;
+    MemorySearch memory_;
+    const std::vector<Factor> factors_ = allFactors();
+    std::map<Cause, std::size_t> levelsTried_;
+};
+
+void addWhatWasAskedFor(Experiment& experiment) {
+    const Request& request = experiment.request;
+    if (request.seeds > 0 || request.seed != 0) {
+        experiment.listener.stageBegan("Looking for NaN and inf under other seeds");
+        experiment.evidence.seeds = sweepSeeds(experiment, std::max(request.seeds, 1U), request.findsOrigins);
+    }
+    if (request.showsReuse)
+        experiment.run(experiment.pinned().with({.selection = heap::Selection{}, .reusesBlocks = true}));
+    if (request.naturalRuns > 0)
+        experiment.listener.stageBegan("Running naturally");
+    // One at a time, as at home: they use every core.
+    for (int index = 0; index < request.naturalRuns; ++index)
+        experiment.evidence.naturalRuns.push_back(experiment.run(Conditions{.process = Process::Natural}));
+}
+
 } // namespace
 
-Planner::Planner(Lab& lab, const Request& request, ScenarioTraits traits, Listener listener)
-    : lab_(lab), request_(request), traits_(traits), listener_(std::move(listener)) {}
-
-Planner::~Planner() = default;
-
 void Planner::run() {
-    plan(Process::Forked);
+    try {
+        runIn(Process::Forked);
+    } catch (const ForkingMisleads&) {
+        runIn(Process::Fresh);
+    }
 }
 
-const Evidence* Planner::evidence() const {
-    return experiment_ ? &experiment_->evidence : nullptr;
-}
-
-void Planner::plan(Process process) {
+void Planner::runIn(Process process) {
     listener_.stageBegan("Poisoning the heap");
-    experiment_ = std::make_unique<Experiment>(lab_, request_.timeoutSeconds,
-                                               Conditions{.process = process}.with(Cause::Rng, request_.seed));
-    Experiment& experiment = *experiment_;
-    if (neverEnds(*experiment.baseline()) && neverEnds(*experiment.evidence.canaryRun))
-        return experiment.evidence.obstacles.emplace_back("no run came to an end"), void();
-
-    FrugalPlan frugal(experiment, {traits_.isPython, traits_.usesHashes, request_.findsOrigins});
-    const bool isFrugal = !experiment.runsAreCheap() && experiment.baseline()->tests.empty() &&
-                          frugal.testMemory(listener_.memoryTested) && (listener_.memoryTested(), frugal.testSeeds());
-    if (!isFrugal && !testMemoryAndHashSeed()) {
-        return plan(Process::Fresh);
+    experiment_ = std::make_unique<Experiment>(lab_, request_, traits_, listener_, process);
+    if (neverEnds(*experiment_->baseline()) && neverEnds(*experiment_->evidence.canaryRun)) {
+        experiment_->evidence.obstacles.emplace_back("no run came to an end");
+        return;
     }
-    listener_.stageBegan("Varying seeds and threads");
-    if (!isFrugal || !frugal.testThreads())
-        if (const std::optional<Conditions> suspicious = testSeedsAndThreads(experiment))
-            testMemoryUnder(*suspicious);
-    experiment.accountForEveryRun();
-    return addWhatWasAskedFor();
-}
-
-/// False if forked runs cannot be trusted.
-bool Planner::testMemoryAndHashSeed() {
-    Experiment& experiment = *experiment_;
-    listener_.stageBegan("Poisoning the heap");
-    testMemoryFactors(experiment);
-    listener_.memoryTested();
-    Case early;
-    collectFindings(experiment.evidence, early);
-    if (request_.findsOrigins && hasMemoryFinding(early)) {
-        listener_.stageBegan("Looking for the origin");
-        findOrigins(experiment, early);
-        if (!experiment.evidence.origins.empty())
-            listener_.memoryTested();
-    }
-    if (!traits_.isPython) {
-        experiment.evidence.factors[Cause::HashSeed] = {}; // A native program has none.
-        return true;
-    }
-    // Only now, since a fresh process imports for itself, and would take a core from the memory verdict.
-    listener_.stageBegan("Varying the hash seed, in a fresh process");
-    return testHashSeed(experiment, experiment.start(withHashSeed(1)).get(), traits_.usesHashes);
-}
-
-void Planner::addWhatWasAskedFor() {
-    Experiment& experiment = *experiment_;
-    if (request_.variesCpuFeatures) {
-        listener_.stageBegan("Holding the libraries to lower instruction sets");
-        if (std::string obstacle = testCpuFeatures(experiment); !obstacle.empty())
-            experiment.evidence.obstacles.push_back(obstacle);
-    }
-    if (request_.seeds > 0 || request_.seed != 0) {
-        listener_.stageBegan("Looking for NaN and inf under other seeds");
-        experiment.evidence.seeds = sweepSeeds(experiment, std::max(request_.seeds, 1U), request_.findsOrigins);
-    }
-    if (request_.showsReuse)
-        experiment.start({.instruments = {.selection = heap::Selection{}, .reusesBlocks = true}}).get();
-    if (request_.naturalRuns > 0)
-        listener_.stageBegan("Running naturally");
-    // One at a time, as at home: they use every core.
-    for (int index = 0; index < request_.naturalRuns; ++index)
-        experiment.evidence.naturalRuns.push_back(experiment.start({.process = Process::Natural}).get());
-}
-
-void Planner::testMemoryUnder(const Conditions& base) {
-    listener_.stageBegan("Poisoning the heap under another seed and thread count");
-    Experiment other(lab_, request_.timeoutSeconds, base);
-    testMemoryFactors(other);
-    Case found;
-    collectFindings(other.evidence, found);
-    if (request_.findsOrigins && hasMemoryFinding(found))
-        findOrigins(other, found);
-    adoptMemoryEvidence(experiment_->evidence, other.evidence);
+    Rounds(*experiment_).runAll();
+    addWhatWasAskedFor(*experiment_);
 }
 
 } // namespace sleuth

@@ -1,45 +1,26 @@
 #pragma once
 
-#include "core/engine/plan/evidence.h"
-#include "core/engine/plan/lab.h"
-#include "core/model/request.h"
+#include "core/engine/plan/experiment.h"
 
 namespace sleuth {
 
-class Experiment;
-
-/// What is known of a scenario before it runs.
-struct ScenarioTraits {
-    bool isPython = false;
-    /// It builds sets or calls hash(), so more hash seeds are worth their cost.
-    bool usesHashes = false;
-};
-
-/// Decides which runs to spend, and keeps what they establish.
+/// Decides which runs to spend, and keeps what they establish. Each round varies several factors together. Only what
+/// moved is split among them, and each effect is confirmed.
 class Planner {
 public:
-    /// Called on the thread of `run`.
-    struct Listener {
-        /// With words such as "Poisoning the heap".
-        std::function<void(const std::string&)> stageBegan;
-        /// The evidence on memory is worth showing, though more is to come.
-        std::function<void()> memoryTested;
-    };
+    using Listener = PlanListener;
 
-    Planner(Lab& lab, const Request& request, ScenarioTraits traits, Listener listener);
-    ~Planner();
+    Planner(Lab& lab, const Request& request, ScenarioTraits traits, Listener listener)
+        : lab_(lab), request_(request), traits_(traits), listener_(std::move(listener)) {}
 
     /// Blocks. Throws Stopped or CannotRun, and the evidence so far still holds then.
     void run();
 
     /// Null until the baseline has run.
-    [[nodiscard]] const Evidence* evidence() const;
+    [[nodiscard]] const Evidence* evidence() const { return experiment_ ? &experiment_->evidence : nullptr; }
 
 private:
-    void plan(Process process);
-    bool testMemoryAndHashSeed();
-    void addWhatWasAskedFor();
-    void testMemoryUnder(const Conditions& base);
+    void runIn(Process process);
 
     Lab& lab_;
     const Request& request_;

@@ -1,0 +1,48 @@
+#include "core/engine/factors/factor.h"
+#include "core/engine/factors/rounding.h"
+#include "core/launch/cpu_level.h"
+
+namespace sleuth {
+namespace {
+
+std::vector<Level> lowerLevels(const Experiment& experiment) {
+    std::vector<Level> levels;
+    if (experiment.request.variesCpuFeatures)
+        for (const CpuLevel level : lowerCpuLevels())
+            levels.push_back(static_cast<Level>(level));
+    return levels;
+}
+
+bool wasHeldToLowerLevels(Experiment& experiment) {
+    if (!experiment.request.variesCpuFeatures)
+        return false;
+    Evidence& evidence = experiment.evidence;
+    if (lowerCpuLevels().empty()) {
+        evidence.obstacles.emplace_back("instruction sets were not varied: that needs an x86 CPU with AVX");
+        return false;
+    }
+    if (std::ranges::any_of(experiment.runs(), [](const RunPtr& run) {
+            return run->canaries.contains("instruction set") && !run->canaries.at("instruction set");
+        })) {
+        evidence.obstacles.emplace_back("instruction sets were not varied: this torch ignores ATEN_CPU_CAPABILITY");
+        return false;
+    }
+    if (experiment.baseline()->libraries.contains("numpy"))
+        experiment.note(
+            "Instruction sets were varied for torch and the BLAS libraries, but not for NumPy's own kernels.");
+    return true;
+}
+
+} // namespace
+
+Factor cpuFeaturesFactor() {
+    return {.cause = Cause::CpuFeatures,
+            .levels = lowerLevels,
+            .firstRound = 5,
+            .stage = "Holding the libraries to lower instruction sets",
+            .needsFreshProcess = true,
+            .isRounding = beginsWithinRounding,
+            .wasVaried = wasHeldToLowerLevels};
+}
+
+} // namespace sleuth

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/engine/plan/experiment.h"
+
+namespace sleuth {
+
+/// All that the planner knows of a source of variation other than memory. The guest pins it and applies its levels.
+struct Factor {
+    Cause cause;
+    /// The levels to try, one a round. Asked before each round, since an effect may make the rest needless.
+    std::vector<Level> (*levels)(const Experiment&);
+    /// Counted from 0. The first round is memory's alone, and from the sixth on all rounds run at once.
+    int firstRound = 1;
+    /// Shown while a round runs on its behalf. A factor without one has no round made for it, and joins the others'.
+    std::string_view stage;
+    /// Libraries read it at their import.
+    bool needsFreshProcess = false;
+    /// Its effect may differ each time, or stay away.
+    bool mayRace = false;
+    /// Whether an effect that repeats exactly is only rounding. Null if it never is.
+    bool (*isRounding)(Experiment&, const Contrast&) = nullptr;
+    /// Asked after the last round: whether it reached the script. It may add an obstacle or a note. Null if it always
+    /// does.
+    bool (*wasVaried)(Experiment&) = nullptr;
+    /// For a factor with sites: completes the origin of a site that is enough for the effect, given `allocated`.
+    void (*blame)(Origin&) = nullptr;
+};
+
+[[nodiscard]] Factor rngFactor();
+[[nodiscard]] Factor hashSeedFactor();
+[[nodiscard]] Factor cpuFeaturesFactor();
+[[nodiscard]] Factor threadsFactor();
+
+/// In the order in which they are told apart. What may race comes last, or its noise would pass for the next one's
+/// effect.
+[[nodiscard]] inline std::vector<Factor> allFactors() {
+    return {rngFactor(), hashSeedFactor(), cpuFeaturesFactor(), threadsFactor()};
+}
+
+} // namespace sleuth

@@ -1,0 +1,201 @@
+#include "core/engine/factors/memory.h"
+
+#include "core/engine/origins/culprit.h"
+#include "core/engine/origins/search.h"
+#include "core/engine/origins/site.h"
+#include "core/engine/plan/proof.h"
+
+#include <utility>
+
+namespace sleuth {
+namespace {
+
+constexpr std::array everyFill{Fill::Nan, Fill::Large, Fill::LargeNegative, Fill::Random};
+
+/// Each must be seen in two runs. A stray byte that equals the fill goes unseen, so there must be three fills.
+std::vector<StrayWriteEvidence> strayWritesIn(const std::vector<RunPtr>& poisoned) {
+    std::vector<StrayWriteEvidence> confirmed;
+    std::map<std::pair<std::uint64_t, bool>, StrayWriteEvidence> seen;
+    std::set<std::pair<std::uint64_t, bool>> reported;
+    for (const RunPtr& run : poisoned) {
+        for (const heap::StrayWrite& write : run->heap.strayWrites) {
+            const std::pair kind{write.block.size, write.afterFree};
+            const StrayWriteEvidence& first = seen.try_emplace(kind, StrayWriteEvidence{write, run}).first->second;
+            if (first.seenIn != run && reported.insert(kind).second)
+                confirmed.push_back(write.offset < first.write.offset ? StrayWriteEvidence{write, run} : first);
+        }
+    }
+    return confirmed;
+}
+
+/// Every fill against one plain run.
+class FillSplit {
+public:
+    FillSplit(Experiment& experiment, RunPtr plain)
+        : experiment_(experiment), plain_(std::move(plain)), unwritten_(experiment, plain_, Cause::Uninitialized) {}
+
+    /// `first` is a run with the whole heap poisoned, or all of it but for known sites. False if it was only noise.
+    bool examine(const RunPtr& first) {
+        attribute(first);
+        if (!changesIn(first).any() && first->heap.strayWrites.empty())
+            return false;
+        std::vector<Conditions> all;
+        all.reserve(everyFill.size());
+        for (const Fill fill : everyFill)
+            all.push_back(wholeHeap(fill, first->conditions));
+        const std::vector<RunPtr> poisoned = experiment_.once(all);
+        for (const RunPtr& whole : poisoned)
+            if (whole != first)
+                attribute(whole);
+
+        Evidence& evidence = experiment_.evidence;
+        const bool hadStrayWrites = !evidence.strayWrites.empty();
+        if (!hadStrayWrites)
+            evidence.strayWrites = strayWritesIn(poisoned);
+        for (const Cause cause : memoryCauses) {
+            confirm(experiment_, cause);
+            pairEqualFailures(evidence.factors[cause]);
+        }
+        if (!unwritten_.hasOrigins())
+            experiment_.listener.memoryTested();
+        if (experiment_.request.findsOrigins)
+            findOrigins(!hadStrayWrites && !evidence.strayWrites.empty());
+        adjustPoison(poisoned);
+        return true;
+    }
+
+private:
+    [[nodiscard]] RunDifference changesIn(const RunPtr& run) const { return experiment_.compare({plain_, run}); }
+
+    void add(Cause cause, const RunPtr& run) {
+        experiment_.addEffect(cause, {plain_, run});
+        explained_.include(changesIn(run));
+        onlyUnwritten_ &= cause == Cause::Uninitialized || !changesIn(run).any();
+    }
+
+    void attribute(const RunPtr& whole) {
+        experiment_.learnLikelyNoise({plain_, whole});
+        if (!changesIn(whole).any())
+            return;
+        // Most often the known lines explain all that another fill does.
+        if (onlyUnwritten_ && explained_.coversEachElement(changesIn(whole)))
+            return experiment_.evidence.factors[Cause::Uninitialized].repeats.push_back({plain_, whole});
+        if (onlyUnwritten_ && experiment_.request.findsOrigins && unwritten_.explainsByTags(whole))
+            return explained_.include(changesIn(whole));
+        experiment_.learnNoise({plain_, whole});
+        if (changesIn(whole).any())
+            splitByCause(whole);
+    }
+
+    void splitByCause(const RunPtr& whole) {
+        const Fill fill = whole->conditions.fills().fresh;
+        const auto only = [&](Cause cause) { return wholeHeap(Fill::Zero, whole->conditions).with(cause, fill); };
+        const auto allBut = [&](Cause cause) { return whole->conditions.with(cause, Fill::Zero); };
+        const RunPtr unwritten = experiment_.once(only(Cause::Uninitialized));
+        add(Cause::Uninitialized, unwritten);
+        RunDifference explained = changesIn(unwritten);
+        const bool isAllOfIt = !experiment_.compare({unwritten, whole}).any();
+        if (isAllOfIt)
+            experiment_.evidence.factors[Cause::Uninitialized].repeats.push_back({plain_, whole});
+        // New blocks explain most changes whole. The rest is still tried once: one NaN can hide another.
+        const bool triesTheRest = !std::exchange(triedTheRest_, true) || !onlyUnwritten_ || !isAllOfIt;
+        if (triesTheRest && (!explained.any() || changesIn(experiment_.once(allBut(Cause::Uninitialized))).any())) {
+            const auto runs = experiment_.once({only(Cause::OutOfBounds), only(Cause::UseAfterFree)});
+            for (const auto& [cause, run] : {std::pair{Cause::OutOfBounds, runs[0]}, {Cause::UseAfterFree, runs[1]}}) {
+                add(cause, run);
+                explained.include(changesIn(run));
+            }
+        }
+        if (explained.covers(changesIn(whole)))
+            return;
+        if (const RunPtr repeat = experiment_.run(whole->conditions); !changesIn(repeat).covers(changesIn(whole)))
+            return experiment_.evidence.unrepeatable.push_back({whole, repeat});
+        // A product of two kinds of garbage is zero while either is. Each kind is then left out in turn.
+        onlyUnwritten_ = false;
+        for (const Cause cause : memoryCauses)
+            experiment_.addEffect(cause, {experiment_.once(allBut(cause)), whole});
+    }
+
+    /// What poisoned runs left when they failed can be compared only with runs that failed at the same place.
+    void pairEqualFailures(FactorEvidence& factor) const {
+        std::vector<RunPtr> failed;
+        for (const Contrast& contrast : factor.contrasts)
+            if (contrast.reference == plain_ && !contrast.varied->outcome.sameAs(plain_->outcome))
+                failed.push_back(contrast.varied);
+        for (std::size_t later = 1; later < failed.size(); ++later) {
+            const auto earlier = std::ranges::find_if(
+                failed, [&](const RunPtr& run) { return run->outcome.sameAs(failed[later]->outcome); });
+            if (*earlier != failed[later])
+                factor.contrasts.push_back({*earlier, failed[later]});
+        }
+        factor.confirmedCount = factor.contrasts.size();
+    }
+
+    void findOrigins(bool ofStrayWrites) {
+        const std::size_t known = experiment_.evidence.origins.size();
+        unwritten_.findAll();
+        for (const Cause cause : {Cause::OutOfBounds, Cause::UseAfterFree})
+            SiteSearch(experiment_, plain_, cause).findAll();
+        if (ofStrayWrites)
+            examineStrayWrites(experiment_);
+        if (ofStrayWrites || experiment_.evidence.origins.size() > known)
+            experiment_.listener.memoryTested();
+    }
+
+    void adjustPoison(const std::vector<RunPtr>& poisoned) {
+        Poison& poison = experiment_.poison;
+        for (const RunPtr& whole : poisoned) {
+            Subjects changed = changesIn(whole).subjects();
+            const Subjects results = resultsAmong(changed, *plain_);
+            poison.isHarmless &= results.empty() || (onlyUnwritten_ && unwritten_.isCuredBySparing());
+            std::ranges::set_difference(changed, results, std::inserter(poison.scratch, poison.scratch.end()));
+        }
+        if (unwritten_.isCuredBySparing())
+            poison.sparing = unwritten_.sparing();
+    }
+
+    Experiment& experiment_;
+    RunPtr plain_;
+    SiteSearch unwritten_;
+    RunDifference explained_;
+    bool onlyUnwritten_ = true;
+    bool triedTheRest_ = false;
+};
+
+} // namespace
+
+bool MemorySearch::hasNewStrayWrite(const Run& run) const {
+    return !run.heap.strayWrites.empty() && experiment_.evidence.strayWrites.empty() &&
+           run.conditions.fills() != Fills{};
+}
+
+bool MemorySearch::explainsInBaseline(const Contrast& contrast) {
+    const Conditions& poisoned = contrast.varied->conditions;
+    if (poisoned.fills() == Fills{})
+        return false;
+    const RunPtr same =
+        experiment_.once(wholeHeap(poisoned.fills().fresh, experiment_.pinned()).with(poisoned.instruments));
+    if (!experiment_.agree(experiment_.baseline(), same) || hasNewStrayWrite(*same))
+        examine({experiment_.baseline(), same});
+    return !hasNewStrayWrite(*contrast.varied) &&
+           std::ranges::includes(experiment_.changesIn(same).subjects(), experiment_.compare(contrast).subjects());
+}
+
+void MemorySearch::examine(const Contrast& contrast) {
+    if (contrast.varied->conditions.fills() == Fills{} || !examined_.insert(contrast.varied).second)
+        return;
+    experiment_.listener.stageBegan("Poisoning the heap");
+    if (FillSplit(experiment_, contrast.reference).examine(contrast.varied))
+        tried_.insert(everyFill.begin(), everyFill.end());
+    else
+        examined_.erase(contrast.varied);
+}
+
+void MemorySearch::reportIfClean() {
+    for (const Cause cause : memoryCauses)
+        experiment_.evidence.factors.try_emplace(cause);
+    if (examined_.empty())
+        experiment_.listener.memoryTested();
+}
+
+} // namespace sleuth
