@@ -58,7 +58,8 @@ constexpr std::array<CauseWords, allCauses.size()> causeRows{{
      "That is not ruled out: another order of files can round differently.", "folders listed {}",
      [](Level level) -> std::string {
          return std::array{"sorted", "reversed", "shuffled"}[std::min(level, 2U)];
-     }},
+     },
+     0, true},
     {Cause::Differs, "differs", 'D', 0xaa4499, "", "To learn why, investigate the script that made these tensors."},
     {Cause::Rng, "rng", 'R', 0x56b4e9, "random numbers that the scenario does not seed",
      "Seed every generator that it uses if the result should repeat.", "Results may differ where nothing is seeded.",

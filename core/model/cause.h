@@ -61,6 +61,8 @@ struct CauseWords {
     std::string (*levelName)(Level) = nullptr;
     /// The baseline's level.
     Level pinned = 0;
+    /// Healthy scripts print the same lines in another order under it, so that alone is no effect.
+    bool reordersLines = false;
 
     [[nodiscard]] bool isFactor() const { return !levelLabel.empty(); }
 };

@@ -124,6 +124,14 @@ TEST(Findings, FactorsThatVaryTogetherAreToldApart) {
     expectFindings(script, {"out rng [0]", "out threads [1]", "out hash-seed [2]", "out uninitialized [3] line 3"});
 }
 
+TEST(Findings, OnlyTheListingsWhoseOrderMattersAreBlamed) {
+    const Script script = [](Machine& m) {
+        const auto order = [&](int line) { return static_cast<float>(m.use(Cause::ListingOrder, line)); };
+        m.print("out", {0 * order(1), order(2), 0 * order(3), oneIf(order(4) > 1), oneIf(m.conditions.seed() > 0)});
+    };
+    expectFindings(script, {"out listing-order [1] line 2", "out listing-order [3] line 4", "out rng [4]"});
+}
+
 TEST(Findings, EachThreadCountIsTried) {
     for (const unsigned count : {2U, 3U, 4U})
         expectFindings([count](Machine& m) { m.print("out", {oneIf(m.conditions.threads() == count)}); },

@@ -80,6 +80,11 @@ float Machine::memoryOf(Cause cause, int line) {
                                 : std::bit_cast<float>(0x01010101U * static_cast<unsigned>(fill));
 }
 
+Level Machine::use(Cause cause, int line) {
+    insertSorted(run_.uses[cause], conditions.instruments.selection ? siteOf(line) : 0);
+    return isSelected(line, heap::Moment::Used) ? conditions.levels[cause] : wordsFor(cause).pinned;
+}
+
 void Machine::writeOutside(int line) {
     memoryOf(Cause::OutOfBounds, line);
     if (isSelected(line, heap::Moment::Allocated))

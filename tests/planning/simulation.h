@@ -21,6 +21,9 @@ public:
     float outside(int line) { return memoryOf(Cause::OutOfBounds, line); }
     float freed(int line) { return memoryOf(Cause::UseAfterFree, line); }
 
+    /// The level that a factor with sites has for this line.
+    Level use(Cause cause, int line);
+
     void print(const std::string& name, const std::vector<float>& values);
     void leave(const std::string& name, const std::vector<float>& values);
     void say(const std::string& line);

@@ -16,6 +16,13 @@ std::string_view textOf(const Run& run, std::size_t stream) {
     return stream == 0 ? run.standardOutput : run.standardError;
 }
 
+bool mayReorderLines(const Contrast& contrast) {
+    return std::ranges::any_of(allCauses, [&](Cause cause) {
+        return wordsFor(cause).reordersLines &&
+               contrast.reference->conditions.levels[cause] != contrast.varied->conditions.levels[cause];
+    });
+}
+
 bool wasCutShort(const Run& reference, const Run& varied) {
     return varied.conditions.instruments.cut && !reference.conditions.instruments.cut && varied.outcome.finished();
 }
@@ -165,6 +172,9 @@ RunDifference Comparer::compareWithNoise(const Contrast& contrast) const {
         std::string_view varied = textOf(*contrast.varied, stream);
         if (isCut) // Perhaps within a line.
             varied = varied.substr(0, varied.rfind('\n') + 1);
+        if (stream < filesStream && mayReorderLines(contrast) &&
+            haveSameLines(textOf(*contrast.reference, stream), varied))
+            continue;
         difference.text = masks_[stream].compare(textOf(*contrast.reference, stream), varied, leniency);
         if (difference.text)
             difference.text->inWrittenFile = stream == filesStream;

@@ -84,6 +84,10 @@ bool isObjectAddress(const std::vector<std::string_view>& words, std::size_t ind
 
 } // namespace
 
+bool haveSameLines(std::string_view one, std::string_view other) {
+    return sorted(linesOf(one)) == sorted(linesOf(other));
+}
+
 std::vector<std::string_view> wordsOf(std::string_view line) {
     std::vector<std::string_view> words;
     for (std::size_t begin = 0, end = 0; begin < line.size(); begin = end) {

@@ -76,6 +76,9 @@ private:
     std::optional<std::string> example_;
 };
 
+/// In whatever order.
+[[nodiscard]] bool haveSameLines(std::string_view one, std::string_view other);
+
 /// Numbers, names and single marks of punctuation, without the spaces between them.
 [[nodiscard]] std::vector<std::string_view> wordsOf(std::string_view line);
 

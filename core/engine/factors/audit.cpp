@@ -82,7 +82,7 @@ bool isWithinRounding(const TextChange& change) {
 
 bool staysWithinRounding(const Experiment& experiment, const Contrast& contrast) {
     const RunDifference difference = experiment.compare(contrast);
-    return !difference.captures.empty() && !difference.outcome && difference.tests.empty() &&
+    return !difference.outcome && difference.tests.empty() &&
            (!difference.text || isWithinRounding(*difference.text)) &&
            std::ranges::all_of(difference.captures, [&](const auto& entry) {
                const Capture* ours = contrast.reference->find(entry.first);

@@ -10,7 +10,7 @@ namespace sleuth {
 [[nodiscard]] bool isWithinRounding(const TensorValue& reference, const TensorValue& varied, double termsMagnitude);
 [[nodiscard]] bool isWithinRounding(const TextChange& change);
 
-/// Whether tensors differ, and all that differs is within rounding even at the end.
+/// Whether all that differs is within rounding even at the end.
 [[nodiscard]] bool staysWithinRounding(const Experiment& experiment, const Contrast& contrast);
 
 /// Checks torch's operators one by one under `varied`, which has more threads than `reference` or a lower CPU level.

@@ -27,6 +27,7 @@ struct Factor {
 };
 
 [[nodiscard]] Factor rngFactor();
+[[nodiscard]] Factor listingOrderFactor();
 [[nodiscard]] Factor hashSeedFactor();
 [[nodiscard]] Factor cpuFeaturesFactor();
 [[nodiscard]] Factor threadsFactor();
@@ -34,7 +35,7 @@ struct Factor {
 /// In the order in which they are told apart. What may race comes last, or its noise would pass for the next one's
 /// effect.
 [[nodiscard]] inline std::vector<Factor> allFactors() {
-    return {rngFactor(), hashSeedFactor(), cpuFeaturesFactor(), threadsFactor()};
+    return {rngFactor(), listingOrderFactor(), hashSeedFactor(), cpuFeaturesFactor(), threadsFactor()};
 }
 
 } // namespace sleuth
