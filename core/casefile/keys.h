@@ -349,6 +349,8 @@ void keys(const auto& key, A<KeptPrint> auto& print) {
     key("version", print.version);
     key("text", print.text);
     key("error", print.error);
+    if constexpr (isLoading<decltype(print)>) // The format has no other mark of that.
+        print.printerMissing = print.error.starts_with(KeptPrint::missingPrefix);
 }
 
 void keys(const auto& key, A<SeedSweep> auto& sweep) {

@@ -88,6 +88,10 @@ struct KeptPrint {
     std::string error;
     /// It threw or crashed, and was not merely missing or stopped by a limit. A case file does not keep this.
     bool printerFailed = false;
+    /// The printer, or its way to hold such a tensor, does not exist. The error then begins with `missingPrefix`.
+    bool printerMissing = false;
+
+    static constexpr std::string_view missingPrefix = "missing: ";
 };
 
 /// What came of running under many seeds.

@@ -112,8 +112,9 @@ public:
             KeptPrint& result = results[number];
             result.version = answer.value("version", "");
             result.text = answer.value("text", "");
-            result.error = answer.contains("missing") ? std::string(missingPrefix) + answer.value("missing", "")
-                                                      : answer.value("failure", answer.value("error", result.error));
+            result.printerMissing = answer.contains("missing");
+            result.error = result.printerMissing ? std::string(KeptPrint::missingPrefix) + answer.value("missing", "")
+                                                 : answer.value("failure", answer.value("error", result.error));
             result.printerFailed = answer.contains("failure");
         }
     }
@@ -174,7 +175,8 @@ std::vector<KeptPrint> PrintHost::print(std::span<const PrintJob> jobs, const Pr
     } catch (const std::exception& failure) {
         for (const std::size_t number : forChild)
             results[number] = {.printer = results[number].printer,
-                               .error = std::string(child_ ? "" : missingPrefix) + failure.what()};
+                               .error = std::string(child_ ? "" : KeptPrint::missingPrefix) + failure.what(),
+                               .printerMissing = !child_};
         child_.reset();
     }
     return results;

@@ -33,7 +33,7 @@ Overview overviewOf(std::span<const PrintSheet> sheets) {
 
 char glyphOf(const JudgedPrint& judged) {
     if (!judged.print.error.empty())
-        return judged.print.error.starts_with(missingPrefix) ? '-' : 'x';
+        return judged.print.printerMissing ? '-' : 'x';
     if (!judged.losses.unreadable.empty())
         return '?';
     return glyphOf(std::max(judged.losses.worst(), judged.losses.indicesLost > 0 ? Loss::Hidden : Loss::Exact));

@@ -21,9 +21,6 @@ inline constexpr std::array allPrinters{Printer::Eager, Printer::TorchScript, Pr
 /// "PyTorch eager 2.6.0".
 [[nodiscard]] std::string headingOf(const KeptPrint& print);
 
-/// How `KeptPrint::error` begins if the printer, or its way to hold such a tensor, does not exist.
-inline constexpr std::string_view missingPrefix = "missing: ";
-
 /// What is not set is each library's default. TorchScript has none of these, and libtorch only the line width.
 struct PrintOptions {
     std::optional<int> precision;

@@ -74,7 +74,7 @@ bool checkRandomTensors(const std::string& python, int count) {
         const std::vector<KeptPrint> prints = host.print(jobs, options, {}, {});
         std::map<std::string, int> printedBy;
         for (std::size_t job = 0; job < jobs.size() && !testing::Test::HasFailure(); ++job) {
-            if (prints[job].version.empty() && prints[job].error.starts_with(missingPrefix))
+            if (prints[job].version.empty() && prints[job].printerMissing)
                 return false;
             printedBy[prints[job].printer] += prints[job].error.empty() ? 1 : 0;
             if (prints[job].error.empty())

@@ -35,7 +35,7 @@ Json printJson(const KeptPrint& print) {
             {"version", orNull(print.version)},
             {"text", print.error.empty() ? Json(print.text) : Json()},
             {"error", orNull(print.error)},
-            {"missing", print.error.starts_with(missingPrefix)}};
+            {"missing", print.printerMissing}};
 }
 
 Json sheetJson(const PrintSheet& sheet) {

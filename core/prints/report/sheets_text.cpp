@@ -153,7 +153,7 @@ std::string highlightsText(std::span<const PrintSheet> sheets, const Style& styl
                     note(describe(loss), group.example);
             for (const auto& [glyph, meaning] : glyphsWithoutLoss)
                 if (glyph == glyphOf(column))
-                    note(meaning, summaryOf(column).substr(glyph == '-' ? missingPrefix.size() : 0));
+                    note(meaning, summaryOf(column).substr(glyph == '-' ? KeptPrint::missingPrefix.size() : 0));
             for (const std::string& warning : column.warnings)
                 warnings +=
                     style.strong(fmt::format("Warning: {} of `{}`: {}", headingOf(column.print), name, warning)) + "\n";
