@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstring>
 #include <limits>
+#include <utility>
 
 namespace sleuth::printed {
 namespace {
@@ -87,8 +88,10 @@ DType componentOf(const DType& dtype) {
 }
 
 std::optional<std::uint64_t> nearestBits(const DType& component, const Decimal& written) {
-    if (written.hasBits)
-        return std::bit_width(written.bits) <= 8 * component.bytes() ? std::optional(written.bits) : std::nullopt;
+    if (written.hasBits) {
+        const bool fits = std::cmp_less_equal(std::bit_width(written.bits), 8 * component.bytes());
+        return fits ? std::optional(written.bits) : std::nullopt;
+    }
     if (component.kind() != DType::Kind::Float)
         return nearestInteger(component, written);
     if (component.bytes() == sizeof(double))
