@@ -217,6 +217,8 @@ void keys(const auto& key, A<Run> auto& run) {
     key("written_files", run.writtenFiles);
     key("written_text", run.writtenText);
     key("libraries", run.libraries);
+    key("facts", run.facts);
+    key("obeys_cpu_level", run.obeysCpuLevel);
     key("canaries", run.canaries);
     key("read_standard_input", run.readStandardInput);
     key("heap", run.heap);

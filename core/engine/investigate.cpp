@@ -101,8 +101,7 @@ private:
             const RunPtr& baseline = evidence->comparer.baseline();
             std::erase_if(found.runs, [&](const RunPtr& run) { return run->number < baseline->number; });
             found.environment.libraries = baseline->libraries;
-            if (auto build = found.environment.libraries.extract("torch build"))
-                found.environment.facts.insert(std::move(build));
+            found.environment.facts.insert(baseline->facts.begin(), baseline->facts.end());
             addEvidence(*evidence, unfinished, found);
             if (baseline->conditions.process == Process::Fresh) {
                 found.environment.preimported.clear();

@@ -95,7 +95,7 @@ RunFolder::RunFolder(std::shared_ptr<const Workspace> workspace, int number, con
     writeShared<heap::Plan>(path_ / heap::planFileName, orders);
     if (conditions.process != Process::Natural)
         writeShared<factors::Table>(path_ / factors::tableFileName, factorOrdersFor(conditions));
-    writeFile(path_ / "conditions.json", encodeConditions(conditions));
+    writeFile(path_ / "conditions.json", encodeForAgent(conditions));
 }
 
 RunFolder::~RunFolder() {
@@ -126,7 +126,8 @@ RunFolder::Result RunFolder::read(Output output) const {
 
     run.heap = readHeapReport(path_);
     readUses(path_, run);
-    const Milestones milestones = readEvents(path_ / "events", workspace_, run);
+    std::ifstream events(path_ / "events");
+    const Milestones milestones = readEvents(events, workspace_, run);
     checkRoom(workspace_->folder(), milestones.ended.value_or(Outcome{}));
     readWrittenFiles(path_ / "files/written", run);
     return {std::move(run), milestones};

@@ -3,10 +3,12 @@
 #include "core/model/scenario.h"
 #include "core/tensor/default_tolerance.h"
 
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
+#include <utf8.h>
 
 #include <cmath>
-#include <fstream>
+#include <istream>
 
 using nlohmann::json;
 
@@ -23,7 +25,8 @@ Role roleOf(const json& event) {
 }
 
 SourceLine placeOf(const json& event) {
-    return {std::filesystem::path(event.value("file", "")).lexically_normal(), event.value("line", 0)};
+    const json& place = event.at("at");
+    return {std::filesystem::path(place.at(0).get<std::string>()).lexically_normal(), place.at(1)};
 }
 
 DenseArray arrayOf(const json& part, const std::shared_ptr<const Workspace>& workspace) {
@@ -48,10 +51,10 @@ Capture captureOf(const json& event, const std::shared_ptr<const Workspace>& wor
     return {.name = event.at("name"),
             .role = roleOf(event),
             .at = placeOf(event),
-            .value = valueOf(event, workspace),
+            .value = valueOf(event.at("value"), workspace),
             .repeatsEarlier = event.at("repeats"),
-            .device = event.at("device"),
-            .storage = event.value("storage", std::uint64_t{0})};
+            .device = event.at("value").at("device"),
+            .storage = event.at("storage")};
 }
 
 void addAnswer(const json& event, const std::shared_ptr<const Workspace>& workspace, Run& run) {
@@ -63,9 +66,10 @@ void addAnswer(const json& event, const std::shared_ptr<const Workspace>& worksp
     if (capture == run.captures.rend())
         return run.omissions.push_back({"the expected answer of " + name, Role::Probed, "the value was not captured"});
     const auto given = [&](const char* key) {
-        return event.value(key, json()).is_null() ? std::nullopt : std::optional(event.at(key).get<double>());
+        const json& numbers = event.at("tolerance");
+        return numbers.contains(key) ? std::optional(numbers.at(key).get<double>()) : std::nullopt;
     };
-    const TensorValue answer = valueOf(event, workspace);
+    const TensorValue answer = valueOf(event.at("value"), workspace);
     const GivenTolerance tolerance{given("rtol"), given("atol")};
     capture->expected = {answer, tolerance.completedFor(capture->value.dtype(), answer.dtype())};
 }
@@ -93,7 +97,7 @@ Deviation deviationOf(const json& event) {
 Outcome outcomeOf(const json& event) {
     static const std::map<std::string, Outcome::Kind> kinds{
         {"finished", Outcome::Kind::Finished}, {"raised", Outcome::Kind::Raised}, {"exited", Outcome::Kind::Exited}};
-    return {kinds.at(event.at("kind")), event.value("what", ""), event.value("message", ""), placeOf(event)};
+    return {kinds.at(event.at("kind")), event.at("what"), event.at("message"), placeOf(event)};
 }
 
 void endTest(const json& event, Run& run, Milestones& milestones) {
@@ -105,22 +109,26 @@ void apply(const json& event, const std::shared_ptr<const Workspace>& workspace,
     const std::string kind = event.at("event");
     if (kind == "capture")
         run.add(captureOf(event, workspace));
-    else if (kind == "expected")
+    else if (kind == "answer")
         addAnswer(event, workspace, run);
     else if (kind == "step")
         run.steps.push_back(stepOf(event, workspace));
     else if (kind == "deviation")
         run.deviations.push_back(deviationOf(event));
-    else if (kind == "tag")
+    else if (kind == "tag seen")
         run.heap.tagsSeen.push_back(event.at("tag"));
-    else if (kind == "source")
+    else if (kind == "source file")
         run.heap.sourceFiles[event.at("number")] = event.at("file");
-    else if (kind == "output")
-        run.heap.outputCalls.push_back(
-            {event.at("name"), {event.at("file"), event.at("line")}, event.at("masked"), event.at("contiguous")});
+    else if (kind == "output call")
+        run.heap.outputCalls.push_back({event.at("name"),
+                                        {event.at("at").at(0), event.at("at").at(1)},
+                                        event.at("masked"),
+                                        event.at("contiguous")});
+    else if (kind == "block call")
+        run.heap.blockCalls.push_back({event.at("name"), event.at("masked")});
     else if (kind == "test begun")
         milestones.runningTest = event.at("name");
-    else if (kind == "test")
+    else if (kind == "test ended")
         endTest(event, run, milestones);
     else if (kind == "omission")
         run.omissions.push_back({event.at("name"), roleOf(event), event.at("reason")});
@@ -130,55 +138,77 @@ void apply(const json& event, const std::shared_ptr<const Workspace>& workspace,
         run.notes.push_back(quote(event.at("text")));
     else if (kind == "library")
         run.libraries[event.at("name")] = event.at("version");
+    else if (kind == "fact")
+        run.facts[event.at("name")] = event.at("text");
+    else if (kind == "cpu level")
+        run.obeysCpuLevel = event.at("is_obeyed").get<bool>();
     else if (kind == "canary")
         run.canaries[event.at("allocator")] = event.at("shows_fill");
-    else if (kind == "stdin")
+    else if (kind == "standard input read")
         run.readStandardInput = true;
     else if (kind == "started")
         run.processId = event.at("process");
-    else if (kind == "end")
+    else if (kind == "ended")
         milestones.ended = outcomeOf(event);
-    else if (kind == "captured")
+    else if (kind == "leftovers captured")
         milestones.leftoversCaptured = true;
     else
         throw std::invalid_argument("an unknown event");
 }
 
-} // namespace
-
-std::string encodeConditions(const Conditions& conditions) {
+/// What new blocks should hold, if that shows whether an allocator is ours.
+std::optional<int> canaryOf(const Conditions& conditions) {
     const Fill fresh = conditions.fills().fresh;
-    json encoded{{"pinned", conditions.process != Process::Natural},
-                 {"seed", conditions.seed()},
-                 {"threads", conditions.threads()},
-                 {"jumping_clock", conditions.instruments.jumpingClock},
-                 {"canary", nullptr},
-                 {"sites", conditions.instruments.selection.has_value()},
-                 {"steps", nullptr},
-                 {"outputs", nullptr},
-                 {"cut", nullptr},
-                 {"is_held", conditions.cpuLevel() != CpuLevel::Native}};
-    if (const auto& cut = conditions.instruments.cut)
-        encoded["cut"] = {
-            {"output_lines", cut->outputLines}, {"error_lines", cut->errorLines}, {"captures", cut->captures}};
-    constexpr std::array watchNames{"operators", "assignments", "non-finite", "recording", "audit"};
-    if (fresh != Fill::Zero && fresh != Fill::Random && !conditions.instruments.selection)
-        encoded["canary"] = static_cast<int>(fresh);
-    if (const auto& watch = conditions.instruments.stepWatch)
-        encoded["steps"] = {{"of", watchNames.at(static_cast<std::size_t>(watch->of))},
-                            {"keeps_values", watch->keepsValues},
-                            {"stop_at", watch->stopAt ? json(*watch->stopAt) : json()}};
-    if (const auto& watch = conditions.instruments.outputWatch)
-        encoded["outputs"]["clear_at"] = {{"file", watch->clearAt.file}, {"line", watch->clearAt.line}};
-    return encoded.dump();
+    const bool shows = fresh != Fill::Zero && fresh != Fill::Random && !conditions.instruments.selection;
+    return shows ? std::optional(static_cast<int>(fresh)) : std::nullopt;
 }
 
-Milestones readEvents(const std::filesystem::path& file, const std::shared_ptr<const Workspace>& workspace, Run& run) {
+json encoded(const heap::Selection& selection) {
+    return {selection.sites.first, selection.sites.last};
+}
+
+json encoded(const StepWatch& watch) {
+    constexpr std::array names{"operators", "assignments", "non-finite", "recording", "audit"};
+    return {{"of", names.at(static_cast<std::size_t>(watch.of))},
+            {"keeps_values", watch.keepsValues},
+            {"stop_at", watch.stopAt ? json(*watch.stopAt) : json()}};
+}
+
+json encoded(const OutputWatch& watch) {
+    return {{"clear_at", json::array({watch.clearAt.file, watch.clearAt.line})}};
+}
+
+json encoded(const Cut& cut) {
+    return {{"output_lines", cut.outputLines}, {"error_lines", cut.errorLines}, {"captures", cut.captures}};
+}
+
+} // namespace
+
+std::string encodeForAgent(const Conditions& conditions) {
+    const auto orNull = [](const auto& part) { return part ? encoded(*part) : json(); };
+    const Instruments& instruments = conditions.instruments;
+    const std::optional<int> canary = canaryOf(conditions);
+    json levels;
+    for (const Cause cause : allCauses)
+        if (wordsFor(cause).isFactor())
+            levels[std::string(wordsFor(cause).name)] = conditions.levels[cause];
+    return json{{"is_pinned", conditions.process != Process::Natural}, {"levels", levels},
+                {"canary", canary ? json(*canary) : json()},           {"jumping_clock", instruments.jumpingClock},
+                {"selected_sites", orNull(instruments.selection)},     {"step_watch", orNull(instruments.stepWatch)},
+                {"output_watch", orNull(instruments.outputWatch)},     {"cut", orNull(instruments.cut)}}
+        .dump();
+}
+
+std::string encodeForProbe(const Conditions& conditions) {
+    return fmt::format("{} {} {}", conditions.seed(), canaryOf(conditions).value_or(-1),
+                       conditions.instruments.jumpingClock);
+}
+
+Milestones readEvents(std::istream& events, const std::shared_ptr<const Workspace>& workspace, Run& run) {
     Milestones milestones;
-    std::ifstream events(file);
     for (std::string line; std::getline(events, line) && !events.eof();) {
         try {
-            apply(json::parse(line), workspace, run, milestones);
+            apply(json::parse(utf8::replace_invalid(line, U'?')), workspace, run, milestones);
         } catch (const std::exception& damage) {
             // The agent shares its heap with a scenario that may write anywhere.
             run.omissions.push_back({"a damaged record", Role::Probed, damage.what()});

@@ -1,10 +1,12 @@
 #pragma once
 
-// What passes between the inspector and the agent in a run's folder.
+// What passes between the inspector and a run. The other side is core/guest/python/_tensorsleuth/wire, or
+// core/guest/probe/events.h.
 
 #include "core/launch/workspace.h"
 #include "core/model/run.h"
 
+#include <iosfwd>
 #include <memory>
 #include <string>
 
@@ -13,7 +15,8 @@ namespace sleuth {
 /// The exit status with which our own code in a scenario reports that it failed.
 inline constexpr int guestFailedStatus = 125;
 
-[[nodiscard]] std::string encodeConditions(const Conditions& conditions);
+[[nodiscard]] std::string encodeForAgent(const Conditions& conditions);
+[[nodiscard]] std::string encodeForProbe(const Conditions& conditions);
 
 /// How far the agent came.
 struct Milestones {
@@ -25,7 +28,6 @@ struct Milestones {
 };
 
 /// Adds the events, one JSON object a line, to `run`. A run that was killed may have cut its last line short.
-[[nodiscard]] Milestones readEvents(const std::filesystem::path& file,
-                                    const std::shared_ptr<const Workspace>& workspace, Run& run);
+[[nodiscard]] Milestones readEvents(std::istream& events, const std::shared_ptr<const Workspace>& workspace, Run& run);
 
 } // namespace sleuth

@@ -10,6 +10,14 @@
 
 namespace sleuth {
 
+/// A call on the user's line that returned a block.
+struct BlockCall {
+    /// The callee's own name, whatever the line calls it: "empty", "Parameter".
+    std::string name;
+    /// With `where=`, which skips elements on purpose.
+    bool masked = false;
+};
+
 /// Where a block was allocated, freed, or touched outside its bounds.
 struct BlockEvent {
     /// The innermost frame in the user's own code, and that line's text.
@@ -19,6 +27,8 @@ struct BlockEvent {
     std::string op;
     Stack pythonStack;
     Stack nativeStack;
+    /// Of an allocation: the call that made the block, then those that it went through. Not saved with a case.
+    std::vector<BlockCall> calls;
 };
 
 enum class FaultIn { Unknown, Script, Library };

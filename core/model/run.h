@@ -2,6 +2,7 @@
 
 #include "core/model/conditions.h"
 #include "core/model/message.h"
+#include "core/model/origin.h"
 #include "core/tensor/tensor_value.h"
 #include "core/tensor/tolerance.h"
 
@@ -126,7 +127,9 @@ struct HeapReport {
     std::map<heap::Moment, RawStacks> stacks;
     /// A Python site is one of these numbers, shifted left by 32 bits, and a line.
     std::map<std::uint64_t, std::string> sourceFiles;
+    /// These two are kept under an output watch.
     std::vector<OutputCall> outputCalls;
+    std::vector<BlockCall> blockCalls;
     /// What the payloads of `Fill::Tagged` stand for.
     std::map<std::uint32_t, std::uint64_t> siteByTag;
     /// Those payloads that came out of an operator, in order.
@@ -169,6 +172,10 @@ struct Run {
     std::string writtenText;
     /// Library name to version, for the tensor libraries that the run loaded.
     std::map<std::string, std::string> libraries;
+    /// What else identifies them, such as "torch build".
+    std::map<std::string, std::string> facts;
+    /// Whether torch kept to the instruction set that it was held to. Unknown if it was not held, or not loaded.
+    std::optional<bool> obeysCpuLevel;
     /// For each allocator that was tried, whether a fresh block from it showed the fill.
     std::map<std::string, bool> canaries;
     bool readStandardInput = false;

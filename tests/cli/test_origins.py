@@ -112,6 +112,51 @@ def test_an_operator_that_does_its_job_is_not_blamed(sleuth, call, expected):
     assert blame(only_finding(result, "buffer")) == expected
 
 
+ASKING_LINES = [
+    ("mk(3)", "start from `zeros`"),
+    ("functools.partial(mk, 3)()", "start from `zeros`"),
+    ("blank(3)", "start from `zeros`"),
+    ("[np.zeros, blank][1](\n3)", "start from `zeros`"),
+    ("Sized(3, 4)", "takes them as sizes"),
+    ("getattr(torch.ones(1), 'resize' + '_')(40)", "`resize_` does not write"),
+    ("np.add(np.ones(4), 1, where=np.arange(4) < 2)", "`where=` is false"),
+    ("Learned(torch.FloatTensor(3))", "nn.init"),
+    ("unfilled(torch.nn.Linear, 2, 2, bias=False).weight", "nn.init"),
+    ("torch.nn.Linear(2, 2, bias=False, device='meta').to_empty(device='cpu').weight", "nn.init"),
+]
+
+
+@pytest.mark.parametrize("lines", [ASKING_LINES[:5], ASKING_LINES[5:]], ids=["aliases", "other ways"])
+def test_blame_follows_what_was_called_and_not_how_it_is_spelled(sleuth, lines):
+    sleuth.needs_torch((1, 11))
+    result = sleuth.script("\n".join([
+        "import functools, torch, numpy as np",
+        "from numpy import empty as blank",
+        "from torch import empty as mk, Tensor as Sized",
+        "from torch.nn import Parameter as Learned",
+        "from torch.nn.utils import skip_init as unfilled",
+        *(f"print('made{number}', {line})" for number, (line, _) in enumerate(lines))]))
+    for number, (line, hint) in enumerate(lines):
+        culprit = only_finding(result, f"made{number}")["culprit"]
+        assert culprit["fault_in"] == "script" and hint in culprit["hint"], line
+
+
+def test_neither_a_comment_nor_a_name_makes_it_the_scripts_fault(sleuth):
+    sleuth.write("site-packages/sloppy.py", """
+        import numpy as np
+        def ones(size):
+            return np.empty(size)
+    """)
+    result = sleuth.script("""
+        import sys
+        import numpy as np
+        sys.path.append("site-packages")
+        from sloppy import ones as empty
+        print("out", empty(3))  # Not np.empty(3), which is no Tensor(3).
+    """)
+    assert blame(only_finding(result, "out")) == (5, 5, None, "library")
+
+
 def test_a_line_that_writes_every_element_is_not_blamed_for_its_gaps(sleuth):
     result = sleuth.script("""
         import torch

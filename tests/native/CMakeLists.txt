@@ -1,5 +1,5 @@
 add_executable(native_guest guest.cpp)
-set_target_properties(native_guest PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+set_target_properties(native_guest PROPERTIES ENABLE_EXPORTS ON RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_options(native_guest PRIVATE -O0 -g)
 target_include_directories(native_guest PRIVATE ${PROJECT_SOURCE_DIR}/core/guest/probe/include)
 target_link_libraries(native_guest PRIVATE ${CMAKE_DL_LIBS})

@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
+#include <string_view>
 
 namespace {
 
@@ -21,9 +22,24 @@ void list(const char* folder) {
         std::printf("%s", entries[index]->d_name);
 }
 
+void sendEveryEvent() {
+    tensorsleuth::probe("\"caf\u00e9\"\n\xFF", 5, tensorsleuth::expecting(6).rtol(0.5));
+    tensorsleuth::probe("null", static_cast<const float*>(nullptr), 2);
+}
+
 } // namespace
 
+/// Makes this program pass for one that has loaded oneDNN.
+extern "C" const int* dnnl_version() {
+    static const int numbers[] = {1, 2, 3};
+    return numbers;
+}
+
 int main(int count, char** arguments) {
+    if (count > 1 && std::string_view(arguments[1]) == "--every-event") {
+        sendEveryEvent();
+        return 0;
+    }
     if (count > 1 && std::filesystem::is_directory(arguments[1])) {
         list(arguments[1]);
         return 0;

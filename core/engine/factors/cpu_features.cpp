@@ -21,9 +21,7 @@ bool wasHeldToLowerLevels(Experiment& experiment) {
         evidence.obstacles.emplace_back("instruction sets were not varied: that needs an x86 CPU with AVX");
         return false;
     }
-    if (std::ranges::any_of(experiment.runs(), [](const RunPtr& run) {
-            return run->canaries.contains("instruction set") && !run->canaries.at("instruction set");
-        })) {
+    if (std::ranges::any_of(experiment.runs(), [](const RunPtr& run) { return run->obeysCpuLevel == false; })) {
         evidence.obstacles.emplace_back("instruction sets were not varied: this torch ignores ATEN_CPU_CAPABILITY");
         return false;
     }

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 namespace sleuth {
 namespace {
@@ -19,14 +20,50 @@ bool promisesNothing(const std::string& op) {
     return mentionsAny(op, {"empty", "aten::resize"}) && op.starts_with("aten::");
 }
 
-bool asksForUnwrittenMemory(const std::string& source) {
-    return mentionsAny(source, {"empty(", "empty_like(", "empty_strided(", "Tensor(", ".new(", "resize_", "ndarray(",
-                                "where=", "Storage("});
+/// A way to get memory without contents, and what to tell a script that took it by mistake.
+struct UnwrittenSource {
+    bool (*isTakenBy)(const BlockCall&);
+    std::string_view hint;
+};
+
+constexpr std::string_view parameterHint =
+    "A parameter made this way starts as garbage: initialize it with `nn.init`, or make it with `torch.zeros`.";
+
+bool skipsInitialization(const BlockCall& call) {
+    return call.name == "skip_init" || call.name == "to_empty";
+}
+
+constexpr std::array<UnwrittenSource, 6> unwrittenSources{{
+    {skipsInitialization, parameterHint},
+    {[](const BlockCall& call) { return call.masked; },
+     "A ufunc leaves its output unwritten where `where=` is false: pass `out=np.zeros(...)` too."},
+    {[](const BlockCall& call) { return mentionsAny(call.name, {"resize_"}); },
+     "`resize_` does not write the elements that it adds: fill them, or use `torch.cat` or `F.pad`."},
+    {[](const BlockCall& call) { return call.name.ends_with("Tensor"); },
+     "Given integers, this constructor takes them as sizes and writes nothing: for values use `torch.tensor([...])`."},
+    {[](const BlockCall& call) { return mentionsAny(call.name, {"empty"}); },
+     "Write every element before it is read, or start from `zeros`."},
+    {[](const BlockCall& call) {
+         return call.name == "new" || call.name == "ndarray" || call.name.ends_with("Storage");
+     },
+     ""},
+}};
+
+/// Null unless the call that made the block asks for unwritten memory.
+const UnwrittenSource* sourceOf(const BlockEvent& allocated) {
+    for (const UnwrittenSource& source : unwrittenSources)
+        if (!allocated.calls.empty() && source.isTakenBy(allocated.calls[0]))
+            return &source;
+    return nullptr;
+}
+
+bool goesThroughAny(const BlockEvent& allocated, std::initializer_list<std::string_view> names) {
+    return std::ranges::find_first_of(allocated.calls, names, {}, &BlockCall::name) != allocated.calls.end();
 }
 
 /// Such a line writes every element of its tensor, and leaves only what lies between them.
-bool leavesOnlyGaps(const BlockEvent& allocated, const std::string& call) {
-    return allocated.op == "aten::empty_strided" && mentionsAny(call, {").copy_(", ").fill_(", ").zero_("});
+bool leavesOnlyGaps(const BlockEvent& allocated) {
+    return allocated.op == "aten::empty_strided" && goesThroughAny(allocated, {"copy_", "fill_", "zero_"});
 }
 
 /// Whether the user's own code called the allocator, with only C++'s runtime in between.
@@ -35,15 +72,6 @@ bool allocatedDirectly(const Stack& nativeStack) {
     return own != nativeStack.end() && std::all_of(nativeStack.begin(), own, [&](const StackFrame& frame) {
                return frame.module == own->module || mentionsAny(frame.module, {"/libstdc++.", "/libc++."});
            });
-}
-
-/// A call may go on over several lines.
-std::string callText(const SourceLine& at) {
-    std::string text = sourceText(at);
-    constexpr int mostLines = 12;
-    for (int more = 1; more < mostLines && std::ranges::count(text, '(') > std::ranges::count(text, ')'); ++more)
-        text += sourceText({at.file, at.line + more});
-    return text;
 }
 
 /// The library's Python frame that allocated, unless it only passes on a request for unwritten memory.
@@ -58,35 +86,26 @@ bool isConstructor(const StackFrame* frame) {
     return frame && (frame->function == "__init__" || frame->function == "__new__");
 }
 
-/// The stacks tell who allocated, and the source whether the script meant to get unwritten memory.
-FaultIn whoAsked(const BlockEvent& allocated, const std::string& call) {
+/// The stacks tell who allocated, and the callee whether the script meant to get unwritten memory.
+FaultIn whoAsked(const BlockEvent& allocated) {
     if (!allocated.op.empty() && !promisesNothing(allocated.op))
         return FaultIn::Library;
-    if (mentionsAny(call, {"skip_init(", "to_empty("}))
+    if (std::ranges::any_of(allocated.calls, skipsInitialization))
         return FaultIn::Script;
     if (const StackFrame* frame = libraryFrameOf(allocated))
-        return isConstructor(frame) || asksForUnwrittenMemory(call) ? FaultIn::Unknown : FaultIn::Library;
-    if (asksForUnwrittenMemory(call) || allocatedDirectly(allocated.nativeStack))
+        return isConstructor(frame) || sourceOf(allocated) ? FaultIn::Unknown : FaultIn::Library;
+    if (sourceOf(allocated) || allocatedDirectly(allocated.nativeStack))
         return FaultIn::Script;
     const bool inNativeLibrary =
         allocated.pythonStack.empty() && !allocated.nativeStack.empty() && allocated.op.empty();
     return inNativeLibrary ? FaultIn::Library : FaultIn::Unknown;
 }
 
-std::string hintForScript(const std::string& source, const std::string& op) {
-    if (mentionsAny(source, {"Parameter(", "skip_init(", "to_empty("}))
-        return "A parameter made this way starts as garbage: initialize it with `nn.init`, or make it with "
-               "`torch.zeros`.";
-    if (mentionsAny(source, {"where="}))
-        return "A ufunc leaves its output unwritten where `where=` is false: pass `out=np.zeros(...)` too.";
-    if (op.starts_with("aten::resize"))
-        return "`resize_` does not write the elements that it adds: fill them, or use `torch.cat` or `F.pad`.";
-    if (mentionsAny(source, {"Tensor("}))
-        return "Given integers, this constructor takes them as sizes and writes nothing: for values use "
-               "`torch.tensor([...])`.";
-    if (mentionsAny(source, {"empty"}))
-        return "Write every element before it is read, or start from `zeros`.";
-    return "";
+std::string_view hintForScript(const BlockEvent& allocated) {
+    if (goesThroughAny(allocated, {"Parameter"}))
+        return parameterHint;
+    const UnwrittenSource* source = sourceOf(allocated);
+    return source ? source->hint : "";
 }
 
 std::string blockOf(const Origin& origin) {
@@ -122,14 +141,13 @@ void blameUnwritten(Origin& origin, const std::optional<OutputCall>& skipper) {
                    : "This `out` is not contiguous: call the operator without it, and copy the result.");
         return;
     }
-    const std::string call = callText(allocated.at);
-    if (leavesOnlyGaps(allocated, call)) {
+    if (leavesOnlyGaps(allocated)) {
         origin.explanation = fmt::format("The tensor made{} has gaps between its elements, and they are read: by an "
                                          "operator that ignores its strides, or through a view of its storage.",
                                          placeOf(allocated));
         return;
     }
-    const FaultIn faultIn = whoAsked(allocated, call);
+    const FaultIn faultIn = whoAsked(allocated);
     if (faultIn == FaultIn::Script)
         origin.explanation =
             fmt::format("The scenario itself asked for {}{} without contents, and never wrote some of it.",
@@ -143,7 +161,7 @@ void blameUnwritten(Origin& origin, const std::optional<OutputCall>& skipper) {
     else
         origin.explanation =
             fmt::format("Part of {} allocated{} is never written.", blockOf(origin), placeOf(allocated));
-    std::string hint = faultIn == FaultIn::Script ? hintForScript(call, allocated.op) : "";
+    std::string hint(faultIn == FaultIn::Script ? hintForScript(allocated) : "");
     if (const StackFrame* frame = libraryFrameOf(allocated);
         isConstructor(frame) && mentionsAny(frame->file, {"/torch/nn/"}))
         hint = "This layer makes its parameters with `torch.empty`: see that `reset_parameters` initializes each one.";

@@ -108,6 +108,12 @@ std::string withoutOverload(std::string name) {
     return name;
 }
 
+/// "empty" for "torch::empty(c10::ArrayRef<long>)".
+std::string unqualified(std::string_view function) {
+    function = function.substr(0, function.find('('));
+    return std::string(function.substr(function.find_last_of(": ") + 1));
+}
+
 std::string_view between(std::string_view text, std::string_view prefix, std::string_view suffix) {
     if (!text.starts_with(prefix))
         return {};
@@ -238,8 +244,15 @@ std::optional<BlockEvent> Symbolizer::eventOf(const Run& run, heap::Moment momen
                      .nativeStack = stackOf(recorded->second.native)};
     const bool isPython = !run.heap.sourceFiles.empty();
     const Stack& stack = isPython ? event.pythonStack : event.nativeStack;
-    if (const auto own = std::ranges::find_if(stack, &StackFrame::inUserCode); own != stack.end())
+    const auto own = std::ranges::find_if(stack, &StackFrame::inUserCode);
+    if (own != stack.end())
         event.at = {own->file, own->line};
+    if (moment == heap::Moment::Allocated) {
+        event.calls = run.heap.blockCalls;
+        // A native stack names the callee itself. A call in Python may return a module, and not the block.
+        if (event.calls.empty() && own != stack.end() && own != stack.begin())
+            event.calls.push_back({unqualified(std::prev(own)->function)});
+    }
     event.source = sourceText(event.at);
     event.op = operatorIn(event.nativeStack);
     return event;

@@ -2,7 +2,7 @@
 
 #include "core/guest/export.h"
 #include "core/guest/heap/plan.h"
-#include "core/guest/probe/event.h"
+#include "core/guest/probe/events.h"
 #include "core/guest/probe/setting.h"
 #include "core/guest/probe/symbols.h"
 
@@ -65,7 +65,7 @@ void sendCanary(const char* allocator, const Allocate& allocate) {
     const auto distance = reinterpret_cast<std::intptr_t>(neighbour.data) - reinterpret_cast<std::intptr_t>(bytes);
     const bool showsFill = bytes && std::abs(distance) >= leastDistance &&
                            std::all_of(bytes, bytes + canaryBytes, [](int byte) { return byte == setting().canary; });
-    Event("canary").text("allocator", allocator).flag("shows_fill", showsFill).send();
+    events::canary(allocator, showsFill);
 }
 
 void tryFunctions(const char* allocator, const char* allocateName, const char* releaseName) {

@@ -1,6 +1,6 @@
 #include "core/guest/probe/libraries.h"
 
-#include "core/guest/probe/event.h"
+#include "core/guest/probe/events.h"
 #include "core/guest/probe/symbols.h"
 
 #include <climits>
@@ -32,7 +32,7 @@ void sendTorch() {
         std::snprintf(version, sizeof version, "%s", suffix + std::strlen("libc10.so."));
     else
         std::snprintf(version, sizeof version, "from %s", path);
-    Event("library").text("name", "libtorch").text("version", version).send();
+    events::library("libtorch", version);
 }
 
 void sendOneDnn() {
@@ -42,7 +42,7 @@ void sendOneDnn() {
     const OneDnnVersion& numbers = *function();
     char version[40];
     std::snprintf(version, sizeof version, "%d.%d.%d", numbers.major, numbers.minor, numbers.patch);
-    Event("library").text("name", "oneDNN").text("version", version).send();
+    events::library("oneDNN", version);
 }
 
 } // namespace

@@ -3,7 +3,7 @@
 #include "core/guest/export.h"
 #include "core/guest/probe/canaries.h"
 #include "core/guest/probe/captures.h"
-#include "core/guest/probe/event.h"
+#include "core/guest/probe/events.h"
 #include "core/guest/probe/libraries.h"
 #include "core/guest/probe/setting.h"
 #include "core/guest/probe/symbols.h"
@@ -33,19 +33,18 @@ void protectFiles() {
     hidden<decltype(setenv)>("setenv")(variable, folder, 1);
 }
 
-/// Tells the inspector that the process was watched to its end. Its status says how that went.
 void sayFarewell() {
     if (!inRunProcess())
         return;
     sendFoldedCaptures();
-    Event("end").text("kind", "finished").send();
+    events::ended();
 }
 
 [[gnu::constructor]] void onLoad() {
     if (!inRunProcess())
         return;
     protectFiles();
-    Event("started").number("process", getpid()).send();
+    events::started(getpid());
     // What was printed before a crash must not be lost with the buffer.
     static char buffer[BUFSIZ];
     std::setvbuf(stdout, buffer, _IOLBF, sizeof buffer);

@@ -16,12 +16,12 @@ def main() -> None:
     if sys.path[0] != here:  # PYTHONSAFEPATH
         sys.path.insert(0, here)
     if sys.argv[1] == "describe":
-        from _tensorsleuth import describe
+        from _tensorsleuth.survey import describe
 
         describe.main(sys.argv[2:])
         return
 
-    from _tensorsleuth import server
+    from _tensorsleuth.hosting import server
 
     del sys.path[0]
     server.main(*sys.argv[1:])

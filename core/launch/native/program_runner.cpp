@@ -55,12 +55,6 @@ void recognizeUncaughtException(Run& run) {
     run.outcome = {Outcome::Kind::Raised, std::string(type), std::string(rest.substr(0, rest.find('\n')))};
 }
 
-std::string pinsOf(const Conditions& conditions) {
-    const Fill fresh = conditions.fills().fresh;
-    const int canary = fresh == Fill::Zero || fresh == Fill::Random ? -1 : static_cast<int>(fresh);
-    return fmt::format("{} {} {:d}", conditions.seed(), canary, conditions.instruments.jumpingClock);
-}
-
 } // namespace
 
 ProgramRunner::ProgramRunner(Scenario scenario, const fs::path& program, Launcher launcher)
@@ -89,7 +83,7 @@ Command ProgramRunner::commandFor(const RunFolder& folder, const Conditions& con
     if (!launcher_.isPlain())
         variables[heap::offVariable] = "1";
     holdTo(conditions.cpuLevel(), variables);
-    variables[probe::pinsVariable] = pinsOf(conditions);
+    variables[probe::pinsVariable] = encodeForProbe(conditions);
     variables["MKL_DISABLE_FAST_MM"] = "1"; // Else MKL keeps its buffers, out of the allocator's sight.
     for (const char* name : {"OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"})
         variables[name] = std::to_string(conditions.threads());

@@ -9,7 +9,7 @@ def _join() -> None:
     if sys.version_info >= (3, 8) and "TENSORSLEUTH_RUN" in os.environ:
         sys.path.insert(0, os.path.dirname(here))
         try:
-            from _tensorsleuth import workers
+            from _tensorsleuth.hosting import workers
         finally:
             del sys.path[0]
         workers.join(os.environ["TENSORSLEUTH_RUN"])

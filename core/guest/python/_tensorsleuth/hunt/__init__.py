@@ -9,7 +9,7 @@ import json
 import os
 from typing import NoReturn
 
-from .. import native
+from ..process import native
 
 
 class CannotHunt(Exception):

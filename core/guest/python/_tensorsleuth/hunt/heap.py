@@ -13,7 +13,7 @@ from typing import Callable, Iterator, NamedTuple, Tuple
 
 import torch
 
-from .. import native
+from ..process import native
 
 # Modules and addresses, the innermost first.
 Stack = Tuple[Tuple[str, int], ...]

@@ -13,8 +13,9 @@ from typing import Any, Callable, Dict, Iterator
 
 import torch
 
-from .. import allocators, entropy, extensions, threads
-from ..import_hooks import when_imported
+from ..hosting import extensions
+from ..pins import allocators, entropy, threads
+from ..process.import_hooks import when_imported
 from . import CannotHunt, describe, heap, isolation, literals, own
 from .calls import Call, Mode, Operator
 from .cell import Cell, Place

@@ -8,7 +8,7 @@ import signal
 from multiprocessing.connection import Connection
 from typing import Any, Callable, NamedTuple, TypeVar
 
-from .. import native
+from ..process import native
 from . import CannotHunt, describe
 
 Result = TypeVar("Result")

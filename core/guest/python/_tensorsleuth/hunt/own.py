@@ -17,7 +17,7 @@ from typing import Any, Iterator
 
 import torch
 
-from .. import user_code
+from ..process import user_code
 from . import CannotHunt, describe, heap, isolation, seeds
 from .calls import Call, Operator, follow, name_of, spell_registered
 from .operands import Operand

@@ -7,8 +7,8 @@ from typing import Any, Iterator, Mapping
 
 import torch
 
-from .. import raw_bytes
-from ..values import Reader, is_array
+from ..capture import raw_bytes
+from ..capture.values import Reader, is_array
 
 _hashing = Reader(None)
 

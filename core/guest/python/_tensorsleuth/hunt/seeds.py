@@ -6,7 +6,7 @@ import sys
 
 import torch
 
-from .. import entropy
+from ..pins import entropy
 
 
 def restart_torch(seed: int) -> None:

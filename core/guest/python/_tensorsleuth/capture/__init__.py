@@ -1,0 +1,1 @@
+"""Turns what a script prints, saves, probes or leaves into captures."""

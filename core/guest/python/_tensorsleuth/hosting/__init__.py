@@ -1,0 +1,1 @@
+"""Gives a run its process, and sets it up there."""

@@ -1,0 +1,73 @@
+"""Sets up one run's conditions in this process, runs the script, and ends the process."""
+from __future__ import annotations
+
+import gc
+import os
+import sys
+import traceback
+from typing import NoReturn
+
+import tensorsleuth
+
+from ..capture import library_output
+from ..capture.answers import Answers
+from ..capture.instrument import Extension
+from ..capture.recorder import Recorder
+from ..pins import allocators, clock, entropy, listings, threads
+from ..process import native
+from ..process.import_hooks import when_imported
+from ..scenarios import programs, script, suite
+from ..watches import choice, cut, sites
+from ..wire import channel, events
+from ..wire.conditions import Program, read_conditions, read_program
+from . import extensions, libraries, workers
+
+
+def _prepare(workspace: str, run_folder: str, program: Program) -> tuple[Recorder, list[Extension]]:
+    conditions = read_conditions(run_folder)
+    levels = conditions["levels"]
+    blob_folder = os.path.join(workspace, "blobs")
+    channel.open_in(run_folder)
+    events.started(os.getpid())
+    programs.enter(program)
+    sys.dont_write_bytecode = True
+    gc.collect()  # So that later collections fall at the same points in every run.
+    native.start(run_folder)
+
+    libraries.report_versions()
+    if conditions["is_pinned"]:
+        listings.exempt_imports()
+        threads.pin(levels["threads"])
+        entropy.pin(levels["rng"], restartable=program.is_suite)
+        allocators.watch(conditions["canary"])
+        workers.invite()
+    when_imported("torch.utils.cpp_extension", lambda module: extensions.share_builds(module, workspace))
+    if levels["cpu-features"]:
+        libraries.report_cpu_level()
+    if conditions["jumping_clock"]:
+        clock.jump_at_every_reading(conditions["jumping_clock"])
+    recorder = (suite.ProbeRecorder if program.is_suite else Recorder)(blob_folder)
+    rewritings = choice.install(conditions, workspace, recorder)
+    if conditions["cut"] is not None:
+        cut.arm(conditions["cut"], recorder)
+    library_output.install(recorder)
+    tensorsleuth._record = recorder.record_probe
+    tensorsleuth._record_with_answer = Answers(recorder, blob_folder).record_probe
+    os.register_at_fork(after_in_child=workers.report_lost_probes)
+    if conditions["selected_sites"]:
+        sites.follow(run_folder)
+    return recorder, rewritings
+
+
+def perform(workspace: str, run_folder: str) -> NoReturn:
+    try:
+        program = read_program(run_folder)
+        if program.is_suite:
+            channel.open_in(run_folder)
+            suite.survive_crashes()
+        status = script.run(program, *_prepare(workspace, run_folder, program))
+    except BaseException as error:
+        traceback.print_exc()
+        channel.fail(f"the agent failed: {type(error).__name__}: {error}")
+    # Finalizing an interpreter that holds torch takes longer than most runs.
+    os._exit(status)

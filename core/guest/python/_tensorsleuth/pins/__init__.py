@@ -1,0 +1,1 @@
+"""Holds each factor at the level that the run's conditions give."""

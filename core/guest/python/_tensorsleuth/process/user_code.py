@@ -1,0 +1,69 @@
+"""Tells the user's own code from installed libraries and from this agent."""
+from __future__ import annotations
+
+import functools
+import os
+import sys
+import traceback
+from types import FrameType
+from typing import Iterable
+
+AGENT_FOLDER = os.path.realpath(__file__).rsplit(os.sep, 3)[0]
+_STANDARD_LIBRARY = os.path.dirname(os.path.realpath(os.__file__)) + os.sep
+_scripts: set[str] = set()
+_packages: list[str] = []
+
+
+def declare_script(path: str) -> None:
+    """The script is the user's wherever it lies."""
+    _scripts.add(os.path.realpath(path))
+
+
+def declare_package(paths: Iterable[str]) -> None:
+    """So is the package that `-m` names, even where it is installed, unless it is part of Python."""
+    for path in (os.path.realpath(each) for each in paths):
+        if "-packages/" in path or not path.startswith(_STANDARD_LIBRARY):
+            _packages.append(path + os.sep)
+
+
+def _library_checkouts() -> list[str]:
+    """A maintainer's torch or NumPy is a library even when it runs from its source tree."""
+    files = (getattr(sys.modules.get(name), "__file__", None) for name in ("torch", "numpy"))
+    return [os.path.dirname(os.path.realpath(file)) + os.sep for file in files if file]
+
+
+@functools.lru_cache(maxsize=None)
+def is_user_file(path: str) -> bool:
+    if path.startswith("<"):
+        return False
+    path = os.path.realpath(path)
+    if path in _scripts or (path + os.sep).startswith(tuple(_packages)):
+        return True
+    if "/site-packages/" in path or "/dist-packages/" in path:
+        return False
+    libraries = (AGENT_FOLDER + os.sep, _STANDARD_LIBRARY, *_library_checkouts())
+    return not path.startswith(libraries) and os.path.exists(path)
+
+
+def innermost_frame() -> FrameType | None:
+    frame: FrameType | None = sys._getframe(1)
+    while frame is not None and not is_user_file(frame.f_code.co_filename):
+        frame = frame.f_back
+    return frame
+
+
+def current_line() -> tuple[str, int]:
+    frame = innermost_frame()
+    return (frame.f_code.co_filename, frame.f_lineno) if frame else ("", 0)
+
+
+def frames_of(error: BaseException | None) -> list[tuple[FrameType, int]]:
+    frames = traceback.walk_tb(error.__traceback__ if error else None)
+    return [(frame, line) for frame, line in frames if is_user_file(frame.f_code.co_filename)]
+
+
+def place_of(error: BaseException) -> tuple[str, int]:
+    if isinstance(error, SyntaxError) and error.filename:
+        return error.filename, error.lineno or 0
+    frames = frames_of(error)
+    return (frames[-1][0].f_code.co_filename, frames[-1][1]) if frames else ("", 0)

@@ -1,0 +1,1 @@
+"""Runs each kind of Python scenario as its user would."""

@@ -1,0 +1,1 @@
+"""Learns what an interpreter has and a scenario needs, before anything runs."""

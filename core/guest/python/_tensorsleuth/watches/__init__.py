@@ -1,0 +1,1 @@
+"""What a run follows on request, to answer a question about a finding."""

@@ -1,0 +1,88 @@
+"""Lets a watcher stand in for each of torch's operators. Needs TorchDispatchMode, which torch has from 1.13."""
+from __future__ import annotations
+
+import sys
+from types import FrameType
+from typing import Any, Callable, Iterator
+
+from ..capture import library_output
+from ..capture.values import is_tensor
+from ..process.import_hooks import series_of, when_imported
+from ..wire import channel
+
+
+def tensors_in(value: Any) -> Iterator[Any]:
+    if is_tensor(value):
+        yield value
+    elif isinstance(value, (list, tuple, dict)):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from tensors_in(item)
+
+
+def map_tensors(change: Callable[[Any], Any], value: Any) -> Any:
+    if is_tensor(value):
+        return change(value)
+    if isinstance(value, (list, tuple)):
+        return [map_tensors(change, item) for item in value]
+    return {key: map_tensors(change, item) for key, item in value.items()} if isinstance(value, dict) else value
+
+
+def magnitudes_of(value: Any) -> Any:
+    """Copies, with which an operator gives the scale of its rounding error: a sum's follows its terms."""
+    return map_tensors(lambda each: each.abs() if each.is_floating_point() and not each.is_sparse else each.clone(),
+                       value)
+
+
+def in_backward_pass() -> bool:
+    frame: FrameType | None = sys._getframe(1)
+    while frame is not None:
+        if frame.f_code.co_name in ("backward", "grad") and frame.f_globals.get("__name__") == "torch.autograd":
+            return True
+        frame = frame.f_back
+    return False
+
+
+class Call:
+    def __init__(self, operator: Any, arguments: Any, keywords: Any) -> None:
+        self.operator, self.arguments, self.keywords = operator, arguments, keywords
+        self.name: str = operator._schema.name
+
+    def __call__(self) -> Any:
+        return self.operator(*self.arguments, **self.keywords)
+
+    def changed(self, change: Callable[[Any], Any]) -> Call:
+        return Call(self.operator, change(self.arguments), change(self.keywords))
+
+    def inputs(self) -> list[Any]:
+        return list(tensors_in([self.arguments, self.keywords]))
+
+    def written(self) -> list[Any]:
+        """The inputs that it changes."""
+        return list(tensors_in([
+            self.arguments[index] if index < len(self.arguments) else self.keywords.get(parameter.name)
+            for index, parameter in enumerate(self.operator._schema.arguments)
+            if parameter.alias_info is not None and parameter.alias_info.is_write]))
+
+    def outputs(self, result: Any) -> list[Any]:
+        """Some operators change their arguments and return nothing."""
+        return self.written() if result is None else list(tensors_in(result))
+
+
+def intercept(watcher: Callable[[Call], Any]) -> None:
+    """`watcher` returns the call's result."""
+    def dispatch(_: Any, operator: Any, types: Any, arguments: Any = (), keywords: Any = None) -> Any:
+        call = Call(operator, arguments, keywords or {})
+        aliases = [returned.alias_info for returned in operator._schema.returns]
+        is_view = bool(aliases) and all(alias is not None and not alias.is_write for alias in aliases)
+        # A view computes nothing, and a printer's arithmetic is not the script's.
+        return call() if is_view or library_output.is_printing() or not channel.in_run_process() else watcher(call)
+
+    def install(torch: Any) -> None:
+        if series_of(torch) < (1, 13):
+            return
+        __import__("torch.utils._python_dispatch")
+        # Without the second member, torch 2 spends seconds importing its compiler.
+        members = {"__torch_dispatch__": dispatch, "_should_skip_dynamo": classmethod(lambda _: False)}
+        type("OperatorWatch", (sys.modules["torch.utils._python_dispatch"].TorchDispatchMode,), members)().__enter__()
+
+    when_imported("torch", install)

@@ -1,0 +1,1 @@
+"""What passes between the inspector and a run. The other side is core/launch/wire.cpp."""

@@ -1,0 +1,132 @@
+"""All that a run can tell the inspector. core/model/run.h says what each field means."""
+from __future__ import annotations
+
+import math
+from typing import Literal, Sequence, Tuple, TypedDict
+
+from .channel import send, sent
+
+# A file and a line.
+Place = Tuple[str, int]
+NOWHERE = ("", 0)
+
+Role = Literal["printed", "saved", "probed", "module", "leftover"]
+TestOutcome = Literal["passed", "failed", "error", "skipped"]
+
+
+class Array(TypedDict):
+    dtype: str
+    width: int
+    shape: list[int]
+    # These name files among the blobs: of the elements, and under Valgrind of their undefined bits.
+    digest: str
+    undefined: str
+
+
+class Description(TypedDict):
+    shape: list[int]
+    layout: str
+    device: str
+    values: Array
+    parts: dict[str, Array]
+
+
+def started(process: int) -> None:
+    send("started", process=process)
+
+
+def ended(kind: Literal["finished", "raised", "exited"], what: str = "", message: str = "",
+          at: Place = NOWHERE) -> None:
+    send("ended", kind=kind, what=what, message=message, at=at)
+
+
+def leftovers_captured() -> None:
+    send("leftovers captured")
+
+
+def standard_input_read() -> None:
+    send("standard input read")
+
+
+def warning(text: str) -> None:
+    send("warning", text=text)
+
+
+def note(text: str) -> None:
+    send("note", text=text)
+
+
+def library(name: str, version: str) -> None:
+    send("library", name=name, version=version)
+
+
+def fact(name: str, text: str) -> None:
+    send("fact", name=name, text=text)
+
+
+def canary(allocator: str, shows_fill: bool) -> None:
+    send("canary", allocator=allocator, shows_fill=shows_fill)
+
+
+def cpu_level(is_obeyed: bool) -> None:
+    send("cpu level", is_obeyed=is_obeyed)
+
+
+def capture(name: str, role: Role, value: Description, at: Place = NOWHERE, repeats: bool = False,
+            storage: int = 0) -> None:
+    send("capture", name=name, role=role, value=value, at=at, repeats=repeats, storage=storage)
+
+
+def answer(capture_name: str, value: Description, rtol: float | None, atol: float | None) -> None:
+    given = {name: float(number) for name, number in (("rtol", rtol), ("atol", atol)) if number is not None}
+    send("answer", name=capture_name, value=value, tolerance=given)
+
+
+def omission(name: str, role: Role, reason: str, from_workers_too: bool = False) -> None:
+    send("omission", name=name, role=role, reason=reason, from_workers_too=from_workers_too)
+
+
+def step(name: str, at: Place, backward: bool, digest: str = "", values: Sequence[Description] = (),
+         reads: Sequence[int] = (), writes: Sequence[int] = ()) -> None:
+    send("step", name=name, at=at, backward=backward, digest=digest, values=values, reads=reads, writes=writes)
+
+
+def deviation(operator: str, at: Place, backward: bool, *, dtype: str, width: int, distance: float, largest: float,
+              scale: float, unrepeatable: bool) -> None:
+    send("deviation", name=operator, at=at, backward=backward, dtype=dtype, width=width, largest=largest, scale=scale,
+         distance=distance if math.isfinite(distance) else None, unrepeatable=unrepeatable)
+
+
+def tag_seen(tag: int) -> None:
+    send("tag seen", tag=tag)
+
+
+def source_file(number: int, file: str) -> None:
+    """A worker may be the only process to run one of the user's files."""
+    send("source file", number=number, file=file, from_workers_too=True)
+
+
+def output_call(name: str, at: Place, masked: bool, contiguous: bool) -> None:
+    send("output call", name=name, at=at, masked=masked, contiguous=contiguous)
+
+
+def block_call(name: str, masked: bool) -> None:
+    send("block call", name=name, masked=masked, from_workers_too=True)
+
+
+def test_begun(name: str) -> None:
+    send("test begun", name=name)
+
+
+def test_ended(name: str, outcome: TestOutcome, message: str = "", at: Place = NOWHERE) -> None:
+    send("test ended", name=name, outcome=outcome, message=message, at=at)
+
+
+def progress_of_tests() -> tuple[set[str], str]:
+    """The tests that this run has come to; and the last of them, if neither it nor the suite has ended."""
+    names, running = set(), ""
+    for event in sent("test begun", "test ended", "ended"):
+        running = event["name"] if event["event"] == "test begun" else ""
+        if event["event"] != "ended":
+            names.add(event["name"])
+    return names, running

@@ -1,0 +1,24 @@
+"""The random bytes that stand in for the system's."""
+from _tensorsleuth.pins.entropy import Entropy
+
+
+def test_draws_follow_the_seed_and_differ_from_each_other():
+    def draws(seed):
+        entropy = Entropy(seed)
+        return [entropy.urandom(8) for _ in range(2)]
+
+    assert draws("0") == draws("0") and len({*draws("0"), *draws("1")}) == 4
+
+
+def test_what_one_module_draws_does_not_move_another():
+    plain, disturbed = Entropy("0"), Entropy("0")
+    exec("entropy.urandom(8)", {"__name__": "library", "entropy": disturbed})
+    assert plain.urandom(8) == disturbed.urandom(8)
+
+
+def test_a_restart_forgets_how_much_was_drawn():
+    plain, disturbed = Entropy("0"), Entropy("0")
+    disturbed.number("torch")
+    for entropy in (plain, disturbed):
+        entropy.restart("test")
+    assert plain.number("torch") == disturbed.number("torch") != Entropy("0").number("torch")
