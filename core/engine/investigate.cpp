@@ -41,10 +41,10 @@ public:
             openLab(runner ? *runner : *prepared_.runner);
             planner_ = std::make_unique<Planner>(
                 *lab_, request_, traits,
-                Planner::Listener{[this](const std::string& stage) { enter(stage); }, [this] { reportEarly(); }});
+                PlanListener{[this](const std::string& stage) { enter(stage); }, [this] { reportEarly(); }});
             planner_->run();
             if (const auto& obstacles = planner_->evidence()->obstacles; !obstacles.empty())
-                unfinished = say("experiment-not-made", obstacles.front());
+                unfinished = obstacles.front();
         } catch (const Stopped&) {
             unfinished = say("stopped");
         } catch (const CannotRun& failure) {

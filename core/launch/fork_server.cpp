@@ -138,7 +138,9 @@ Run ForkServer::run(const Scenario& scenario, int number, const Conditions& cond
         throw CannotRun(fmt::format("{} {} before the script started: {}", setup_.python, describe(run.outcome),
                                     lastLineOf(run.standardError)));
     if (!milestones.runningTest.empty() && !conditions.instruments.cut)
-        run.tests[milestones.runningTest] = {"error", "its process " + describe(run.outcome)};
+        run.tests[milestones.runningTest] = {.outcome = "error",
+                                             .message = "its process " + describe(run.outcome),
+                                             .endedTheRun = !run.outcome.finished()};
     if (!milestones.ended)
         return std::move(run);
     if (!milestones.leftoversCaptured)

@@ -92,8 +92,14 @@ inline constexpr auto clauses = std::to_array<Wording>({
     {"natural-runs-unexplained", "natural runs differ from each other, and no factor that was varied explains it"},
     {"stopped", "the search was stopped before every factor was tested"},
     {"still-testing", "the other factors are still being tested"},
-    {"experiment-not-made", "{0}"},
-    {"seeds-in-doubt", "{0}"},
+    {"no-run-ended", "no run came to an end"},
+    {"cpu-has-no-lower-level", "instruction sets were not varied: that needs an x86 CPU with AVX"},
+    {"cpu-level-ignored", "instruction sets were not varied: this torch ignores ATEN_CPU_CAPABILITY"},
+    {"seeds-ended-early",
+     "under {0} of {1} seeds ({2}) the run ended early, so a NaN may have gone unseen: the first {3}"},
+    {"seeds-print-nan", "every seed prints `{0}`; if that is a number, print the tensor that it comes from"},
+    {"seeds-change-nothing",
+     "every seed gave the same run, so the seeds tested nothing: a script's own seeding wins, so take it out"},
     {"answer-not-checked", "no run has `{0}`, so its expected answer was not checked"},
     {"answer-unmatched", "the expected answer `{0}` matches no capture; {1}"},
     {"more-answers-not-checked", "{0} more expected answers were not checked"},
@@ -162,7 +168,24 @@ inline constexpr auto sentences = std::to_array<Wording>({
     {"natural-runs-agree", "All {0} natural runs agree."},
     {"natural-runs-differ", "{0} of {1} natural runs {2} from the first."},
     {"only-fresh-processes", "Forked runs behaved unlike fresh ones, so only fresh processes count."},
+    {"lines-reordered", "The order of the printed lines follows {0}."},
+    {"numpy-kernels-not-varied",
+     "Instruction sets were varied for torch and the BLAS libraries, but not for NumPy's own kernels."},
+    {"operator-far-off", "Given equal inputs, {0} at {1} differs{2} with {3}. That is no rounding."},
+
+    // Seeds.
     {"seeds-finite", "{0} NaN or inf{1}."},
+    {"printed-inf-meant", "Every seed prints an inf, as in `{0}`, which is taken as meant."},
+    {"captured-inf-meant", "`{0}` holds inf under every seed, in elements where it is taken as meant."},
+
+    // Origins.
+    {"origins-cut", "Only the first {0} origins of `{1}` were looked for."},
+    {"following-changes-run",
+     "No origin was looked for: the scenario behaves differently when its lines are followed."},
+    {"no-line-is-enough", "No origin of `{0}` was confirmed: no one line is enough to change the result."},
+    {"non-finite-maker-unseen", "No line of the scenario was caught making the first NaN or inf."},
+    {"non-finite-has-several-makers", "No one line is blamed for the NaN or inf. What flows toward the result, and may "
+                                      "be masked out on the way, comes from {0}."},
 
     // Built-in scenarios.
     {"torch-build-unknown", "This torch did not say how it was built, so the bug may be unable to show."},

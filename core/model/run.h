@@ -144,6 +144,8 @@ struct TestResult {
     std::string outcome;
     std::string message;
     SourceLine at;
+    /// It took its process down with it. A case file does not keep this.
+    bool endedTheRun = false;
 };
 
 /// One execution. Immutable once it has ended, so any thread may read it.

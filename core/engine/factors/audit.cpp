@@ -1,5 +1,7 @@
 #include "core/engine/factors/audit.h"
 
+#include "core/model/catalogue.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -39,14 +41,12 @@ bool isFarOff(const Deviation& deviation) {
            deviation.distance > share * (deviation.largest + 0.01 * deviation.scale);
 }
 
-std::string describe(const Deviation& deviation, bool isOfThreads) {
-    const std::string how =
-        std::isfinite(deviation.distance)
-            ? fmt::format("differs by {:.3g} among values up to {:.3g}", deviation.distance, deviation.largest)
-            : "differs";
-    return fmt::format("Given equal inputs, {} {}at {} {} {}. That is no rounding.", deviation.op,
-                       deviation.backward ? "in the backward pass " : "", describe(deviation.at), how,
-                       isOfThreads ? "with the number of threads" : "with the instruction set");
+Message tell(const Deviation& deviation, Cause cause) {
+    const std::string distance = std::isfinite(deviation.distance) ? fmt::format(" by {:.3g} among values up to {:.3g}",
+                                                                                 deviation.distance, deviation.largest)
+                                                                   : "";
+    return say("operator-far-off", deviation.op + (deviation.backward ? " in the backward pass" : ""),
+               describe(deviation.at), distance, wordsFor(cause).dependsOn);
 }
 
 } // namespace
@@ -101,10 +101,11 @@ std::optional<bool> auditOperators(Experiment& experiment, const RunPtr& referen
         experiment.run(reference->conditions.with({.stepWatch = StepWatch{StepWatch::Of::Recording}}));
     varied.instruments.stepWatch = {StepWatch::Of::Audit};
     const RunPtr audit = experiment.run(varied);
-    bool& isAudited = experiment.evidence.factors[isOfThreads ? Cause::Threads : Cause::CpuFeatures].audited;
+    const Cause cause = isOfThreads ? Cause::Threads : Cause::CpuFeatures;
+    bool& isAudited = experiment.evidence.factors[cause].audited;
     const std::vector<Deviation>& deviations = audit->deviations;
     if (const auto farOff = std::ranges::find_if(deviations, isFarOff); farOff != deviations.end()) {
-        experiment.note(describe(*farOff, isOfThreads));
+        experiment.note(tell(*farOff, cause));
         isAudited = true;
         return false;
     }

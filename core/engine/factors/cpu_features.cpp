@@ -1,6 +1,7 @@
 #include "core/engine/factors/factor.h"
 #include "core/engine/factors/rounding.h"
 #include "core/launch/cpu_level.h"
+#include "core/model/catalogue.h"
 
 namespace sleuth {
 namespace {
@@ -18,16 +19,15 @@ bool wasHeldToLowerLevels(Experiment& experiment) {
         return false;
     Evidence& evidence = experiment.evidence;
     if (lowerCpuLevels().empty()) {
-        evidence.obstacles.emplace_back("instruction sets were not varied: that needs an x86 CPU with AVX");
+        evidence.obstacles.push_back(say("cpu-has-no-lower-level"));
         return false;
     }
     if (std::ranges::any_of(experiment.runs(), [](const RunPtr& run) { return run->obeysCpuLevel == false; })) {
-        evidence.obstacles.emplace_back("instruction sets were not varied: this torch ignores ATEN_CPU_CAPABILITY");
+        evidence.obstacles.push_back(say("cpu-level-ignored"));
         return false;
     }
     if (experiment.baseline()->libraries.contains("numpy"))
-        experiment.note(
-            "Instruction sets were varied for torch and the BLAS libraries, but not for NumPy's own kernels.");
+        experiment.note(say("numpy-kernels-not-varied"));
     return true;
 }
 

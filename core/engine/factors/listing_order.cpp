@@ -1,5 +1,6 @@
 #include "core/engine/factors/audit.h"
 #include "core/engine/factors/factor.h"
+#include "core/model/catalogue.h"
 
 #include <fmt/format.h>
 
@@ -22,7 +23,7 @@ bool noteReorderedLines(Experiment& experiment) {
     for (const RunPtr& run : experiment.runs())
         if (run->conditions.levels[Cause::ListingOrder] != 0 && run->standardOutput != text &&
             haveSameLines(text, run->standardOutput))
-            experiment.note("The order of the printed lines follows the order in which a folder is listed.");
+            experiment.note(say("lines-reordered", wordsFor(Cause::ListingOrder).dependsOn));
     return listsAFolder(experiment);
 }
 

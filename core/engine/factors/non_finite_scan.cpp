@@ -1,9 +1,8 @@
 #include "core/engine/factors/non_finite_scan.h"
 
+#include "core/model/catalogue.h"
 #include "core/tensor/compare.h"
 #include "core/tensor/non_finite.h"
-
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <cctype>
@@ -75,7 +74,7 @@ NonFiniteScan scanForNonFinite(const std::vector<RunPtr>& runs) {
         scan.bySeed.push_back({run});
     scan.lineInDoubt = scanText(scan.bySeed, {"nan", "nanj"});
     if (const std::string line = scanText(scan.bySeed, {"inf", "infj", "infinity"}); !line.empty())
-        scan.meant.push_back(fmt::format("Every seed prints an inf, as in `{}`, which is taken as meant.", line));
+        scan.meant.push_back(say("printed-inf-meant", line));
 
     std::map<std::string, ElementSet> meant;
     for (ScannedRun& scanned : scan.bySeed) {
@@ -98,8 +97,7 @@ NonFiniteScan scanForNonFinite(const std::vector<RunPtr>& runs) {
     }
     const auto mask = std::ranges::find_if(meant, [](const auto& entry) { return !entry.second.empty(); });
     if (mask != meant.end())
-        scan.meant.push_back(
-            fmt::format("`{}` holds inf under every seed, in elements where it is taken as meant.", mask->first));
+        scan.meant.push_back(say("captured-inf-meant", mask->first));
     return scan;
 }
 

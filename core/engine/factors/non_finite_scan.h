@@ -22,8 +22,8 @@ struct NonFiniteScan {
     std::vector<ScannedRun> bySeed;
     /// Every seed's text has a `nan`, as in this line. It may be a number or a mere word, so it is not counted.
     std::string lineInDoubt;
-    /// Sentences on the infinities that every seed has alike, and that are taken as meant, as a mask's are.
-    std::vector<std::string> meant;
+    /// Notes on the infinities that every seed has alike, and that are taken as meant, as a mask's are.
+    std::vector<Message> meant;
 };
 
 /// Takes runs under several seeds.

@@ -1,6 +1,7 @@
 #include "core/engine/factors/seeds.h"
 
 #include "core/engine/origins/first_non_finite.h"
+#include "core/model/catalogue.h"
 
 #include <fmt/format.h>
 
@@ -41,17 +42,13 @@ SeedEvidence sweepSeeds(Experiment& experiment, std::uint32_t count, bool findsO
         if (scanned.fails() || !scanned.run->outcome.finished())
             (scanned.fails() ? evidence.sweep.failing : unfinished).push_back(scanned.run->conditions.seed());
     if (!unfinished.empty())
-        evidence.doubt =
-            fmt::format("Under {} of {} seeds ({}) the run ended early, so a NaN may have gone unseen: the first {}",
-                        unfinished.size(), count, someOf(unfinished),
-                        describe(runs[unfinished[0] - experiment.pinned().seed()]->outcome));
+        evidence.doubt = say("seeds-ended-early", unfinished.size(), count, someOf(unfinished),
+                             describe(runs[unfinished[0] - experiment.pinned().seed()]->outcome));
     else if (isInDoubt())
-        evidence.doubt = fmt::format("Every seed prints `{}`; if that is a number, print the tensor that it comes from",
-                                     scan.lineInDoubt);
+        evidence.doubt = say("seeds-print-nan", scan.lineInDoubt);
     else if (evidence.sweep.failing.empty() &&
              std::ranges::none_of(runs, [&](const RunPtr& run) { return experiment.changesIn(run).any(); }))
-        evidence.doubt =
-            "Every seed gave the same run, so the seeds tested nothing: a script's own seeding wins, so take it out";
+        evidence.doubt = say("seeds-change-nothing");
     if (evidence.sweep.failing.empty())
         return evidence;
 

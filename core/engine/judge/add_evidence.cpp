@@ -36,10 +36,9 @@ void addNonFiniteCaptures(const SeedEvidence& evidence, Case& found) {
 
 void addSeedEvidence(const SeedEvidence& evidence, Case& found) {
     const SeedSweep& sweep = found.seedSweep.emplace(evidence.sweep);
-    for (const std::string& note : evidence.notes)
-        found.notes.push_back(quote(note));
+    found.notes.insert(found.notes.end(), evidence.notes.begin(), evidence.notes.end());
     if (!evidence.doubt.empty())
-        found.doubts.push_back({Doubt::Kind::Seeds, say("seeds-in-doubt", evidence.doubt)});
+        found.doubts.push_back({Doubt::Kind::Seeds, evidence.doubt});
     if (sweep.failing.empty() && !evidence.doubt.empty())
         return;
     found.tested.push_back(Cause::NonFinite);

@@ -13,10 +13,7 @@ namespace {
 /// Whether one of these tests took a run down with it, so that the run's outcome is no further finding.
 bool endedInAny(const std::set<std::string>& tests, const Contrast& contrast) {
     return std::ranges::any_of(tests, [&](const std::string& test) {
-        const auto endedThere = [&](const Run& run) {
-            return !run.outcome.finished() && run.tests.at(test).message.ends_with(describe(run.outcome));
-        };
-        return endedThere(*contrast.reference) || endedThere(*contrast.varied);
+        return contrast.reference->tests.at(test).endedTheRun || contrast.varied->tests.at(test).endedTheRun;
     });
 }
 

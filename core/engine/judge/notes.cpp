@@ -137,8 +137,7 @@ int countDifferingNaturalRuns(const Evidence& evidence, const Case& found) {
 
 std::vector<Message> writeNotes(const Evidence& evidence, const Case& found) {
     Notes notes = evidence.comparer.baseline()->notes;
-    for (const std::string& note : evidence.originNotes)
-        notes.push_back(quote(note));
+    notes.insert(notes.end(), evidence.notes.begin(), evidence.notes.end());
     noteCaptures(found, notes);
     noteLeftoversAsResults(*evidence.comparer.baseline(), found, notes);
     noteTests(found, notes);

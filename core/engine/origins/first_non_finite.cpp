@@ -1,6 +1,7 @@
 #include "core/engine/origins/first_non_finite.h"
 
 #include "core/engine/origins/symbols.h"
+#include "core/model/catalogue.h"
 #include "core/tensor/non_finite.h"
 
 #include <fmt/format.h>
@@ -49,16 +50,14 @@ void keepTheGuilty(std::vector<Chain>& chains, const std::vector<Step>& healthyS
         std::erase_if(chains, [](const Chain& chain) { return chain.followsAnInfinity; });
 }
 
-std::string describeCandidates(const std::vector<Chain>& chains) {
+Message tellCandidates(const std::vector<Chain>& chains) {
     std::vector<std::string> makers;
     for (const Chain& chain : chains) {
         const TrailStep& maker = chain.trail.steps[0];
         makers.push_back(maker.name.empty() ? "something outside torch's operators"
                                             : fmt::format("{} at {}", maker.name, describe(maker.at)));
     }
-    return fmt::format("No one line is blamed for the NaN or inf. What flows toward the result, and may be masked out "
-                       "on the way, comes from {}.",
-                       fmt::join(makers, "; "));
+    return say("non-finite-has-several-makers", fmt::format("{}", fmt::join(makers, "; ")));
 }
 
 std::uint64_t countNonFinite(const Step& step) {
@@ -107,7 +106,7 @@ FirstNonFinite findFirstNonFinite(Experiment& experiment, const ScannedRun& fail
         std::vector<Chain> guilty = all;
         keepTheGuilty(guilty, healthy ? runs[1]->steps : std::vector<Step>());
         if (guilty.size() != 1 && !all.empty())
-            return {.whyNone = describeCandidates(guilty.empty() ? all : guilty)};
+            return {.whyNone = tellCandidates(guilty.empty() ? all : guilty)};
         if (!guilty.empty() && !guilty[0].trail.steps[0].name.empty())
             trail = guilty[0].trail;
     }
@@ -116,7 +115,7 @@ FirstNonFinite findFirstNonFinite(Experiment& experiment, const ScannedRun& fail
         trail = trailOfAssignments(*runs[1], *runs[0]);
     }
     if (trail.steps.empty() || !trail.steps[0].at.known())
-        return {.whyNone = "No line of the scenario was caught making the first NaN or inf."};
+        return {.whyNone = say("non-finite-maker-unseen")};
     const TrailStep first = trail.steps[0];
     const std::uint32_t seed = failing.run->conditions.seed();
     return {std::make_shared<const Origin>(Origin{

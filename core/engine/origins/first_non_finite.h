@@ -7,8 +7,8 @@ namespace sleuth {
 
 struct FirstNonFinite {
     OriginPtr origin;
-    /// A sentence, if there is no origin.
-    std::string whyNone;
+    /// Only if there is no origin.
+    Message whyNone;
 };
 
 /// The operator, or else the assignment, that made what was sighted. `healthy` is a run without a sighting, if there

@@ -3,8 +3,7 @@
 #include "core/engine/origins/site.h"
 #include "core/engine/plan/proof.h"
 #include "core/guest/heap/plan.h"
-
-#include <fmt/format.h>
+#include "core/model/catalogue.h"
 
 #include <cstring>
 #include <span>
@@ -146,13 +145,17 @@ std::optional<Origin> SiteSearch::originOf(const RunPtr& alone) {
     return examineSite(line, alone, symbolizer_);
 }
 
+/// A run that is not narrowed to a site is the plainer example, where it shows the same.
+void SiteSearch::addEffectOf(const RunPtr& alone, const RunPtr& varied) {
+    experiment_.addEffect(cause_, {reference_, experiment_.compare({alone, varied}).any() ? alone : varied});
+}
+
 bool SiteSearch::accuse(std::uint64_t site, const RunPtr& alone, const RunPtr& varied) {
     if (!resultsChangedIn(alone).any())
         return false;
     Evidence& evidence = experiment_.evidence;
     const Contrast contrast{reference_, alone};
-    // A run that is not narrowed to a site is the plainer example.
-    experiment_.addEffect(cause_, {reference_, experiment_.compare({alone, varied}).any() ? alone : varied});
+    addEffectOf(alone, varied);
     evidence.factors[cause_].repeats.push_back(contrast);
     explained_.include(experiment_.compare(contrast));
 
@@ -177,8 +180,7 @@ RunPtr SiteSearch::peel(const RunPtr& varied, bool mayHalve) {
     for (std::size_t count = left.sparedCount; resultsChangedIn(rest).any(); ++count) {
         if (count == mostOrigins) {
             if (hasOrigins())
-                experiment_.note(fmt::format("Only the first {} origins of `{}` were looked for.", mostOrigins,
-                                             wordsFor(cause_).name));
+                experiment_.note(say("origins-cut", mostOrigins, wordsFor(cause_).name));
             return rest;
         }
         std::optional<std::uint64_t> site = taggedSite(rest);
@@ -197,8 +199,7 @@ RunPtr SiteSearch::peel(const RunPtr& varied, bool mayHalve) {
         if (experiment_.compare({reference_, runs[1]}).any() && !followsWithoutHarm())
             return rest;
         if (!mayHalve && !hasOrigins() && resultsChangedIn(runs[0]).any()) {
-            experiment_.addEffect(cause_,
-                                  {reference_, experiment_.compare({runs[0], varied}).any() ? runs[0] : varied});
+            addEffectOf(runs[0], varied);
             experiment_.listener.memoryTested();
         }
         experiment_.listener.stageBegan("Looking for the origin");
@@ -236,8 +237,7 @@ void SiteSearch::findAll() {
                           fill == (cause_ == Cause::OutOfBounds ? Fill::Large : Fill::Nan));
     });
     if (!moved.empty() && !followsWithoutHarm())
-        return experiment_.note(
-            "No origin was looked for: the scenario behaves differently when its lines are followed.");
+        return experiment_.note(say("following-changes-run"));
     for (const RunPtr& varied : moved)
         if (!isExhausted_ || !explained_.covers(resultsChangedIn(varied)))
             peel(varied, true);
@@ -250,8 +250,7 @@ void SiteSearch::findAll() {
         return;
     confirmBaseline(experiment_);
     if (std::ranges::any_of(contrasts, stillMatters))
-        experiment_.note(fmt::format("No origin of `{}` was confirmed: no one line is enough to change the result.",
-                                     wordsFor(cause_).name));
+        experiment_.note(say("no-line-is-enough", wordsFor(cause_).name));
 }
 
 } // namespace sleuth

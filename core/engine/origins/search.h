@@ -37,6 +37,7 @@ private:
     RunPtr peel(const RunPtr& varied, bool mayHalve);
     [[nodiscard]] std::optional<std::uint64_t> taggedSite(const RunPtr& rest) const;
     [[nodiscard]] std::optional<std::uint64_t> firstGuiltySite(const RunPtr& rest) const;
+    void addEffectOf(const RunPtr& alone, const RunPtr& varied);
     /// False if the site alone changed no result.
     bool accuse(std::uint64_t site, const RunPtr& alone, const RunPtr& varied);
     [[nodiscard]] std::optional<Origin> originOf(const RunPtr& alone);

@@ -41,8 +41,8 @@ struct SeedEvidence {
     std::string line;
     OriginPtr origin;
     /// Why a seed without a sighting is not cleared, or nothing.
-    std::string doubt;
-    std::vector<std::string> notes;
+    Message doubt;
+    std::vector<Message> notes;
 };
 
 /// All that the experiments have established. It is only ever added to.
@@ -59,10 +59,9 @@ struct Evidence {
     std::vector<RunPtr> naturalRuns;
     std::vector<StrayWriteEvidence> strayWrites;
     std::vector<OriginEvidence> origins;
-    /// Why an origin is missing.
-    std::vector<std::string> originNotes;
-    /// Why an experiment could not be made, as clauses.
-    std::vector<std::string> obstacles;
+    std::vector<Message> notes;
+    /// Why an experiment could not be made.
+    std::vector<Message> obstacles;
     std::optional<SeedEvidence> seeds;
 };
 

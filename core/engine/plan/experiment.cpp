@@ -124,9 +124,9 @@ bool Experiment::hasEffect(Cause cause) const {
            });
 }
 
-void Experiment::note(std::string sentence) {
-    if (std::ranges::count(evidence.originNotes, sentence) == 0)
-        evidence.originNotes.push_back(std::move(sentence));
+void Experiment::note(Message message) {
+    if (std::ranges::count(evidence.notes, message) == 0)
+        evidence.notes.push_back(std::move(message));
 }
 
 } // namespace sleuth

@@ -96,7 +96,7 @@ public:
     void addEffect(Cause cause, const Contrast& contrast);
     [[nodiscard]] bool hasEffect(Cause cause) const;
     /// Each is kept once.
-    void note(std::string sentence);
+    void note(Message message);
 
 private:
     [[nodiscard]] double timeoutFor(const Conditions& conditions) const;

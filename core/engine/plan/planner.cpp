@@ -3,6 +3,7 @@
 #include "core/engine/factors/seeds.h"
 #include "core/engine/plan/proof.h"
 #include "core/engine/plan/split.h"
+#include "core/model/catalogue.h"
 
 namespace sleuth {
 namespace {
@@ -122,7 +123,7 @@ void Planner::runIn(Process process) {
     listener_.stageBegan("Poisoning the heap");
     experiment_ = std::make_unique<Experiment>(lab_, request_, traits_, listener_, process);
     if (neverEnds(*experiment_->baseline()) && neverEnds(*experiment_->evidence.canaryRun)) {
-        experiment_->evidence.obstacles.emplace_back("no run came to an end");
+        experiment_->evidence.obstacles.push_back(say("no-run-ended"));
         return;
     }
     Rounds(*experiment_).runAll();

@@ -8,9 +8,7 @@ namespace sleuth {
 /// moved is split among them, and each effect is confirmed.
 class Planner {
 public:
-    using Listener = PlanListener;
-
-    Planner(Lab& lab, const Request& request, ScenarioTraits traits, Listener listener)
+    Planner(Lab& lab, const Request& request, ScenarioTraits traits, PlanListener listener)
         : lab_(lab), request_(request), traits_(traits), listener_(std::move(listener)) {}
 
     /// Blocks. Throws Stopped or CannotRun, and the evidence so far still holds then.
@@ -25,7 +23,7 @@ private:
     Lab& lab_;
     const Request& request_;
     ScenarioTraits traits_;
-    Listener listener_;
+    PlanListener listener_;
     std::unique_ptr<Experiment> experiment_;
 };
 
