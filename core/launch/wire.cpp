@@ -142,6 +142,8 @@ void apply(const json& event, const std::shared_ptr<const Workspace>& workspace,
         run.facts[event.at("name")] = event.at("text");
     else if (kind == "cpu level")
         run.obeysCpuLevel = event.at("is_obeyed").get<bool>();
+    else if (kind == "unvaried pool")
+        run.unvariedPools.insert(event.at("library").get<std::string>());
     else if (kind == "canary")
         run.canaries[event.at("allocator")] = event.at("shows_fill");
     else if (kind == "standard input read")

@@ -170,7 +170,7 @@ inline constexpr auto sentences = std::to_array<Wording>({
     {"only-fresh-processes", "Forked runs behaved unlike fresh ones, so only fresh processes count."},
     {"lines-reordered", "The order of the printed lines follows {0}."},
     {"numpy-kernels-not-varied",
-     "Instruction sets were varied for torch and the BLAS libraries, but not for NumPy's own kernels."},
+     "Instruction sets were varied for torch and the BLAS libraries, but not for a NumPy before 1.20."},
     {"operator-far-off", "Given equal inputs, {0} at {1} differs{2} with {3}. That is no rounding."},
 
     // Seeds.

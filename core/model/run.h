@@ -7,6 +7,7 @@
 #include "core/tensor/tolerance.h"
 
 #include <memory>
+#include <set>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -178,6 +179,8 @@ struct Run {
     std::map<std::string, std::string> facts;
     /// Whether torch kept to the instruction set that it was held to. Unknown if it was not held, or not loaded.
     std::optional<bool> obeysCpuLevel;
+    /// The libraries whose own threads the run used, and whose number we cannot set, such as "XLA".
+    std::set<std::string> unvariedPools;
     /// For each allocator that was tried, whether a fresh block from it showed the fill.
     std::map<std::string, bool> canaries;
     bool readStandardInput = false;

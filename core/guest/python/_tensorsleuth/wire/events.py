@@ -68,6 +68,10 @@ def canary(allocator: str, shows_fill: bool) -> None:
     send("canary", allocator=allocator, shows_fill=shows_fill)
 
 
+def unvaried_pool(library: str) -> None:
+    send("unvaried pool", library=library, from_workers_too=True)
+
+
 def cpu_level(is_obeyed: bool) -> None:
     send("cpu level", is_obeyed=is_obeyed)
 
