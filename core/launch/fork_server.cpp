@@ -63,6 +63,7 @@ Command ForkServer::agentCommand(const char* mode, const std::string& detail, co
     holdTo(conditions.cpuLevel(), command.environment);
     command.environment["PYTHONHASHSEED"] = std::to_string(conditions.hashSeed());
     command.environment["MKL_DISABLE_FAST_MM"] = "1"; // Else MKL keeps its buffers, out of the allocator's sight.
+    command.environment["ARROW_DEFAULT_MEMORY_POOL"] = "system";
     // On a busy machine, threads that spin for long at each barrier make a run ten times slower.
     command.environment["GOMP_SPINCOUNT"] = "5000";
     command.environment["KMP_BLOCKTIME"] = "0";

@@ -146,6 +146,8 @@ void apply(const json& event, const std::shared_ptr<const Workspace>& workspace,
         run.unvariedPools.insert(event.at("library").get<std::string>());
     else if (kind == "canary")
         run.canaries[event.at("allocator")] = event.at("shows_fill");
+    else if (kind == "unpoisoned pool")
+        run.unpoisonedPools.insert(event.at("library").get<std::string>());
     else if (kind == "standard input read")
         run.readStandardInput = true;
     else if (kind == "started")

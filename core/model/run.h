@@ -183,6 +183,8 @@ struct Run {
     std::set<std::string> unvariedPools;
     /// For each allocator that was tried, whether a fresh block from it showed the fill.
     std::map<std::string, bool> canaries;
+    /// The libraries in use that keep memory where no fill reaches it, such as "JAX" or "CUDA".
+    std::set<std::string> unpoisonedPools;
     bool readStandardInput = false;
     HeapReport heap;
     /// The factors other than memory that reached the script, each with the sites where it did, sorted. Unless sites

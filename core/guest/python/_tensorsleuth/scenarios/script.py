@@ -15,6 +15,7 @@ from typing import Any
 from ..capture import devices
 from ..capture.instrument import HOOK_NAME, Extension, Instrumenter
 from ..capture.recorder import Recorder
+from ..pins import pools
 from ..process import native, user_code
 from ..wire import events
 from ..wire.conditions import Program
@@ -111,6 +112,7 @@ def run(program: Program, recorder: Recorder, extensions: list[Extension]) -> in
     getattr(threading, "_shutdown")()
     status = _report_end(ended_by)
     devices.report_and_wait()
+    pools.report()
     frames = reversed(user_code.frames_of(ended_by))
     functions = (frame.f_locals for frame, _ in frames if frame.f_code.co_name != "<module>")
     recorder.record_leftovers([*functions, vars(module)])

@@ -68,6 +68,10 @@ def canary(allocator: str, shows_fill: bool) -> None:
     send("canary", allocator=allocator, shows_fill=shows_fill)
 
 
+def unpoisoned_pool(library: str) -> None:
+    send("unpoisoned pool", library=library)
+
+
 def unvaried_pool(library: str) -> None:
     send("unvaried pool", library=library, from_workers_too=True)
 
