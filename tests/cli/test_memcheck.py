@@ -126,7 +126,7 @@ def cpu_flags():
 class TestPython:
     def test_scenarios_share_one_import_and_one_report(self, batch):
         assert batch.starts == 1
-        assert list(batch.json) == ["format", "verdict", "reason", "cases"]
+        assert list(batch.json) == ["format", "verdict", "reason", "code", "cases"]
         assert list(cases_of(batch)) == list(SCRIPTS)
         assert (batch.status, batch.verdict) == (1, "diverges"), batch
         assert {case["memcheck"]["state"] for case in batch.json["cases"]} == {"complete"}

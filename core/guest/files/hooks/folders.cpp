@@ -4,8 +4,8 @@
 #include "core/guest/files/hooks/hook.h"
 #include "core/guest/files/listing.h"
 
-#include <linux/magic.h>
 #include <cstddef>
+#include <linux/magic.h>
 #include <new>
 #include <sys/statfs.h>
 #include <utility>

@@ -41,7 +41,7 @@ def _attributes(value: object) -> Iterator[tuple[str, Any]]:
         pass
     for kind in type(value).__mro__:
         for name, member in vars(kind).items():
-            if isinstance(member, types.MemberDescriptorType) and hasattr(value, name):
+            if isinstance(member, types.MemberDescriptorType) and name != "__dict__" and hasattr(value, name):
                 yield name, member.__get__(value)
 
 

@@ -10,7 +10,7 @@ import sys
 import types
 from typing import Any
 
-from ..capture.instrument import HOOK_NAME, Extension, callee_name
+from ..capture.instrument import HOOK_NAME, Extension
 from ..process import native
 from ..wire import events
 from .selected_block import lies_in_selected_block
@@ -61,7 +61,7 @@ class BlockCallWatch(Extension):
     def visit_Call(self, node: ast.Call) -> ast.AST:
         self.generic_visit(node)
         first, last = site_of(self.path, node.lineno), site_of(self.path, node.end_lineno or node.lineno)
-        if not first <= self._site <= last or callee_name(node.func) == HOOK_NAME:
+        if not first <= self._site <= last or getattr(node.func, "id", "") == HOOK_NAME:
             return node
         call = _Call(masked=any(keyword.arg == "where" for keyword in node.keywords))
         node.func = self.hook(node.func, call.begin)
