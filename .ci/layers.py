@@ -12,8 +12,8 @@ ROWS = [
     ["core/base"],
     ["core/tensor"],
     ["core/model"],
-    ["core/launch"],
-    ["core/formats", "core/casefile"],  # After launch, because the unpickler runs as a kept child.
+    ["core/formats", "core/casefile"],
+    ["core/launch"],  # After formats, because it reads the files that a run wrote.
     ["core/engine"],
     ["core/compare"],
     ["core/present"],

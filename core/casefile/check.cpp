@@ -24,6 +24,8 @@ void checkCapture(const Capture& capture) {
     checkTensor(capture.value);
     if (capture.expected)
         checkTensor(capture.expected->value);
+    if (capture.labels && capture.labels->rows)
+        checkTensor({.shape = capture.labels->rows->shape, .values = *capture.labels->rows});
 }
 
 void checkReport(const CaptureReport& report, const Definedness* definedness) {

@@ -72,6 +72,11 @@ void keys(const auto& key, A<Expectation> auto& expected) {
     key("tolerance", expected.tolerance);
 }
 
+void keys(const auto& key, A<Labels> auto& labels) {
+    key("column", labels.column);
+    key("rows", labels.rows);
+}
+
 void keys(const auto& key, A<Capture> auto& capture) {
     key("name", capture.name);
     key("role", capture.role);
@@ -81,6 +86,11 @@ void keys(const auto& key, A<Capture> auto& capture) {
     key("device", capture.device);
     key("storage", capture.storage);
     key("expected", capture.expected);
+    key("title", capture.title);
+    key("worker", capture.worker);
+    key("rank", capture.rank);
+    key("is_number", capture.isNumber);
+    key("labels", capture.labels);
 }
 
 void keys(const auto& key, A<Omission> auto& omission) {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/base/kept_process.h"
 #include "core/base/wait.h"
-#include "core/launch/kept_process.h"
 #include "core/model/run.h"
 
 #include <functional>

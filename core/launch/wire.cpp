@@ -151,7 +151,7 @@ void apply(const json& event, const std::shared_ptr<const Workspace>& workspace,
     else if (kind == "standard input read")
         run.readStandardInput = true;
     else if (kind == "started")
-        run.processId = event.at("process");
+        run.processIds.insert(run.processId = event.at("process"));
     else if (kind == "ended")
         milestones.ended = outcomeOf(event);
     else if (kind == "leftovers captured")

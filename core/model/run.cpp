@@ -30,6 +30,23 @@ std::string describe(const Outcome& outcome) {
     return "finished";
 }
 
+std::optional<std::string> rowLabelOf(const Capture& capture, std::uint64_t index) {
+    if (!capture.labels || !capture.labels->rows)
+        return std::nullopt;
+    const DenseArray& rows = *capture.labels->rows;
+    if (index >= elementCount(rows.shape))
+        return std::nullopt;
+    return ElementReader({.shape = rows.shape, .values = rows}).textAt(index);
+}
+
+std::string elementText(const Capture& capture, std::uint64_t index) {
+    const std::optional<std::string> row = rowLabelOf(capture, index);
+    if (!row || !capture.labels)
+        return indexText(capture.value.shape, index);
+    const std::string& column = capture.labels->column;
+    return fmt::format("row {}{}{}", *row, column.empty() ? "" : ", column ", column);
+}
+
 void Run::add(Capture capture) {
     capture.stepsBefore = steps.size();
     // A label may itself look like a numbered name, as "out#2" does.

@@ -24,6 +24,14 @@ struct Expectation {
     std::optional<Tolerance> tolerance;
 };
 
+/// What pandas calls the elements of one column.
+struct Labels {
+    /// Empty for an index, and for a series without a name.
+    std::string column;
+    /// One for each element. Left out where there are very many, and they are no numbers.
+    std::optional<DenseArray> rows;
+};
+
 struct Capture {
     std::string name;
     Role role = Role::Leftover;
@@ -36,10 +44,24 @@ struct Capture {
     std::uint64_t storage = 0;
     std::size_t stepsBefore = 0;
     std::optional<Expectation> expected;
+    /// For people, as in "loss, 3rd time, rank 1". Empty where the name is all that is known.
+    std::string title;
+    /// 0 for the script's own process. The others that capture anything count from 1, in the order of starting.
+    int worker = 0;
+    /// Of its process in a distributed job.
+    std::optional<int> rank;
+    /// A Python number, or a list of them, and no array.
+    bool isNumber = false;
+    std::optional<Labels> labels;
 
     /// Taken when the script had ended, so it depends on where that was.
     [[nodiscard]] bool takenAtEnd() const { return role == Role::ModuleState || role == Role::Leftover; }
 };
+
+/// "[1, 2]", or "row 'Oslo', column 'rain'".
+[[nodiscard]] std::string elementText(const Capture& capture, std::uint64_t index);
+/// Nothing if the rows have no labels.
+[[nodiscard]] std::optional<std::string> rowLabelOf(const Capture& capture, std::uint64_t index);
 
 /// A value that should have been captured and could not be.
 struct Omission {
@@ -158,11 +180,13 @@ struct Run {
     std::string savedAs;
     /// 0 if the scenario never started.
     int processId = 0;
+    /// That one, and those of the workers and programs that its Pythons started. A case file does not keep these.
+    std::set<int> processIds;
     Outcome outcome;
     double seconds = 0;
     std::string standardOutput;
     std::string standardError;
-    /// In the order of capturing. Add with `add`.
+    /// In the order of capturing, and a worker's after those of the processes before it. Add with `add`.
     std::vector<Capture> captures;
     std::vector<Omission> omissions;
     std::vector<Step> steps;

@@ -1,5 +1,5 @@
+#include "core/base/kept_process.h"
 #include "core/base/wait.h"
-#include "core/launch/kept_process.h"
 #include "core/launch/workspace.h"
 
 #include <fcntl.h>

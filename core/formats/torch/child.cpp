@@ -1,7 +1,7 @@
 #include "core/base/installation.h"
+#include "core/base/kept_process.h"
 #include "core/formats/mapped_file.h"
 #include "core/formats/torch/torch_file.h"
-#include "core/launch/kept_process.h"
 
 #include <fmt/core.h>
 #include <sys/mman.h>

@@ -1,4 +1,4 @@
-#include "core/launch/kept_process.h"
+#include "core/base/kept_process.h"
 
 #include "core/base/installation.h"
 
