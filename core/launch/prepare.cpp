@@ -23,7 +23,9 @@ constexpr double torchBuildTimeoutSeconds = 120;
 class ScriptRunner : public Runner {
 public:
     ScriptRunner(Scenario scenario, std::shared_ptr<ForkServer> server)
-        : scenario_(std::move(scenario)), server_(std::move(server)) {}
+        : scenario_(std::move(scenario)), server_(std::move(server)) {
+        server_->workspace()->forgetPorts();
+    }
 
     Run run(int number, const Conditions& conditions, double timeoutSeconds, const std::stop_token& stop) override {
         return server_->run(scenario_, number, conditions, timeoutSeconds, stop);

@@ -42,6 +42,11 @@ fs::path Workspace::newRunFolder() const {
     return folder_ / "runs" / std::to_string(++runFolders_);
 }
 
+void Workspace::forgetPorts() const {
+    std::error_code inUse;
+    fs::remove_all(folder_ / "ports", inUse);
+}
+
 std::string Workspace::preloadList(std::initializer_list<std::string_view> libraries) const {
     std::string list;
     for (const std::string_view name : libraries)

@@ -1,5 +1,6 @@
 """Uses files the way scripts do. Runs in the project of view_test.cpp; the argument picks the scenario."""
 import ctypes
+import errno
 import glob
 import importlib
 import logging
@@ -133,6 +134,22 @@ def sockets() -> None:
     first.sendto(b"ping", "second")
     second.sendto(b"pong", second.recvfrom(4)[1])
     assert first.recv(4) == b"pong"
+
+
+def early_rank() -> None:
+    """Once a run has bound a port, a later run's early connection does not reach the stranger who has it."""
+    stranger = socket.create_server(("127.0.0.1", 0))
+    address = stranger.getsockname()
+    for name in ("first", "second"):
+        folder = os.path.join(os.environ["TENSORSLEUTH_WORKSPACE"], name)
+        os.mkdir(folder)
+        if os.fork() == 0:
+            assert ctypes.CDLL(None).tensorsleuth_files_start(folder.encode()) == 0
+            assert socket.socket().connect_ex(address) == (0 if name == "first" else errno.ECONNREFUSED)
+            server = socket.create_server(address)
+            socket.create_connection(address).send(b"own")
+            os._exit(server.accept()[0].recv(3) != b"own")
+        assert os.wait()[1] == 0
 
 
 def release(semaphore: Any) -> None:

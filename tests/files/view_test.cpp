@@ -177,6 +177,10 @@ TEST_F(FileView, ForkedRunsDoNotSeeEachOther) {
     expectContained(pythonScript("scenarios.py", "fork_server"), Started::No);
 }
 
+TEST_F(FileView, AnEarlyRankWaitsForItsOwnServer) {
+    expectContained(pythonScript("scenarios.py", "early_rank"), Started::No);
+}
+
 TEST_F(FileView, RandomOperationsMatchARealTree) {
     expectSameAsRealTree("0 25");
 }

@@ -1,7 +1,8 @@
-// Unix sockets. An address holds 108 bytes, too few for a path in written/, so the kernel is given short aliases that
-// lead through /proc/self/fd.
+// Sockets; ports.h has the rules for TCP. A Unix socket's address holds 108 bytes, too few for a path in written/, so
+// the kernel is given short aliases that lead through /proc/self/fd.
 #include "core/guest/files/changes.h"
 #include "core/guest/files/hooks/hook.h"
+#include "core/guest/files/ports.h"
 
 #include <algorithm>
 #include <cstddef>
@@ -76,24 +77,31 @@ auto reachInView(const sockaddr* address, socklen_t size, Reach reach) {
     return reach(alias.get(), alias.size);
 }
 
-// Python's multiprocessing hands the answer to other processes, to connect to.
+// Python's multiprocessing and gloo hand the answer to other processes, to connect to.
 int askName(long call, int socket, sockaddr* result, socklen_t* size) {
-    sockaddr_un bound{};
-    socklen_t boundSize = sizeof bound;
-    Path name;
-    if (!view::differsFromDisk() || result == nullptr || size == nullptr ||
-        kernel::attempt(call, socket, &bound, &boundSize) != 0 ||
-        !nameBehindAlias(pathOf(reinterpret_cast<sockaddr*>(&bound), boundSize), name))
+    sockaddr_storage storage{};
+    auto* bound = reinterpret_cast<sockaddr*>(&storage);
+    socklen_t boundSize = sizeof storage;
+    if (!view::isActive() || result == nullptr || size == nullptr ||
+        kernel::attempt(call, socket, bound, &boundSize) != 0)
         return systemCall(call, socket, result, size);
-    const Address meant(name.view());
-    std::memcpy(result, meant.get(), std::min(*size, meant.size));
-    *size = meant.size;
-    return 0;
+    const auto answer = [&](const auto& meant) {
+        std::memcpy(result, meant.get(), std::min(*size, meant.size));
+        *size = meant.size;
+        return 0;
+    };
+    if (const ports::Endpoint actual(bound, boundSize); ports::applyTo(socket, actual))
+        return answer(ports::asAsked(actual));
+    Path name;
+    return nameBehindAlias(pathOf(bound, boundSize), name) ? answer(Address(name.view()))
+                                                           : systemCall(call, socket, result, size);
 }
 
 } // namespace
 
 SLEUTH_HOOK int bind(int socket, const sockaddr* address, socklen_t size) noexcept {
+    if (const ports::Endpoint asked(address, size); ports::applyTo(socket, asked))
+        return finish(ports::bind(socket, asked));
     const Path name(pathOf(address, size));
     if (name.size() == 0 || !view::isActive())
         return systemCall(SYS_bind, socket, address, size);
@@ -107,6 +115,8 @@ SLEUTH_HOOK int bind(int socket, const sockaddr* address, socklen_t size) noexce
 }
 
 SLEUTH_HOOK int connect(int socket, const sockaddr* address, socklen_t size) {
+    if (const ports::Endpoint asked(address, size); ports::applyTo(socket, asked))
+        return libc::connect(socket, ports::destinationFor(asked).get(), size);
     return reachInView(address, size, [&](const sockaddr* actual, socklen_t actualSize) {
         return libc::connect(socket, actual, actualSize);
     });
