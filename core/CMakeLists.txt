@@ -32,5 +32,5 @@ target_link_libraries(sleuth_core PUBLIC fmt::fmt Threads::Threads
   PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB EXPAT::EXPAT ${ZIP_LIBRARY} ${DW_LIBRARY} ${MD4C_HTML_LIBRARY})
 add_dependencies(sleuth_core
   tensorsleuth_heap tensorsleuth_files tensorsleuth_capture tensorsleuth_probe tensorsleuth_probe_header
-  tensorsleuth-keeper tensorsleuth-unpickle tensorsleuth_catcher
+  tensorsleuth-keeper tensorsleuth-supervisor tensorsleuth-unpickle tensorsleuth_catcher
   tensorsleuth_agent tensorsleuth_printers tensorsleuth_scenarios tensorsleuth_lessons tensorsleuth_suppressions)

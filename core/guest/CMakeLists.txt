@@ -1,5 +1,6 @@
 add_subdirectory(heap)
 add_subdirectory(files)
+add_subdirectory(supervisor)
 add_subdirectory(capture)
 add_subdirectory(probe)
 add_subdirectory(python)

@@ -2,6 +2,7 @@
 
 #include "core/base/files.h"
 #include "core/guest/factors/table.h"
+#include "core/launch/hindrance.h"
 #include "core/launch/written_files.h"
 #include "core/model/scenario.h"
 
@@ -129,6 +130,7 @@ RunFolder::Result RunFolder::read(Output output) const {
     std::ifstream events(path_ / "events");
     const Milestones milestones = readEvents(events, workspace_, run);
     checkRoom(workspace_->folder(), milestones.ended.value_or(Outcome{}));
+    run.hindrance = hindranceOf(path_ / "files", milestones.ended.value_or(run.outcome), run.standardError);
     readWrittenFiles(path_ / "files/written", run);
     return {std::move(run), milestones};
 }

@@ -78,6 +78,13 @@ inline constexpr auto clauses = std::to_array<Wording>({
      "{0}; try a smaller input, or one run at once under Options"},
     {"module-missing", "{0}; install it for {1}, or name another interpreter with --python",
      "{0}; install it for {1}, or choose another under Python in the toolbar"},
+    {"own-calls-unserved",
+     "tensorsleuth may be why: code that makes its own system calls cannot write files or see those that your script "
+     "wrote, unless Linux is 5.19 or newer and allows seccomp"},
+    {"own-call-failed", "tensorsleuth may be why: code that makes its own system calls cannot enter a folder or start "
+                        "a program that your script made"},
+    {"pipe-refused", "tensorsleuth may be why: a run cannot write to a named pipe that it did not make"},
+    {"port-unreachable", "tensorsleuth may be why: programs outside a run cannot reach the port that it listens on"},
     {"waits-for-input",
      "the scenario waits for standard input, which its runs do not get; have it read a file instead"},
     {"canary-unread", "the memory checks could not be verified, because the poisoned run {0}"},

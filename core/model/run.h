@@ -210,6 +210,8 @@ struct Run {
     /// The libraries in use that keep memory where no fill reaches it, such as "JAX" or "CUDA".
     std::set<std::string> unpoisonedPools;
     bool readStandardInput = false;
+    /// How our own machinery may have made it fail. A case file does not keep this.
+    Message hindrance;
     HeapReport heap;
     /// The factors other than memory that reached the script, each with the sites where it did, sorted. Unless sites
     /// were followed, the only site is 0.

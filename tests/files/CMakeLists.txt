@@ -11,7 +11,7 @@ target_link_options(files_probe PRIVATE -Wl,--enable-new-dtags)
 target_link_libraries(files_probe PRIVATE ${CMAKE_DL_LIBS})
 
 add_gtest(files_test)
-add_dependencies(files_test tensorsleuth_files files_probe files_probe_plugin)
+add_dependencies(files_test tensorsleuth_files tensorsleuth-supervisor files_probe files_probe_plugin)
 target_compile_definitions(files_test PRIVATE
   FILES_LIBRARY="$<TARGET_FILE:tensorsleuth_files>"
   FILES_PROBE="$<TARGET_FILE:files_probe>"

@@ -54,7 +54,7 @@ Message doubtAboutRuns(const Evidence& evidence, const Case& found) {
         return say("waits-for-input");
     // Poison was only tried on the baseline's course, so what lies past its failure is untested.
     if (!baseline.outcome.finished())
-        return failureOf(baseline, found);
+        return joinClauses({failureOf(baseline, found), baseline.hindrance});
     if (Message canary = failedCanary(*evidence.canaryRun); !canary.empty())
         return canary;
 

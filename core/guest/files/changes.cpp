@@ -1,6 +1,7 @@
 #include "core/guest/files/changes.h"
 
 #include "core/guest/files/copy_up.h"
+#include "core/guest/files/hindrances.h"
 #include "core/guest/files/kernel.h"
 #include "core/guest/files/listing.h"
 #include "core/guest/files/marks.h"
@@ -97,7 +98,7 @@ const char* attributeHolder(const Location& location) {
     return hasOwn ? location.written() : location.actual();
 }
 
-bool opensForChange(int flags) {
+bool opensForChange(uint64_t flags) {
     return (flags & O_PATH) == 0 && (flags & (O_ACCMODE | O_CREAT | O_TRUNC)) != 0;
 }
 
@@ -120,6 +121,8 @@ int prepareOpen(Location& location, int folder, const char* path, int flags) {
         return EEXIST;
     if ((flags & O_TMPFILE) == O_TMPFILE)
         return prepareNamelessFile(location);
+    if (S_ISFIFO(location.type) && !location.hasWritten)
+        view::noteHindrance(hindrance::namedPipe);
     // The kernel refuses to write to a folder or a link, and devices are meant to be reached.
     if (location.hasWritten || !S_ISREG(location.type) || !opensForChange(flags & ~O_CREAT))
         return 0;
@@ -128,6 +131,24 @@ int prepareOpen(Location& location, int folder, const char* path, int flags) {
     if (const int error = kernel::access(location.original(), W_OK))
         return error;
     return copyUp(location, (flags & O_TRUNC) != 0 ? Contents::Drop : Contents::Keep);
+}
+
+int prepareOpen(Location& location, int folder, const char* path, const open_how& how) {
+    // Callers know this answer from older kernels, and then resolve the path themselves.
+    if ((how.resolve & RESOLVE_IN_ROOT) != 0) {
+        location.diverted = true;
+        return ENOSYS;
+    }
+    Location start;
+    Location end;
+    if (how.resolve != 0 && end.resolve(folder, path, LastLink::Follow) == 0) {
+        if ((how.resolve & RESOLVE_NO_SYMLINKS) != 0 && end.followedLink && (how.flags & O_PATH) == 0)
+            return ELOOP;
+        if ((how.resolve & RESOLVE_BENEATH) != 0 && start.resolve(folder, ".", LastLink::Follow) == 0 &&
+            (path[0] == '/' || !isWithin(end.path(), start.path())))
+            return EXDEV;
+    }
+    return prepareOpen(location, folder, path, static_cast<int>(how.flags));
 }
 
 int prepareNewEntry(Location& location, int folder, const char* path, bool isFolder) {

@@ -2,6 +2,8 @@
 
 #include "core/guest/files/location.h"
 
+#include <linux/openat2.h>
+
 // Changes to the view. The kernel sees only written/, so the errors that the originals would cause are found here.
 // After a successful prepare..., the caller applies its own call to location.actual().
 namespace sleuth::files {
@@ -9,8 +11,9 @@ namespace sleuth::files {
 // Who may change an attribute.
 enum class Permitted { Owner, OwnerOrWriter };
 
-bool opensForChange(int flags);
+bool opensForChange(uint64_t flags);
 int prepareOpen(Location& location, int folder, const char* path, int flags);
+int prepareOpen(Location& location, int folder, const char* path, const open_how& how);
 int prepareNewEntry(Location& location, int folder, const char* path, bool isFolder = false);
 int prepareAttributeChange(Location& location, Permitted permitted);
 int prepareLinkSource(Location& location);

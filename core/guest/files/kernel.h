@@ -8,6 +8,7 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+#include <type_traits>
 #include <unistd.h>
 
 // The real file system. Calling libc instead would lead straight back into this library's hooks.
@@ -15,14 +16,50 @@ namespace sleuth::files::kernel {
 
 static_assert(sizeof(long) == 8, "libc's structures match the kernel's, and their 64 forms, only on 64-bit systems");
 
-// Returns the result or a negated errno, and leaves the program's errno alone.
-template <typename... Arguments>
-long call(long number, Arguments... arguments) {
+// As a sixth argument, which no file call has, it keeps a call from going to the supervisor. It must never be left in
+// the register or on the stack, where the program's next call could pick it up.
+inline constexpr uint64_t ownCallMark = 0x736C657574684F4B;
+
+inline long callUnmarked(long number, const std::array<long, 6>& words) {
     const int saved = errno;
-    const long result = syscall(number, arguments...);
+    const long result = syscall(number, words[0], words[1], words[2], words[3], words[4], words[5]);
     const long answer = result == -1 ? -errno : result;
     errno = saved;
     return answer;
+}
+
+inline long callMarked(long number, const std::array<long, 6>& words) {
+#if defined(__x86_64__)
+    asm volatile("mov %4, %%r10; mov %5, %%r8; movabs %6, %%r9; syscall; xor %%r9d, %%r9d"
+                 : "+a"(number)
+                 : "D"(words[0]), "S"(words[1]), "d"(words[2]), "r"(words[3]), "r"(words[4]), "i"(ownCallMark)
+                 : "rcx", "r8", "r9", "r10", "r11", "cc", "memory");
+    return number;
+#elif defined(__AARCH64EL__)
+    long result = 0;
+    asm volatile("mov x8, %1; mov x0, %2; mov x1, %3; mov x2, %4; mov x3, %5; mov x4, %6; ldr x5, =%c7; svc 0\n"
+                 "mov x5, xzr; mov %0, x0"
+                 : "=r"(result)
+                 : "r"(number), "r"(words[0]), "r"(words[1]), "r"(words[2]), "r"(words[3]), "r"(words[4]),
+                   "i"(ownCallMark)
+                 : "x0", "x1", "x2", "x3", "x4", "x5", "x8", "memory");
+    return result;
+#else
+    return callUnmarked(number, words);
+#endif
+}
+
+// Returns the result or a negated errno, and leaves the program's errno alone.
+template <typename... Arguments>
+long call(long number, Arguments... arguments) {
+    [[maybe_unused]] const auto wordOf = []<typename Argument>(Argument argument) {
+        if constexpr (std::is_integral_v<Argument> || std::is_enum_v<Argument>)
+            return static_cast<long>(argument);
+        else
+            return reinterpret_cast<long>(argument);
+    };
+    const std::array<long, 6> words{wordOf(arguments)...};
+    return sizeof...(arguments) < words.size() ? callMarked(number, words) : callUnmarked(number, words);
 }
 
 // Returns 0 or an errno, like every function in this library whose int result is not described otherwise.

@@ -99,7 +99,10 @@ int Location::followLink(Path& remaining, size_t consumed, bool& followed) {
     Path target;
     if (const int error = kernel::readLink(actual(), target))
         return error;
-    if (isWithin(path(), "/proc")) {
+    if (view::actingFor() != 0 && (path() == "/proc/self" || path() == "/proc/thread-self")) {
+        target.shorten(0);
+        target.appendNumber(view::actingFor());
+    } else if (isWithin(path(), "/proc")) {
         if (onlyKernelFollows(original(), target.view())) {
             struct stat status;
             const int error = kernel::status(original(), status, 0);
@@ -110,7 +113,7 @@ int Location::followLink(Path& remaining, size_t consumed, bool& followed) {
     }
     remaining.replacePrefix(consumed, target.view());
     returnToFolder(target.view().starts_with('/') ? 0 : parentOf(path()).size());
-    followed = true;
+    followed = followedLink = true;
     return 0;
 }
 

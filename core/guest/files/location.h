@@ -43,6 +43,7 @@ public:
     bool hasOriginal = true;
     bool hasWritten = true;
     bool diverted = false; // The kernel, given the caller's own words, would arrive somewhere else.
+    bool followedLink = false;
     bool endsInSlash = false;
     size_t trailingDots = 0; // 1 after ".", 2 after "..".
 

@@ -1,5 +1,6 @@
 #include "core/guest/files/ports.h"
 
+#include "core/guest/files/hindrances.h"
 #include "core/guest/files/kernel.h"
 #include "core/guest/files/view.h"
 
@@ -146,6 +147,7 @@ int bind(int socket, const Endpoint& asked) {
     if (const int error = kernel::attempt(SYS_bind, socket, actual.get(), actual.size))
         return error;
     noteBinding(asked, actual.port());
+    view::noteHindrance(hindrance::ownPort);
     writeRecord(claimOf(view::workspace(), asked.port(), hostOf(asked)), actual.port());
     return 0;
 }

@@ -1,11 +1,14 @@
 #include "core/guest/files/view.h"
 
 #include "core/guest/factors/uses.h"
+#include "core/guest/files/hindrances.h"
 #include "core/guest/files/kernel.h"
 #include "core/guest/files/landlock.h"
+#include "core/guest/files/supervisor/supervisor.h"
 
 #include <atomic>
 #include <cstdlib>
+#include <pthread.h>
 #include <sys/mman.h>
 
 namespace sleuth::files::view {
@@ -14,6 +17,8 @@ namespace {
 struct SharedState {
     std::atomic<bool> changed;
     std::atomic<bool> restricted;
+    std::atomic<bool> supervisorTried;
+    std::atomic<int> supervisor;
 };
 
 // Not a Path, whose constructor would wipe it if a hook has started the view before this library's constructors run.
@@ -30,6 +35,7 @@ Setting workspaceSetting;
 Setting writtenSetting;
 SharedState* shared = nullptr;
 std::atomic<bool> environmentRead = false;
+int servedThread = 0;
 
 int canonicalFolder(const char* path, Path& result) {
     const kernel::Descriptor opened(path, O_PATH | O_DIRECTORY);
@@ -67,11 +73,12 @@ void startFromEnvironment() {
 
 [[gnu::constructor]] void startOnLoad() {
     startFromEnvironment();
+    pthread_atfork(nullptr, nullptr, admitSupervisor);
 }
 
 } // namespace
 
-int start(const char* requestedFolder) {
+int attach(const char* requestedFolder) {
     environmentRead = true;
     Path folder;
     Path workspace;
@@ -93,11 +100,41 @@ int start(const char* requestedFolder) {
     workspaceSetting.set(workspace);
     writtenSetting.set(Path(folder.view(), "/written"));
     shared = state;
-    factors::start(Path(parentOf(folder.view())).cString());
-    // Children inherit the restriction, and the kernel stacks only 16 of them.
-    if (!(state->restricted && mayBeRestricted()) && restrictWritesTo(workspace.cString()))
-        state->restricted = true;
     return 0;
+}
+
+int start(const char* requestedFolder) {
+    if (const int error = attach(requestedFolder))
+        return error;
+    factors::start(Path(parentOf(folder())).cString());
+    // Children inherit the restriction, and the kernel stacks only 16 of them.
+    if (!(shared->restricted && mayBeRestricted()) && restrictWritesTo(Path(workspace()).cString()))
+        shared->restricted = true;
+    // After Landlock, which then holds for the supervisor too.
+    if (!shared->supervisorTried.exchange(true)) {
+        shared->supervisor = supervisor::start();
+        if (shared->supervisor == 0)
+            noteHindrance(hindrance::noSupervisor);
+    }
+    admitSupervisor();
+    return 0;
+}
+
+void admitSupervisor() {
+    if (shared != nullptr)
+        supervisor::admit(shared->supervisor);
+}
+
+void actFor(int thread) {
+    servedThread = thread;
+}
+
+int actingFor() {
+    return servedThread;
+}
+
+void noteHindrance(const char* name) {
+    kernel::call(SYS_mknodat, AT_FDCWD, Path(folder(), "/", name).cString(), S_IFREG | S_IRUSR, 0);
 }
 
 bool isActive() {

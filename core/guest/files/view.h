@@ -13,8 +13,19 @@ namespace sleuth::files::view {
 inline constexpr const char* folderVariable = "TENSORSLEUTH_FILES";
 inline constexpr const char* workspaceVariable = "TENSORSLEUTH_WORKSPACE";
 
+// Also has the kernel guard the originals and supervise this thread, unless the run has done so already.
 int start(const char* folder);
+int attach(const char* folder);
 bool isActive();
+
+// Call before a program is started in this process.
+void admitSupervisor();
+// In the supervisor: the thread that /proc/self stands for. Elsewhere 0.
+void actFor(int thread);
+int actingFor();
+
+// One of hindrances.h.
+void noteHindrance(const char* name);
 
 // False until some process of the run changes something. Until then, reading needs no translation.
 bool differsFromDisk();

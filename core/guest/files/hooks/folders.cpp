@@ -129,7 +129,11 @@ int collect(Listing& listing, dirent*** result, Filter filter, Order order) {
 } // namespace
 
 SLEUTH_HOOK DIR* opendir(const char* path) {
-    return withListing(inspect(path, LastLink::Follow, [](const char* actual) { return libc::opendir(actual); }));
+    const int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_DIRECTORY | O_CLOEXEC);
+    DIR* stream = descriptor < 0 ? nullptr : libc::fdopendir(descriptor);
+    if (descriptor >= 0 && stream == nullptr)
+        kernel::call(SYS_close, descriptor);
+    return withListing(stream);
 }
 
 SLEUTH_HOOK DIR* fdopendir(int descriptor) {

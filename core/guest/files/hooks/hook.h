@@ -34,7 +34,8 @@ inline int finish(int error) {
 // A system call with libc's way of failing.
 template <typename... Arguments>
 int systemCall(long number, Arguments... arguments) {
-    return static_cast<int>(syscall(number, arguments...));
+    const long result = kernel::call(number, arguments...);
+    return result < 0 ? fail(static_cast<int>(-result)) : static_cast<int>(result);
 }
 
 inline LastLink lastLinkFor(int flags) {

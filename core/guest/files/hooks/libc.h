@@ -21,10 +21,10 @@
 #define SLEUTH_LIBC_FUNCTIONS(each) \
     each(closedir) each(connect) each(dlopen) each(execve) each(execvpe) each(faccessat) each(fchmodat) \
     each(fdopendir) each(fopen) each(freopen) each(ftw) each(getcwd) each(glob) each(mkdtemp) each(mkostemps) \
-    each(nftw) each(openat) each(opendir) each(pathconf) each(posix_spawn) each(posix_spawnp) \
+    each(nftw) each(pathconf) each(posix_spawn) each(posix_spawnp) \
     each(posix_spawn_file_actions_addchdir_np) each(posix_spawn_file_actions_addopen) each(readdir) each(realpath) \
     each(rewinddir) each(scandirat) each(seekdir) each(sem_close) each(sem_open) each(sem_unlink) each(sendto) \
-    each(shm_open) each(shm_unlink) each(statvfs) each(statx) each(telldir) each(tmpfile)
+    each(shm_open) each(shm_unlink) each(statvfs) each(telldir) each(tmpfile)
 // clang-format on
 
 namespace sleuth::files::libc {

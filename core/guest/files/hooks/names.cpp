@@ -5,7 +5,7 @@ namespace sleuth::files {
 
 SLEUTH_HOOK ssize_t readlinkat(int folder, const char* path, char* buffer, size_t size) noexcept {
     if (!view::differsFromDisk() || !isName(path) || size == 0)
-        return syscall(SYS_readlinkat, folder, path, buffer, size);
+        return systemCall(SYS_readlinkat, folder, path, buffer, size);
     Location location;
     Path target;
     if (const int error = location.resolveExisting(folder, path, LastLink::Keep))

@@ -23,7 +23,7 @@ auto openInView(int folder, const char* path, int flags, Open open) {
 
 int openFile(int folder, const char* path, int flags, mode_t mode) {
     return openInView(folder, path, flags,
-                      [&](const char* actual) { return libc::openat(folder, actual, flags, mode); });
+                      [&](const char* actual) { return systemCall(SYS_openat, folder, actual, flags, mode); });
 }
 
 bool takesMode(int flags) {
@@ -61,6 +61,18 @@ SLEUTH_HOOK int open(const char* path, int flags, ...) {
 SLEUTH_ALIAS(open64, open);
 SLEUTH_ALIAS(__open, open);
 SLEUTH_ALIAS(__open64, open);
+
+// In glibc from 2.43.
+SLEUTH_HOOK int openat2(int folder, const char* path, const open_how* how, size_t size) {
+    if (how == nullptr || size < sizeof *how || !needsView(static_cast<int>(how->flags)))
+        return systemCall(SYS_openat2, folder, path, how, size);
+    Location location;
+    if (const int error = prepareOpen(location, folder, path, *how))
+        return fail(error);
+    if (!location.diverted && location.actual() != location.written())
+        return systemCall(SYS_openat2, folder, path, how, size);
+    return systemCall(SYS_openat, AT_FDCWD, location.actual(), how->flags, how->mode);
+}
 
 SLEUTH_HOOK int __openat_2(int folder, const char* path, int flags) {
     return openFile(folder, path, flags, 0);

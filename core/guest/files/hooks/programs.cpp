@@ -24,6 +24,7 @@ template <typename Start>
 int withViewVariables(char* const* environment, Start start) {
     if (!view::isActive() || ownFile == nullptr)
         return start(environment);
+    view::admitSupervisor();
     size_t count = 0;
     while (environment != nullptr && environment[count] != nullptr)
         ++count;

@@ -112,7 +112,7 @@ SLEUTH_ALIAS(fstat64, fstat);
 
 SLEUTH_HOOK int statx(int folder, const char* path, int flags, unsigned mask, struct statx* result) noexcept {
     return statusInView(folder, path, flags, result,
-                        [&](const char* actual) { return libc::statx(folder, actual, flags, mask, result); });
+                        [&](const char* actual) { return systemCall(SYS_statx, folder, actual, flags, mask, result); });
 }
 
 // Programs built for glibc before 2.33, as conda's are, call these four.
@@ -155,22 +155,22 @@ SLEUTH_ALIAS(eaccess, euidaccess);
 
 SLEUTH_HOOK ssize_t getxattr(const char* path, const char* name, void* value, size_t size) noexcept {
     return askAttributeHolder(AT_FDCWD, path, LastLink::Follow,
-                              [&](const char* actual) { return syscall(SYS_getxattr, actual, name, value, size); });
+                              [&](const char* actual) { return systemCall(SYS_getxattr, actual, name, value, size); });
 }
 
 SLEUTH_HOOK ssize_t lgetxattr(const char* path, const char* name, void* value, size_t size) noexcept {
     return askAttributeHolder(AT_FDCWD, path, LastLink::Keep,
-                              [&](const char* actual) { return syscall(SYS_lgetxattr, actual, name, value, size); });
+                              [&](const char* actual) { return systemCall(SYS_lgetxattr, actual, name, value, size); });
 }
 
 SLEUTH_HOOK ssize_t listxattr(const char* path, char* names, size_t size) noexcept {
     return askAttributeHolder(AT_FDCWD, path, LastLink::Follow,
-                              [&](const char* actual) { return syscall(SYS_listxattr, actual, names, size); });
+                              [&](const char* actual) { return systemCall(SYS_listxattr, actual, names, size); });
 }
 
 SLEUTH_HOOK ssize_t llistxattr(const char* path, char* names, size_t size) noexcept {
     return askAttributeHolder(AT_FDCWD, path, LastLink::Keep,
-                              [&](const char* actual) { return syscall(SYS_llistxattr, actual, names, size); });
+                              [&](const char* actual) { return systemCall(SYS_llistxattr, actual, names, size); });
 }
 
 SLEUTH_HOOK int statfs(const char* path, struct statfs* result) noexcept {
