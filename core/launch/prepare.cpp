@@ -1,6 +1,7 @@
 #include "core/launch/prepare.h"
 
 #include "core/base/machine.h"
+#include "core/launch/cache_reuse.h"
 #include "core/launch/fork_server.h"
 #include "core/launch/kill_retry.h"
 #include "core/launch/native/compile.h"
@@ -24,7 +25,7 @@ class ScriptRunner : public Runner {
 public:
     ScriptRunner(Scenario scenario, std::shared_ptr<ForkServer> server)
         : scenario_(std::move(scenario)), server_(std::move(server)) {
-        server_->workspace()->forgetPorts();
+        server_->workspace()->forgetEarlierSearches();
     }
 
     Run run(int number, const Conditions& conditions, double timeoutSeconds, const std::stop_token& stop) override {
@@ -116,7 +117,7 @@ PreparedScenario prepareScenario(const Scenario& scenario, const Preparation& pr
     const Host host = hostFor(scenario, preparation, environment, stop);
     Scenario chosen = scenario;
     chosen.arguments.insert(chosen.arguments.begin(), scenario.variant.begin(), scenario.variant.end());
-    PreparedScenario prepared{retryingKilledRuns(host.runnerFor(chosen)), host.isPython, host.usesHashes};
+    PreparedScenario prepared{repeatingColdRuns(retryingKilledRuns(host.runnerFor(chosen))), host.isPython, host.usesHashes};
     // The plain runs have said it all, and under a launcher a question to torch would cost a minute.
     if (!scenario.isBuiltIn() || !preparation.launcher.isPlain())
         return prepared;

@@ -2,6 +2,7 @@
 
 #include "core/base/files.h"
 #include "core/guest/factors/table.h"
+#include "core/launch/cache_reuse.h"
 #include "core/launch/hindrance.h"
 #include "core/launch/written_files.h"
 #include "core/model/scenario.h"
@@ -131,6 +132,7 @@ RunFolder::Result RunFolder::read(Output output) const {
     const Milestones milestones = readEvents(events, workspace_, run);
     checkRoom(workspace_->folder(), milestones.ended.value_or(Outcome{}));
     run.hindrance = hindranceOf(path_ / "files", milestones.ended.value_or(run.outcome), run.standardError);
+    run.filledCache = setCachesAside(path_);
     readWrittenFiles(path_ / "files/written", run);
     return {std::move(run), milestones};
 }

@@ -42,9 +42,10 @@ fs::path Workspace::newRunFolder() const {
     return folder_ / "runs" / std::to_string(++runFolders_);
 }
 
-void Workspace::forgetPorts() const {
+void Workspace::forgetEarlierSearches() const {
     std::error_code inUse;
-    fs::remove_all(folder_ / "ports", inUse);
+    for (const char* name : {"caches", "ports"})
+        fs::remove_all(folder_ / name, inUse);
 }
 
 std::string Workspace::preloadList(std::initializer_list<std::string_view> libraries) const {

@@ -18,8 +18,8 @@ public:
     [[nodiscard]] std::filesystem::path blobFolder() const { return folder_ / "blobs"; }
     /// A path that no other run has had.
     [[nodiscard]] std::filesystem::path newRunFolder() const;
-    /// Runs note which ports they bind (see core/guest/files/ports.h), which says nothing of the next script.
-    void forgetPorts() const;
+    /// Runs leave libraries' caches and the ports that they bound, which may not suit the next script.
+    void forgetEarlierSearches() const;
 
     /// LD_PRELOAD for our libraries of these names ("heap", "files", "capture"), then the user's own.
     /// "heap" takes the place of an allocator among those.

@@ -212,6 +212,8 @@ struct Run {
     bool readStandardInput = false;
     /// How our own machinery may have made it fail. A case file does not keep this.
     Message hindrance;
+    /// It compiled or downloaded something that later runs will find. A case file does not keep this.
+    bool filledCache = false;
     HeapReport heap;
     /// The factors other than memory that reached the script, each with the sites where it did, sorted. Unless sites
     /// were followed, the only site is 0.

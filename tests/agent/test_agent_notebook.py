@@ -21,6 +21,10 @@ def cells_of(tmp_path):
     ("x = %time f()", "x = f()", []),
     ("x = (7\n%time)", "x = (7\n%time)", []),
     ("if a:\n  !ls \\\n -l\nb", "if a:\n  pass\n\nb", [(2, "!ls \\\n -l")]),
+    ("pip install x", "pass", [(1, "%pip install x")]),
+    ("# Once\npip install -q a \\\n b\nimport a", "# Once\npass\n\nimport a", [(2, "%pip install -q a \\\n b")]),
+    ("cd /data", "__notebook__.enter('/data')", []),
+    ("time = 3", "time = 3", []),
     ("%env A=b", "__notebook__.set_variable('A', 'b')", []),
     ("%%bash\nmake", "", [(1, "%%bash\nmake")]),
     ("  a = 1\n  b = 2", "a = 1\nb = 2", []),
@@ -37,6 +41,10 @@ def test_the_last_expression_is_displayed(cells_of, source, shown):
     scope = {notebook.KERNEL_NAME: type("Kernel", (), {"display": seen.append})}
     exec(compile(notebook.parse(cells_of(source)[0]), "cell", "exec"), scope)
     assert seen == shown
+
+
+def test_a_variable_is_not_taken_for_a_magic(cells_of):
+    assert [cell.source for cell in cells_of("ls", "ls = 3", "ls -1")] == ["pass", "ls = 3", "ls -1"]
 
 
 def test_another_language_is_refused(cells_of):

@@ -1,10 +1,11 @@
 """`run -m pytest`: each test's outcome is judged by itself."""
 import os
+import subprocess
 from xml.etree import ElementTree
 
 import pytest
 
-from conftest import SYSTEM_PYTHON, make_sleuth
+from conftest import SYSTEM_PYTHON, has_module, make_sleuth
 
 
 def run_suite(sleuth, source, *arguments, options=()):
@@ -201,3 +202,28 @@ def test_junit_finds_the_test_of_a_probe_whose_name_has_colons(sleuth):
     run_suite(sleuth, "from tensorsleuth import probe\ndef test_it(): probe('aten::mm', 1.0, expected=2.0)",
               options=["-o", "out.xml"])
     assert endings_in(sleuth.folder / "out.xml") == {"test_it": "failure"}
+
+
+@pytest.mark.slow
+def test_each_subtest_has_an_outcome_of_its_own(any_sleuth):
+    if not has_module(any_sleuth.python, "pytest") or subprocess.run(
+            [any_sleuth.python, "-c", "import pytest; pytest.Subtests"], capture_output=True).returncode:
+        pytest.skip("needs pytest 9")
+    result = run_suite(any_sleuth, """
+        import unittest
+        import numpy as np
+        def test_fixture(subtests):
+            for make in (np.ones, np.empty, np.zeros):
+                with subtests.test(make=make):
+                    assert not make(1, np.int8)[0]
+        class Case(unittest.TestCase):
+            def test_method(self):
+                for make in (np.ones, np.empty, np.zeros):
+                    with self.subTest(make=make):
+                        self.assertFalse(make(1, np.int8)[0])
+    """, options=["--no-origin", "-o", "out.xml"])
+    assert findings_by_test(result) == {name + " (subtest 2)": [("uninitialized", None)]
+                                        for name in ("test_fixture", "Case::test_method")}
+    endings = endings_in(any_sleuth.folder / "out.xml")
+    for name in ("test_fixture", "Case::test_method"):
+        assert endings[name] and endings[name + " (subtest 1)"] and not endings[name + " (subtest 3)"]

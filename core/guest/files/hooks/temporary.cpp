@@ -1,11 +1,36 @@
-// Temporary files, which libc would otherwise make with calls that cannot be hooked.
+// Temporary files, which libc would otherwise make with calls that cannot be hooked. Their names are the same in every
+// run, and cannot clash, since each run has its own files.
 #include "core/guest/files/hooks/hook.h"
+#include "core/guest/heap/block.h"
+
+#include <pthread.h>
 
 namespace sleuth::files {
 namespace {
 
 constexpr std::string_view placeholder = "XXXXXX";
 constexpr std::string_view letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789";
+
+// A count for each pattern: a library may take a name as it is loaded, which a forked run has skipped.
+std::array<std::atomic<uint64_t>, 256> namesTaken;
+// Sets a process's names apart from those of its parent and its siblings.
+uint64_t processLineage = 0;
+std::atomic<uint64_t> forksMade = 0;
+
+uint64_t hashOf(std::string_view text) {
+    uint64_t hash = 0;
+    for (const char character : text)
+        hash = heap::scramble(hash + static_cast<unsigned char>(character));
+    return hash;
+}
+
+[[gnu::constructor]] void followLineage() {
+    if (const char* worker = std::getenv("TENSORSLEUTH_WORKER"))
+        processLineage = hashOf(worker);
+    // The fork server's own forks do not count.
+    pthread_atfork([] { forksMade += view::isActive() ? 1 : 0; }, nullptr,
+                   [] { processLineage = view::isActive() ? heap::scramble(processLineage + forksMade) : 0; });
+}
 
 template <typename Make>
 int makeUnique(char* pattern, int suffixSize, Make make) {
@@ -14,8 +39,9 @@ int makeUnique(char* pattern, int suffixSize, Make make) {
         !text.substr(0, text.size() - suffixSize).ends_with(placeholder))
         return fail(EINVAL);
     char* blanks = pattern + text.size() - suffixSize - placeholder.size();
+    const uint64_t kind = hashOf(text);
     for (int attempt = 0; attempt < TMP_MAX; ++attempt) {
-        uint64_t number = kernel::randomNumber();
+        uint64_t number = heap::scramble(heap::scramble(kind ^ processLineage) + ++namesTaken[kind % namesTaken.size()]);
         for (size_t index = 0; index < placeholder.size(); ++index, number /= letters.size())
             blanks[index] = letters[number % letters.size()];
         const int result = make();

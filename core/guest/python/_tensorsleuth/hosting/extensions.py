@@ -11,7 +11,8 @@ import os
 import shutil
 from typing import Any, Callable
 
-from ..process import native
+from .cache_store import CacheStore, report_filling
+from .untested import compiling
 
 
 def _keep_times_of_rewritten_sources(folder: str) -> None:
@@ -24,8 +25,13 @@ def _keep_times_of_rewritten_sources(folder: str) -> None:
             shutil.copy2(source, earlier)
 
 
-def share_builds(module: Any, workspace: str) -> None:
-    root = os.path.join(workspace, "extensions")
+def _build_times(folder: str) -> list[int]:
+    return [os.stat(library).st_mtime_ns for library in glob.glob(os.path.join(glob.escape(folder), "*.so"))]
+
+
+def share_builds(store: CacheStore, module: Any) -> None:
+    """Not in a run's own files, as other caches are: an origin needs the library's symbols after the run has gone."""
+    root = os.path.join(store.workspace, "extensions")
     users_folder, run_ninja = module._get_build_directory, module._run_ninja_build
 
     def shared_folder(name: str, verbose: bool) -> str:
@@ -37,21 +43,20 @@ def share_builds(module: Any, workspace: str) -> None:
             os.unlink(os.path.join(ours, "lock"))  # Of a run that was ended while it built.
         return ours
 
-    def build(folder: str, *arguments: Any, **keywords: Any) -> Any:
-        if folder.startswith(root):
+    def build(folder: str, *arguments: Any, **keywords: Any) -> None:
+        with contextlib.nullcontext() if folder.startswith(root) else store.using(folder):
             _keep_times_of_rewritten_sources(folder)
-        return run_ninja(folder, *arguments, **keywords)
+            before = _build_times(folder)
+            run_ninja(folder, *arguments, **keywords)
+            if folder.startswith(root) and _build_times(folder) != before:
+                report_filling(store.run_folder)
 
     def one_run_at_a_time(load: Callable[..., Any]) -> Callable[..., Any]:
         @functools.wraps(load)
         def locked(*arguments: Any, **keywords: Any) -> Any:
-            run_folder = os.environ.pop("TENSORSLEUTH_RUN")  # The compiler is not under test.
-            try:
-                with open(root + ".lock", "w") as lock, native.heap_paused():
-                    fcntl.flock(lock, fcntl.LOCK_EX)
-                    return load(*arguments, **keywords)
-            finally:
-                os.environ["TENSORSLEUTH_RUN"] = run_folder
+            with open(root + ".lock", "w") as lock, compiling():
+                fcntl.flock(lock, fcntl.LOCK_EX)
+                return load(*arguments, **keywords)
 
         return locked
 

@@ -13,14 +13,13 @@ from ..capture import library_output
 from ..capture.answers import Answers
 from ..capture.instrument import Extension
 from ..capture.recorder import Recorder
-from ..pins import allocators, clock, entropy, listings, threads
+from ..pins import allocators, clock, entropy, listings, temporary_names, threads
 from ..process import native
-from ..process.import_hooks import when_imported
 from ..scenarios import programs, script, suite
 from ..watches import choice, cut, sites
 from ..wire import channel, events
 from ..wire.conditions import Program, read_conditions, read_program
-from . import extensions, libraries, workers
+from . import caches, libraries, workers
 
 
 def _prepare(workspace: str, run_folder: str, program: Program) -> tuple[Recorder, list[Extension]]:
@@ -41,7 +40,8 @@ def _prepare(workspace: str, run_folder: str, program: Program) -> tuple[Recorde
         entropy.pin(levels["rng"], restartable=program.is_suite)
         allocators.watch(conditions["canary"])
         workers.invite()
-    when_imported("torch.utils.cpp_extension", lambda module: extensions.share_builds(module, workspace))
+    temporary_names.pin()
+    caches.keep(run_folder)
     if levels["cpu-features"]:
         libraries.report_cpu_level()
     if conditions["jumping_clock"]:

@@ -11,13 +11,14 @@ from typing import Any
 
 import tensorsleuth
 
-from ..pins import allocators, entropy, listings, threads
+from ..pins import allocators, entropy, listings, temporary_names, threads
 from ..process import native
 from ..process.import_hooks import when_imported
 from ..process.user_code import AGENT_FOLDER
 from ..watches import sites
 from ..wire import channel, events
 from ..wire.conditions import read_conditions
+from . import caches
 
 # A worker's place in the order of starting, such as "/2/1". Its random numbers follow from that.
 # core/guest/factors/uses.cpp takes it as a sign that the agent will join.
@@ -75,6 +76,8 @@ def join(run_folder: str) -> None:
     listings.exempt_imports()
     threads.pin(conditions["levels"]["threads"])
     entropy.pin(conditions["levels"]["rng"], lineage)
+    temporary_names.pin(lineage)
+    caches.keep(run_folder)
     report_lost_probes()
     when_imported("numpy", allocators.bypass_numpy_cache)
     if conditions["selected_sites"]:

@@ -5,8 +5,8 @@ import re
 
 # Any other line that is skipped may have been the computation. These install, fetch, set the display up or only look.
 _HARMLESS_MAGIC = re.compile(
-    r"%(matplotlib|config|(re|un)?load_ext|autoreload|aimport|pip|conda|mamba|pwd|ls|cat|mkdir|whos?|history|lsmagic"
-    r"|pinfo2?|precision|xmode|pdb|tensorboard|watermark)(\s.*)?|%env(\s+\w+)?"
+    r"%(matplotlib|config|(re|un)?load_ext|autoreload|aimport|pip|conda|mamba|micromamba|uv\s+pip|pwd|ls|ll|cat|mkdir"
+    r"|whos?|history|lsmagic|pinfo2?|precision|xmode|pdb|tensorboard|watermark)(\s.*)?|%env(\s+\w+)?"
     r"|%%(html|HTML|markdown|latex|svg|javascript|js)(\s.*)?|\?.*|[\w.]+\?\??", re.DOTALL)
 _HARMLESS_COMMAND = re.compile(
     r"(sudo\s+)?((python[\d.]*\s+-m\s+|\{sys\.executable\}\s+-m\s+|uv\s+)?pip[\d.]*|apt(-get)?|wget|curl|gdown|tar"

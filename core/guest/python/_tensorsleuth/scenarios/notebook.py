@@ -12,6 +12,9 @@ from typing import Container, NamedTuple
 KERNEL_NAME = "__notebook__"
 
 _MAGIC_LINE = re.compile(r"(\s*)(?:%(\w+)\s*(.*)|(?:[\w\s,]+=\s*)?[!%].*|\?.*|[\w.]+\?\??\s*)")
+# IPython takes these for magics without their `%`, unless a variable has the name.
+_AUTOMAGIC = re.compile(r"(\s*)((pip|conda|mamba|micromamba|uv|cd|ls|ll|pwd|cat|mkdir|rmdir|rm|cp|mv|env|run|time|timeit"
+                        r"|matplotlib|config|(?:re)?load_ext|autoreload|whos?|history)(?:\s+[^\s=,(].*|\s*))")
 _WRAPPING_MAGICS = {"time", "timeit", "prun", "capture"}
 _MAGIC_OPTIONS = re.compile(r"^(?:-[nrpl]\s*\d+\s+|-[a-zA-Z]\s+)*")
 _ASSIGNED_TIMING = re.compile(r"(?<==)\s*%time\s")
@@ -51,6 +54,11 @@ def _as_python(magic: str, rest: str) -> str | None:
     return None
 
 
+def _as_magic(line: str) -> str:
+    match = _AUTOMAGIC.fullmatch(line)
+    return f"{match[1]}%{match[2]}" if match else line
+
+
 def _without_magics(file: str, lines: list[str]) -> Cell:
     """Only the parser can tell `%time` from a remainder in a long sum, or from a line of a string."""
     skipped: list[tuple[int, str]] = []
@@ -61,7 +69,7 @@ def _without_magics(file: str, lines: list[str]) -> Cell:
             return Cell(file, "\n".join(lines), skipped, timed)
         except SyntaxError as error:
             index = min(error.lineno or 1, len(lines)) - 1
-            line = lines[index]
+            line = _as_magic(lines[index])
             match = _MAGIC_LINE.fullmatch(line)
             if not match:
                 raise
@@ -113,7 +121,14 @@ def read_cells(path: str) -> list[Cell]:
         raise BadNotebook("is no notebook of format 4; open it in Jupyter and save it again") from error
     if not str(language).lower().startswith("python"):
         raise BadNotebook(f"is a notebook for {language}, not Python")
-    return [_cell(f"{path}#cell{number}", source) for number, source in sources]
+    cells: list[Cell] = []
+    for number, source in sources:
+        # Some are valid Python, such as `cd /data` and `ls -l`.
+        match = _AUTOMAGIC.fullmatch(source.strip())
+        if match and not any(re.search(rf"\b{match[3]}\b", cell.source) for cell in cells):
+            source = source.replace(match[2], "%" + match[2], 1)
+        cells.append(_cell(f"{path}#cell{number}", source))
+    return cells
 
 
 def _in_own_scope(statements: list[ast.stmt]) -> list[ast.stmt]:

@@ -16,6 +16,8 @@ from ..wire import channel, events
 _MOST_RESTARTS = 20
 _LONGEST_MESSAGE = 300
 _NOT_CALLED = "its body was not run"
+# Of pytest 9, and of the plugin pytest-subtests before that.
+_SUBTEST_REPORTS = ("SubtestReport", "SubTestReport")
 # Of pytest's exit statuses.
 _ALL_PASSED, _SOME_FAILED, _INTERRUPTED, _BAD_USAGE, _NO_TESTS = 0, 1, 2, 4, 5
 
@@ -87,6 +89,7 @@ class _Plugin:
         self._outcome: events.TestOutcome = "skipped"
         self._account = _Account()
         self._raised: _Account | None = None
+        self._subtests: list[tuple[events.TestOutcome, _Account]] = []
         self._tracer = sys.gettrace()
 
     def _keep_following_lines(self) -> None:
@@ -115,6 +118,7 @@ class _Plugin:
         global _running
         _running = nodeid
         self._outcome, self._account, self._raised = "skipped", _Account(_NOT_CALLED), None
+        self._subtests.clear()
         events.test_begun(nodeid)
         entropy.restart(nodeid)
         self._keep_following_lines()
@@ -123,8 +127,23 @@ class _Plugin:
         if call.excinfo is not None and not self._raised:
             self._raised = _account_of(call.excinfo.value)
 
+    def _note_subtest(self, report: Any) -> None:
+        """Each has an outcome of its own, so that one which always fails cannot hide another."""
+        raised, self._raised = self._raised, None
+        account = _Account()
+        if report.failed:
+            message, at = raised or _Account(report.longreprtext)
+            description = report.head_line.partition(" ")[2]
+            account = _Account(f"subtest {description}: {message}"[:_LONGEST_MESSAGE], at)
+            if self._outcome not in ("failed", "error"):
+                self._outcome, self._account = "failed", account
+        self._subtests.append((report.outcome, account))
+
     def pytest_runtest_logreport(self, report: Any) -> None:
         """The first failure stands, even if a plugin then tries the test again."""
+        if type(report).__name__ in _SUBTEST_REPORTS:
+            self._note_subtest(report)
+            return
         if report.passed and report.when == "call" and self._account.message == _NOT_CALLED:
             self._outcome, self._account = "passed", _Account()
         if report.passed or self._outcome in ("failed", "error"):
@@ -146,6 +165,9 @@ class _Plugin:
     def pytest_runtest_logfinish(self, nodeid: str) -> None:
         global _running
         _running, self.has_run = "", True
+        # By number: a subtest's own label may hold an address or a random value.
+        for number, (outcome, account) in enumerate(self._subtests, 1):
+            events.test_ended(f"{nodeid} (subtest {number})", outcome, *account)
         events.test_ended(nodeid, self._outcome, *self._account)
 
 

@@ -75,8 +75,11 @@ def _describe_scenario(kind: str, name: str, *arguments: str) -> dict[str, objec
         return {"syntax_error": str(error), "line": 0}
     if "torch" in survey.preimports and "optim" in survey.words:
         survey.preimports.append("torch._dynamo")  # In torch 2, the first optimizer spends seconds importing it.
+    # The compiler reads its settings from the environment as it is imported.
+    if "torch" in survey.preimports and "torch.compile" in survey.words and not survey.words & {"environ", "putenv"}:
+        survey.preimports += ["torch._dynamo", "torch._inductor.compile_fx"]
     return {
-        "preimports": survey.preimports,
+        "preimports": list(dict.fromkeys(survey.preimports)),
         "missing": survey.missing,
         "uses_hashes": bool(survey.words & {"set", "frozenset", "hash"}),
     }

@@ -121,6 +121,8 @@ class Survey:
                 self.words.add("set")
             elif isinstance(node, (ast.Name, ast.Attribute)):
                 self.words.add(node.id if isinstance(node, ast.Name) else node.attr)
+                if _path_of(node) == "torch.compile.":
+                    self.words.add("torch.compile")
             elif isinstance(node, ast.ImportFrom):
                 self.words.update((node.module or "").split("."))
 

@@ -1,0 +1,52 @@
+#include "core/launch/cache_reuse.h"
+
+#include <atomic>
+#include <fstream>
+
+namespace fs = std::filesystem;
+
+namespace sleuth {
+namespace {
+
+/// A library may write one part of its cache only once it has found another.
+constexpr int mostColdAttempts = 3;
+
+class WarmingRunner : public Runner {
+public:
+    explicit WarmingRunner(std::unique_ptr<Runner> runner) : runner_(std::move(runner)) {}
+
+    Run run(int number, const Conditions& conditions, double timeoutSeconds, const std::stop_token& stop) override {
+        for (int attempt = 1;; ++attempt) {
+            Run run = runner_->run(number, conditions, timeoutSeconds, stop);
+            if (run.filledCache && attempt == mostColdAttempts)
+                neverWarm_ = true;
+            if (!run.filledCache || neverWarm_)
+                return run;
+        }
+    }
+
+private:
+    std::unique_ptr<Runner> runner_;
+    std::atomic<bool> neverWarm_{false};
+};
+
+} // namespace
+
+bool setCachesAside(const fs::path& runFolder) {
+    std::error_code ignored;
+    const fs::path written = runFolder / "files/written";
+    std::ifstream listed(runFolder / "caches", std::ios::binary);
+    for (std::string folder; std::getline(listed, folder, '\0');) {
+        const fs::path copy = written / fs::path(folder).relative_path();
+        // The run may since have put a link to the user's files on the way there.
+        if (fs::canonical(copy, ignored) == copy)
+            fs::remove_all(copy, ignored);
+    }
+    return fs::exists(runFolder / "filled a cache", ignored);
+}
+
+std::unique_ptr<Runner> repeatingColdRuns(std::unique_ptr<Runner> runner) {
+    return std::make_unique<WarmingRunner>(std::move(runner));
+}
+
+} // namespace sleuth
