@@ -140,3 +140,30 @@ def test_the_active_environment_is_taken_if_it_has_the_imports(sleuth, sees_nump
     result = sleuth.script("def main():\n    import numpy as np\n    print(np.ones(1))\nmain()\n", python=None)
     expected = f"{active}/bin/python (the active" if sees_numpy else "/usr/bin/python3 (the system's, since"
     assert expected in result.stdout
+
+
+def test_a_failure_that_the_file_view_may_have_caused_says_so(sleuth):
+    result = sleuth.script("""
+        import ctypes, os
+        os.mkdir("new")
+        assert ctypes.CDLL("libc.so.6").chdir(b"new") == 0, "No such file or directory"
+    """)
+    assert result.verdict == "inconclusive" and "tensorsleuth may be why" in result.reason, result
+    assert "may be why" not in sleuth.script("open('missing')").reason
+
+
+def test_numpy_under_the_debug_allocator(any_sleuth):
+    any_sleuth.environment["PYTHONDEVMODE"] = "1"
+    source = """
+        import numpy as np
+        import early
+        early.values.resize(300, refcheck=False)
+        del early.values
+        print("out", np.empty(2))
+    """
+    # It makes its array before NumPy's allocator is replaced.
+    any_sleuth.write("installed/site-packages/early.py", "import numpy\nvalues = numpy.ones(200)\n")
+    any_sleuth.write("installed/site-packages/sitecustomize.py", "import early\n")
+    any_sleuth.environment["PYTHONPATH"] = str(any_sleuth.folder / "installed/site-packages")
+    result = any_sleuth.script(source, "--no-origin")
+    assert result.elements("out") == {"uninitialized": [0, 1]}, result

@@ -1,6 +1,7 @@
 """Applies the same random operations to a real tree and, through the view, to its twin, and compares every result.
 
-Usage: differential.py FIRST_SEED COUNT [unprivileged], in an empty folder, with the library preloaded but not started.
+Usage: differential.py FIRST_SEED COUNT [unprivileged] [unhooked], in an empty folder, with the library preloaded but
+not started. With `unhooked` the library is only loaded, so that every call goes by way of the supervisor.
 """
 import ctypes
 import errno
@@ -13,12 +14,15 @@ import traceback
 from pathlib import Path
 from typing import Any, Callable, Dict, List
 
+SKIPPED = 77
 NOBODY = 65534
 NAMES = ["a", "b", "c"]
 STEPS = 150
 AT_FDCWD = -100
 RENAME_EXCHANGE = 2
+IS_UNHOOKED = "unhooked" in sys.argv
 libc = ctypes.CDLL(None, use_errno=True)
+library = ctypes.CDLL(os.environ["FILES_LIBRARY"]) if IS_UNHOOKED else libc
 
 
 def describe(path: str) -> Any:
@@ -115,6 +119,8 @@ def step(chance: random.Random) -> str:
         "fchmod": lambda: with_descriptor(path, lambda descriptor: os.fchmod(descriptor, mode)),
         "utime": lambda: os.utime(path, (5, 5)),
     }
+    if IS_UNHOOKED:  # The supervisor cannot change another process's folder.
+        del operations["open from inside"], operations["list parent"]
     operation = chance.choice(list(operations))
     try:
         result = operations[operation]()
@@ -127,14 +133,19 @@ def play(seed: int, root: str, log: str, view: str = "") -> List[str]:
     if os.fork() == 0:
         try:
             os.chdir(root)
-            assert not view or libc.tensorsleuth_files_start(view.encode()) == 0
+            assert not view or library.tensorsleuth_files_start(view.encode()) == 0
+            if view and IS_UNHOOKED and os.path.exists(f"{view}/no-supervisor"):
+                os._exit(SKIPPED)
             chance = random.Random(seed)
             Path(log).write_text("\n".join([step(chance) for _ in range(STEPS)] + [str(describe("."))]))
             os._exit(0)
         finally:
             traceback.print_exc()
             os._exit(1)
-    assert os.wait()[1] == 0, f"seed {seed}"
+    status = os.wait()[1]
+    if status >> 8 == SKIPPED:
+        sys.exit(SKIPPED)
+    assert status == 0, f"seed {seed}"
     return Path(log).read_text().splitlines()
 
 

@@ -203,8 +203,64 @@ def unhooked_write() -> None:
     landlock_create_ruleset = 444
     if libc.syscall(landlock_create_ruleset, None, 0, 1) < 2:
         sys.exit(SKIPPED)
-    assert libc.open(b"notes.txt", os.O_WRONLY) == libc.unlink(b"notes.txt") == libc.mkdir(b"new", 0o700) == -1
+    results = [libc.open(b"notes.txt", os.O_WRONLY), libc.unlink(b"notes.txt"), libc.mkdir(b"new", 0o700)]
+    assert [result >= 0 for result in results] == [is_supervised()] * 3
     assert libc.mkdir(os.environ["TENSORSLEUTH_WORKSPACE"].encode() + b"/new", 0o700) == 0
+
+
+def is_supervised() -> bool:
+    return not os.path.exists(os.environ["TENSORSLEUTH_FILES"] + "/no-supervisor")
+
+
+def own_system_calls() -> None:
+    """As safetensors saves: opened through libc, and renamed without it."""
+    if not is_supervised():
+        sys.exit(SKIPPED)
+    libc = ctypes.CDLL("libc.so.6")
+    Path("draft").write_text("new")
+    assert libc.rename(b"draft", b"notes.txt") == 0 and Path("notes.txt").read_text() == "new"
+    assert os.read(libc.open(b"link", os.O_RDONLY), 9) == b"new" and libc.access(b"draft", os.F_OK) == -1
+    os.umask(0o027)
+    assert libc.mkdir(b"/proc/self/cwd/made", 0o777) == 0 and os.stat("made").st_mode & 0o777 == 0o750
+    os.mkfifo("pipe")
+    with ThreadPoolExecutor() as pool:
+        reader = pool.submit(libc.open, b"pipe", os.O_RDONLY)
+        os.write(libc.open(b"pipe", os.O_WRONLY), b"both ends")
+        assert os.read(reader.result(), 9) == b"both ends"
+    with raises(ChildProcessError):
+        os.wait()
+
+
+def opening_beneath() -> None:
+    no_links, beneath = 4, 8
+    hooks = ctypes.CDLL(None, use_errno=True)
+    openat2 = 437
+    folder = os.open("data", os.O_RDONLY)
+    os.symlink("a.txt", "data/alias")
+    for call in [hooks.openat2] + [lambda *arguments: hooks.syscall(openat2, *arguments)] * is_supervised():
+        def attempt(path: bytes, resolve: int) -> int:
+            how = (ctypes.c_uint64 * 3)(os.O_WRONLY | os.O_APPEND, 0, resolve)
+            result: int = call(folder, path, how, ctypes.c_size_t(ctypes.sizeof(how)))
+            return result if result >= 0 else -ctypes.get_errno()
+
+        assert attempt(b"../notes.txt", beneath) == -errno.EXDEV and attempt(b"alias", no_links) == -errno.ELOOP
+        os.write(attempt(b"alias", beneath), b"+")
+    assert Path("data/a.txt").read_text() == "alpha+" + "+" * is_supervised()
+
+
+def static_program() -> None:
+    source = """
+        #include <stdio.h>
+        int main() {
+            FILE *in = fopen("input", "r"), *out = fopen("draft", "w");
+            return !in || !out || fputc(fgetc(in), out) < 0 || fclose(out) || rename("draft", "notes.txt");
+        }"""
+    if not is_supervised() or not shutil.which("cc") or subprocess.run(
+            ["cc", "-static", "-xc", "-", "-o", "tool"], input=source.encode()).returncode:
+        sys.exit(SKIPPED)
+    Path("input").write_text("7")
+    subprocess.run("./tool", check=True)
+    assert Path("notes.txt").read_text() == "7"
 
 
 if __name__ == "__main__":

@@ -53,7 +53,8 @@ protected:
         command << "cd " << project << " && TENSORSLEUTH_WORKSPACE=" << root / "workspace";
         if (started == Started::Yes)
             command << " TENSORSLEUTH_FILES=" << view;
-        command << " LD_PRELOAD='" FILES_LIBRARY "' PLUGIN='" FILES_PLUGIN "' /bin/sh -e ../script > ../output 2>&1";
+        command << " LD_PRELOAD='" FILES_LIBRARY "' FILES_LIBRARY='" FILES_LIBRARY "' PLUGIN='" FILES_PLUGIN
+                   "' /bin/sh -e ../script > ../output 2>&1";
         const int status = std::system(command.str().c_str());
         output = contents(root / "output");
         return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
@@ -74,10 +75,11 @@ protected:
     }
 
     void expectSameAsRealTree(const std::string& arguments) {
+        const std::string unhook = arguments.ends_with("unhooked") ? "unset LD_PRELOAD; " : "";
         const int status =
-            run("mkdir ../trees; cd ../trees; " + pythonScript("differential.py", arguments), Started::No);
+            run(unhook + "mkdir ../trees; cd ../trees; " + pythonScript("differential.py", arguments), Started::No);
         if (status == skippedStatus)
-            GTEST_SKIP() << "Python is missing";
+            GTEST_SKIP() << "a prerequisite is missing";
         EXPECT_EQ(status, 0) << output;
     }
 
@@ -189,6 +191,10 @@ TEST_F(FileView, RandomOperationsMatchARealTreeWithoutPrivileges) {
     expectSameAsRealTree("100 25 unprivileged");
 }
 
+TEST_F(FileView, RandomOperationsThatBypassTheHooksMatchARealTree) {
+    expectSameAsRealTree("200 15 unprivileged unhooked");
+}
+
 class Scenario : public FileView, public testing::WithParamInterface<const char*> {};
 class PythonScenario : public Scenario {};
 class CppScenario : public Scenario {};
@@ -204,7 +210,8 @@ INSTANTIATE_TEST_SUITE_P(FileView, PythonScenario,
                          testing::Values("checkpoint_and_log", "trees", "unpinned_listing_order", "large_folder",
                                          "database", "new_module", "read_only_descriptor", "extended_attributes",
                                          "racing_writers", "own_environment", "written_library", "sockets",
-                                         "shared_memory", "memory_map", "training", "unhooked_write"),
+                                         "shared_memory", "memory_map", "training", "unhooked_write",
+                                         "own_system_calls", "opening_beneath", "static_program"),
                          scenarioName);
 
 TEST_P(CppScenario, IsContained) {

@@ -86,7 +86,8 @@ class _Cache:
             if self._users > 0:
                 return
             fcntl.flock(self._lock, fcntl.LOCK_EX)
-            if mirror(os.path.join(self._run_folder, "files/written") + self._folder, os.path.join(self._place, "files")):
+            written = os.path.join(self._run_folder, "files/written") + self._folder
+            if mirror(written, os.path.join(self._place, "files")):
                 report_filling(self._run_folder)
             with contextlib.suppress(OSError):
                 os.mkdir(self._receipt())
@@ -95,12 +96,14 @@ class _Cache:
 
 
 def report_filling(run_folder: str) -> None:
-    os.makedirs(os.path.join(run_folder, "filled a cache"), exist_ok=True)
+    if run_folder:
+        os.makedirs(os.path.join(run_folder, "filled a cache"), exist_ok=True)
 
 
 class CacheStore:
-    def __init__(self, workspace: str, run_folder: str) -> None:
-        self.workspace, self.run_folder = workspace, run_folder
+    def __init__(self, workspace: str) -> None:
+        self.workspace = workspace
+        self.run_folder = ""  # Until a run starts, nothing is kept.
         self._caches: dict[str, _Cache] = {}
         os.register_at_fork(after_in_child=self._caches.clear)
 
@@ -114,7 +117,7 @@ class CacheStore:
     def using(self, given: str) -> Iterator[None]:
         """Nothing in this folder is a result from now on, unless the script works in it."""
         folder = os.path.realpath(os.path.expanduser(given))
-        if os.path.commonpath([folder, os.getcwd()]) == folder:
+        if not self.run_folder or os.path.commonpath([folder, os.getcwd()]) == folder:
             yield
             return
         with native.heap_paused():

@@ -124,8 +124,15 @@ _LIBRARIES: dict[str, Callable[[CacheStore, Any], None]] = {
 }
 
 
-def keep(run_folder: str) -> None:
-    store = CacheStore(os.environ["TENSORSLEUTH_WORKSPACE"], run_folder)
+@functools.lru_cache(maxsize=None)
+def adapt_libraries() -> CacheStore:
+    """Best done before the fork: it reads every module, whose pages each run would have to copy."""
+    store = CacheStore(os.environ["TENSORSLEUTH_WORKSPACE"])
     with native.heap_paused():
         for name, adapt in _LIBRARIES.items():
             when_imported(name, functools.partial(adapt, store))
+    return store
+
+
+def keep(run_folder: str) -> None:
+    adapt_libraries().run_folder = run_folder

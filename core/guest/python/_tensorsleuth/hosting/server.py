@@ -22,7 +22,7 @@ from typing import Iterator, NoReturn
 from ..pins import allocators
 from ..process import native
 from ..survey.imports import TENSOR_LIBRARIES
-from . import run
+from . import caches, run
 
 _DEVICES = ("/dev/nvidia", "/dev/kfd", "/dev/dri/", "/dev/dxg", "/dev/accel")
 _SET_PARENT_DEATH_SIGNAL = 1
@@ -72,6 +72,7 @@ def _preimport(names: list[str], requests: int) -> None:
             os._exit(0)
     if "numpy" in sys.modules and native.has_heap:
         allocators.bypass_numpy_cache(sys.modules["numpy"])
+    caches.adapt_libraries()
     sys.stdout.flush()
     native.process.fflush(None)
 
