@@ -4,6 +4,7 @@
 #include "core/guest/heap/plan.h"
 #include "core/launch/cpu_level.h"
 #include "core/launch/executable_stack.h"
+#include "core/launch/user_settings.h"
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -64,6 +65,9 @@ Command ForkServer::agentCommand(const char* mode, const std::string& detail, co
     command.environment["PYTHONHASHSEED"] = std::to_string(conditions.hashSeed());
     command.environment["MKL_DISABLE_FAST_MM"] = "1"; // Else MKL keeps its buffers, out of the allocator's sight.
     command.environment["ARROW_DEFAULT_MEMORY_POOL"] = "system";
+    // Python's debug allocator, as under PYTHONDEVMODE, writes over our fills, and NumPy's blocks from it are not ours
+    // to free.
+    command.environment["PYTHONMALLOC"] = environmentVariable("PYTHONMALLOC").starts_with("malloc") ? "malloc" : "default";
     // On a busy machine, threads that spin for long at each barrier make a run ten times slower.
     command.environment["GOMP_SPINCOUNT"] = "5000";
     command.environment["KMP_BLOCKTIME"] = "0";
