@@ -3,6 +3,7 @@
 #include "core/guest/files/kernel.h"
 
 #include <linux/seccomp.h>
+#include <sys/ioctl.h>
 
 namespace sleuth::files::supervisor {
 
