@@ -67,7 +67,8 @@ Command ForkServer::agentCommand(const char* mode, const std::string& detail, co
     command.environment["ARROW_DEFAULT_MEMORY_POOL"] = "system";
     // Python's debug allocator, as under PYTHONDEVMODE, writes over our fills, and NumPy's blocks from it are not ours
     // to free.
-    command.environment["PYTHONMALLOC"] = environmentVariable("PYTHONMALLOC").starts_with("malloc") ? "malloc" : "default";
+    command.environment["PYTHONMALLOC"] =
+        environmentVariable("PYTHONMALLOC").starts_with("malloc") ? "malloc" : "default";
     // On a busy machine, threads that spin for long at each barrier make a run ten times slower.
     command.environment["GOMP_SPINCOUNT"] = "5000";
     command.environment["KMP_BLOCKTIME"] = "0";

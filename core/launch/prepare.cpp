@@ -117,7 +117,8 @@ PreparedScenario prepareScenario(const Scenario& scenario, const Preparation& pr
     const Host host = hostFor(scenario, preparation, environment, stop);
     Scenario chosen = scenario;
     chosen.arguments.insert(chosen.arguments.begin(), scenario.variant.begin(), scenario.variant.end());
-    PreparedScenario prepared{repeatingColdRuns(retryingKilledRuns(host.runnerFor(chosen))), host.isPython, host.usesHashes};
+    PreparedScenario prepared{repeatingColdRuns(retryingKilledRuns(host.runnerFor(chosen))), host.isPython,
+                              host.usesHashes};
     // The plain runs have said it all, and under a launcher a question to torch would cost a minute.
     if (!scenario.isBuiltIn() || !preparation.launcher.isPlain())
         return prepared;

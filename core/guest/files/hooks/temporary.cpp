@@ -41,7 +41,8 @@ int makeUnique(char* pattern, int suffixSize, Make make) {
     char* blanks = pattern + text.size() - suffixSize - placeholder.size();
     const uint64_t kind = hashOf(text);
     for (int attempt = 0; attempt < TMP_MAX; ++attempt) {
-        uint64_t number = heap::scramble(heap::scramble(kind ^ processLineage) + ++namesTaken[kind % namesTaken.size()]);
+        uint64_t number =
+            heap::scramble(heap::scramble(kind ^ processLineage) + ++namesTaken[kind % namesTaken.size()]);
         for (size_t index = 0; index < placeholder.size(); ++index, number /= letters.size())
             blanks[index] = letters[number % letters.size()];
         const int result = make();

@@ -182,12 +182,12 @@ void answerMove(const Caller& caller, const Call& call, const Name& from) {
     const bool links = call.number == SYS_linkat;
     const int flags = static_cast<int>(call.rest[2]);
     const bool follows = links && (flags & (AT_SYMLINK_FOLLOW | AT_EMPTY_PATH)) != 0;
-    if (!to.isUsable() ||
-        !(from.needsViewToChange(follows ? LastLink::Follow : LastLink::Entry) || to.needsViewToChange(LastLink::Entry)))
+    if (!to.isUsable() || !(from.needsViewToChange(follows ? LastLink::Follow : LastLink::Entry) ||
+                            to.needsViewToChange(LastLink::Entry)))
         return caller.pass();
-    caller.give(resultOf(
-        links ? linkat(from.folder(), from.path(), to.folder(), to.path(), follows ? AT_SYMLINK_FOLLOW : 0)
-              : renameat2(from.folder(), from.path(), to.folder(), to.path(), flags)));
+    caller.give(
+        resultOf(links ? linkat(from.folder(), from.path(), to.folder(), to.path(), follows ? AT_SYMLINK_FOLLOW : 0)
+                       : renameat2(from.folder(), from.path(), to.folder(), to.path(), flags)));
 }
 
 long changeEntry(const Caller& caller, const Call& call, const Name& name) {

@@ -104,7 +104,8 @@ SLEUTH_HOOK int tensorsleuth_files_supervise(int count, char** arguments) {
     }
     if (fork() != 0)
         return 0;
-    // It stays in the run's process group, to be killed with it, but must outlast the signals that a script sends there.
+    // It stays in the run's process group, to be killed with it, but must outlast the signals that a script sends
+    // there.
     sigset_t all;
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, &all, nullptr);

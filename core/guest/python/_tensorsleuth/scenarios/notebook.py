@@ -13,8 +13,8 @@ KERNEL_NAME = "__notebook__"
 
 _MAGIC_LINE = re.compile(r"(\s*)(?:%(\w+)\s*(.*)|(?:[\w\s,]+=\s*)?[!%].*|\?.*|[\w.]+\?\??\s*)")
 # IPython takes these for magics without their `%`, unless a variable has the name.
-_AUTOMAGIC = re.compile(r"(\s*)((pip|conda|mamba|micromamba|uv|cd|ls|ll|pwd|cat|mkdir|rmdir|rm|cp|mv|env|run|time|timeit"
-                        r"|matplotlib|config|(?:re)?load_ext|autoreload|whos?|history)(?:\s+[^\s=,(].*|\s*))")
+_AUTOMAGIC = re.compile(r"(\s*)((pip|conda|mamba|micromamba|uv|cd|ls|ll|pwd|cat|mkdir|rmdir|rm|cp|mv|env|run|time"
+                        r"|timeit|matplotlib|config|(?:re)?load_ext|autoreload|whos?|history)(?:\s+[^\s=,(].*|\s*))")
 _WRAPPING_MAGICS = {"time", "timeit", "prun", "capture"}
 _MAGIC_OPTIONS = re.compile(r"^(?:-[nrpl]\s*\d+\s+|-[a-zA-Z]\s+)*")
 _ASSIGNED_TIMING = re.compile(r"(?<==)\s*%time\s")
