@@ -54,8 +54,20 @@ inline Words<RunFinding::In> wordsOf(RunFinding::In) {
 
 inline Words<Fill> wordsOf(Fill) {
     using enum heap::Fill;
-    return {{Zero, "0x00"},          {Nan, "0xFF"},      {Large, "0x5A"},
-            {LargeNegative, "0xDA"}, {Random, "random"}, {Tagged, "tagged"}};
+    return {{Zero, "0x00"},
+            {Nan, "0xFF"},
+            {Large, "0x5A"},
+            {LargeNegative, "0xDA"},
+            {Random, "random"},
+            {Tagged, "tagged"},
+            {NearOne, "near-one"},
+            {FloatsBelowOne, "0x3F"},
+            {DoublesBelowOne, "0x3FE8"},
+            {AboveOne, "0x3FF4"},
+            {Ones, "ones"},
+            {Ones32, "ones-32"},
+            {Ones16, "ones-16"},
+            {Ones8, "0x01"}};
 }
 
 inline Words<Process> wordsOf(Process) {

@@ -18,8 +18,8 @@ std::shared_ptr<ForkServer> startHuntServer(const std::string& python, const Hun
 }
 
 Hunter::Hunter(std::shared_ptr<ForkServer> server, const HuntSettings& settings, double timeoutSeconds)
-    : server_(std::move(server)), folder_(server_->workspace(), 0, {}), orders_(folder_.makeFifo("orders")),
-      answers_(folder_.makeFifo("answers")), status_(folder_.makeFifo("status")) {
+    : server_(std::move(server)), folder_(server_->workspace(), RunFolder::hunterNumber, {}),
+      orders_(folder_.makeFifo("orders")), answers_(folder_.makeFifo("answers")), status_(folder_.makeFifo("status")) {
     server_->startHunter(folder_);
     send({{"calls_file", settings.callsFile},
           {"seed", settings.seed},

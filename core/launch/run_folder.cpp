@@ -60,6 +60,8 @@ HeapReport readHeapReport(const fs::path& folder) {
     const auto listOf = [](const auto& log) { return std::vector(log.entries().begin(), log.entries().end()); };
     HeapReport report{.partlyFilledBlocks = plan->partlyFilledBlocks,
                       .strayWrites = listOf(plan->strayWrites),
+                      .farAccesses = listOf(plan->farAccesses),
+                      .moatLimits = plan->moatLimits,
                       .selectedBlocks = listOf(plan->selectedBlocks),
                       .blockUses = listOf(plan->blockUses)};
     for (std::uint32_t tag = 0; tag < heap::tagCount; ++tag)
@@ -91,9 +93,13 @@ RunFolder::RunFolder(std::shared_ptr<const Workspace> workspace, int number, con
     : workspace_(std::move(workspace)), path_(workspace_->newRunFolder()), number_(number), conditions_(conditions) {
     checkRoom(workspace_->folder(), {});
     fs::create_directories(path_ / "files");
-    const heap::Orders orders{conditions.fills(), conditions.instruments.selection.has_value(),
-                              conditions.instruments.selection.value_or(heap::Selection{}),
-                              conditions.instruments.reusesBlocks};
+    const Instruments& instruments = conditions.instruments;
+    // A hunter forks too often for moats, and reused blocks are to lie side by side, as they do at home.
+    const heap::Orders orders{.fills = conditions.fills(),
+                              .selects = instruments.selection.has_value(),
+                              .digsMoats = number != hunterNumber && !instruments.reusesBlocks,
+                              .selection = instruments.selection.value_or(heap::Selection{}),
+                              .reusesBlocks = instruments.reusesBlocks};
     writeShared<heap::Plan>(path_ / heap::planFileName, orders);
     if (conditions.process != Process::Natural)
         writeShared<factors::Table>(path_ / factors::tableFileName, factorOrdersFor(conditions));

@@ -8,6 +8,9 @@ namespace sleuth {
 /// The folder through which one run gets its conditions and gives its results. Removed with this object.
 class RunFolder {
 public:
+    /// Runs count from 1.
+    static constexpr int hunterNumber = 0;
+
     RunFolder(std::shared_ptr<const Workspace> workspace, int number, const Conditions& conditions);
     RunFolder(const RunFolder&) = delete;
     RunFolder& operator=(const RunFolder&) = delete;

@@ -163,7 +163,7 @@ void apply(const json& event, const std::shared_ptr<const Workspace>& workspace,
 /// What new blocks should hold, if that shows whether an allocator is ours.
 std::optional<int> canaryOf(const Conditions& conditions) {
     const Fill fresh = conditions.fills().fresh;
-    const bool shows = fresh != Fill::Zero && fresh != Fill::Random && !conditions.instruments.selection;
+    const bool shows = fresh != Fill::Zero && heap::isOneByte(fresh) && !conditions.instruments.selection;
     return shows ? std::optional(static_cast<int>(fresh)) : std::nullopt;
 }
 

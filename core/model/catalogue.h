@@ -170,6 +170,12 @@ inline constexpr auto sentences = std::to_array<Wording>({
      "A run was killed, perhaps for lack of memory, and was not when repeated alone. Later runs went one at a time."},
     {"python-warned", "With {0}, Python also warned: {1}"},
     {"block-partly-filled", "Only the first {0} GiB of a block are poisoned, and one was larger."},
+    {"far-read", "Memory {0} is read{1}. No result changed with it, but such a read can crash a plain run."},
+    {"moats-ran-out", "There were too many tensors, or too large ones, to give each a moat. For the rest, an index "
+                      "far out of bounds may go unseen or get another cause."},
+    {"moats-unavailable", "Tensors got no moats, because the address space is limited, as by `ulimit -v`. An index far "
+                          "out of bounds may go unseen or get another cause."},
+    {"moats-overrun", "A run touched more than {0} pages far outside its tensors, and was ended as a crash."},
     {"text-masked", "Text that differs between identical runs is masked, as in `{0}`."},
     {"text-unsteady", "The printed text differed in some runs, and not again when they were repeated."},
     {"natural-runs-agree", "All {0} natural runs agree."},

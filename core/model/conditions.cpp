@@ -7,9 +7,30 @@
 namespace sleuth {
 
 std::string describe(Fill fill) {
-    if (fill == Fill::Tagged)
+    switch (fill) {
+    case Fill::Tagged:
         return "tagged NaN";
-    return fill == Fill::Random ? "random" : fmt::format("0x{:02X}", static_cast<unsigned>(fill));
+    case Fill::Random:
+        return "random";
+    case Fill::NearOne:
+        return "floats near 1";
+    case Fill::FloatsBelowOne:
+        return "float32 below 1";
+    case Fill::DoublesBelowOne:
+        return "float64 below 1";
+    case Fill::AboveOne:
+        return "floats above 1";
+    case Fill::Ones:
+        return "integer ones";
+    case Fill::Ones32:
+        return "int32 ones";
+    case Fill::Ones16:
+        return "int16 ones";
+    case Fill::Ones8:
+        return "int8 ones";
+    default:
+        return fmt::format("0x{:02X}", static_cast<unsigned>(fill));
+    }
 }
 
 Levels::Levels() {

@@ -127,7 +127,7 @@ struct Conditions {
 /// What sets these conditions apart, such as "new blocks 0xFF, 2 threads"; or "baseline".
 [[nodiscard]] std::string describe(const Conditions& conditions);
 
-/// "0xFF", or "random".
+/// Such as "0xFF", "random" or "floats near 1".
 [[nodiscard]] std::string describe(Fill fill);
 
 } // namespace sleuth

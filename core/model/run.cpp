@@ -60,4 +60,11 @@ const Capture* Run::find(const std::string& name) const {
     return found == indexByName_.end() ? nullptr : &captures[found->second];
 }
 
+const heap::StrayWrite* findLike(const heap::StrayWrite& write, const Run& run) {
+    for (const heap::StrayWrite& other : run.heap.strayWrites)
+        if (other.block.size == write.block.size && other.afterFree == write.afterFree)
+            return &other;
+    return nullptr;
+}
+
 } // namespace sleuth

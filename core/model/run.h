@@ -143,6 +143,9 @@ struct HeapReport {
     /// Blocks too large to be filled whole.
     std::uint64_t partlyFilledBlocks = 0;
     std::vector<heap::StrayWrite> strayWrites;
+    /// Of selected blocks only. A write is listed here too.
+    std::vector<heap::FarAccess> farAccesses;
+    heap::MoatLimits moatLimits;
     /// The rest is kept under a selection only. Sorted.
     std::vector<std::uint64_t> sites;
     /// The first ones, if there are many.
@@ -229,6 +232,9 @@ struct Run {
 private:
     std::unordered_map<std::string, std::size_t> indexByName_;
 };
+
+/// The same write as another run saw it, or null. Keys and offsets may differ.
+[[nodiscard]] const heap::StrayWrite* findLike(const heap::StrayWrite& write, const Run& run);
 
 using RunPtr = std::shared_ptr<const Run>;
 

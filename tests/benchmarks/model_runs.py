@@ -12,8 +12,8 @@ from pathlib import Path
 MODELS = Path(__file__).with_name("models")
 QUARANTINE_MEGABYTES = 8 + 16 + 48  # See core/guest/heap/heap.cpp.
 
-# As in core/guest/heap/plan.h: three fills, and a selection of every site, key and red zone byte.
-ORDERS = struct.pack("3H?4Qq", 0xFF, 0xFF, 0xFF, False, 0, 2**64 - 1, 0, 2**64 - 1, -2**63)
+# As in core/guest/heap/plan.h: three fills, moats, and a selection of every site, key and red zone byte.
+ORDERS = struct.pack("3H??4Qq", 0xFF, 0xFF, 0xFF, False, True, 0, 2**64 - 1, 0, 2**64 - 1, -2**63)
 
 # Starts the allocator after the imports, as the fork server does. The first steps make the optimizer's state.
 STEPS = """

@@ -236,3 +236,35 @@ def test_another_allocator_makes_the_verdict_inconclusive(sleuth):
 def test_a_real_bug_of_torch_1_13(sleuth):
     sleuth.needs_torch((1, 13), below=(2, 0))
     assert sleuth.run("lstsq-zero-column").elements("solution") == {"uninitialized": [2, 3, 4, 5, 6, 7]}
+
+
+@pytest.mark.parametrize("dtype, low, high", [
+    ("float64", 0.5, 10), ("float64", 0.1, 1), ("float32", 0.1, 1), ("float16", 0.5, 10),
+    ("int64", 0, 5), ("int32", 0, 5), ("int16", 0, 5), ("uint8", 0, 5),
+])
+def test_garbage_that_only_counts_if_it_is_ordinary(sleuth, dtype, low, high):
+    result = sleuth.script(f"""
+        import numpy as np
+        values = np.empty(16, "{dtype}")
+        values[:8] = 0
+        print("in_range", (values > {low}) & (values < {high}))
+    """, "--no-origin")
+    assert result.elements("in_range") == {"uninitialized": list(range(8, 16))}, result
+
+
+def test_equal_garbage_in_two_blocks_does_not_cancel(sleuth):
+    result = sleuth.script("import numpy as np\nprint('apart', np.empty(1, int) - np.empty(1, int))\n", "--no-origin")
+    assert result.elements("apart") == {"uninitialized": [0]}, result
+
+
+def test_deterministic_mode_hides_nothing(any_sleuth):
+    any_sleuth.needs_torch((2, 2))
+    result = any_sleuth.script("""
+        import torch
+        torch.use_deterministic_algorithms(True)
+        torch.utils.deterministic.fill_uninitialized_memory = True
+        table = torch.empty(3)
+        table[:2] = 1
+        print(table)
+    """)
+    assert result.elements("table") == {"uninitialized": [2]}, result

@@ -27,13 +27,13 @@ TEST(Cost, AnUnseededScriptTakesNine) {
     EXPECT_EQ(found.runs.size(), 9U);
 }
 
-TEST(Cost, UnwrittenMemoryTakesFourteenWithItsLine) {
+TEST(Cost, UnwrittenMemoryTakesSixteenWithItsLine) {
     const Case found = simulate(slow, [](Machine& m) {
         m.print("first", {m.unwritten(3)});
         m.print("second", {m.unwritten(3)});
     });
     EXPECT_THAT(findingsOf(found), ElementsAre("first uninitialized [0] line 3", "second uninitialized [0] line 3"));
-    EXPECT_EQ(found.runs.size(), 14U);
+    EXPECT_EQ(found.runs.size(), 16U);
     EXPECT_EQ(std::ranges::count_if(found.runs,
                                     [](const RunPtr& run) { return run->conditions.instruments.cut.has_value(); }),
               4);

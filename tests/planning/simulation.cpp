@@ -2,6 +2,7 @@
 
 #include "core/engine/investigate.h"
 #include "core/engine/plan/planner.h"
+#include "core/guest/heap/pattern.h"
 #include "core/guest/heap/plan.h"
 #include "tests/units/tensors.h"
 
@@ -77,7 +78,7 @@ float Machine::memoryOf(Cause cause, int line) {
     if (fill == Fill::Tagged)
         return std::bit_cast<float>(heap::tagBase + static_cast<std::uint32_t>(line));
     return fill == Fill::Random ? 0.25F + static_cast<float>(line) / 1000
-                                : std::bit_cast<float>(0x01010101U * static_cast<unsigned>(fill));
+                                : std::bit_cast<float>(static_cast<std::uint32_t>(heap::patternOf(fill, 4, 0)[0]));
 }
 
 Level Machine::use(Cause cause, int line) {
@@ -89,6 +90,16 @@ void Machine::writeOutside(int line) {
     memoryOf(Cause::OutOfBounds, line);
     if (isSelected(line, heap::Moment::Allocated))
         run_.heap.strayWrites.push_back({{conditions.instruments.selection ? siteOf(line) : 0, 0, 4}, 4, false});
+}
+
+void Machine::touchMoat(int line, bool writes) {
+    memoryOf(Cause::OutOfBounds, line);
+    if (!isSelected(line, heap::Moment::Allocated))
+        return;
+    const heap::SeenBlock block{conditions.instruments.selection ? siteOf(line) : 0, 0, 4};
+    run_.heap.farAccesses.push_back({block, 80004, 77824, block.site});
+    if (writes)
+        run_.heap.strayWrites.push_back({.block = block, .offset = 80004, .inMoat = true});
 }
 
 bool Machine::hasEnded() const {

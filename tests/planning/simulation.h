@@ -28,6 +28,8 @@ public:
     void leave(const std::string& name, const std::vector<float>& values);
     void say(const std::string& line);
     void writeOutside(int line);
+    /// 80,000 bytes past the end of the line's block.
+    void touchMoat(int line, bool writes);
     void raise(int line);
 
 private:

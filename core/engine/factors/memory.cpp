@@ -1,32 +1,31 @@
 #include "core/engine/factors/memory.h"
 
+#include "core/engine/factors/stray_writes.h"
 #include "core/engine/origins/culprit.h"
 #include "core/engine/origins/search.h"
 #include "core/engine/origins/site.h"
 #include "core/engine/plan/proof.h"
 
+#include <span>
 #include <utility>
 
 namespace sleuth {
 namespace {
 
-constexpr std::array everyFill{Fill::Nan, Fill::Large, Fill::LargeNegative, Fill::Random};
+constexpr std::array extremeFills{Fill::Nan, Fill::Large, Fill::LargeNegative};
 
-/// Each must be seen in two runs. A stray byte that equals the fill goes unseen, so there must be three fills.
-std::vector<StrayWriteEvidence> strayWritesIn(const std::vector<RunPtr>& poisoned) {
-    std::vector<StrayWriteEvidence> confirmed;
-    std::map<std::pair<std::uint64_t, bool>, StrayWriteEvidence> seen;
-    std::set<std::pair<std::uint64_t, bool>> reported;
-    for (const RunPtr& run : poisoned) {
-        for (const heap::StrayWrite& write : run->heap.strayWrites) {
-            const std::pair kind{write.block.size, write.afterFree};
-            const StrayWriteEvidence& first = seen.try_emplace(kind, StrayWriteEvidence{write, run}).first->second;
-            if (first.seenIn != run && reported.insert(kind).second)
-                confirmed.push_back(write.offset < first.write.offset ? StrayWriteEvidence{write, run} : first);
-        }
-    }
-    return confirmed;
-}
+/// A fill that serves many dtypes at once, and those that reach the elements which it has to leave out.
+struct OrdinaryFill {
+    Fill fill;
+    std::array<Fill, 3> variants;
+};
+
+constexpr std::array<OrdinaryFill, 2> ordinaryFills{{
+    {Fill::NearOne, {Fill::FloatsBelowOne, Fill::DoublesBelowOne, Fill::AboveOne}},
+    {Fill::Ones, {Fill::Ones32, Fill::Ones16, Fill::Ones8}},
+}};
+
+constexpr std::array everyFill{Fill::Nan, Fill::Large, Fill::LargeNegative, Fill::NearOne, Fill::Ones, Fill::Random};
 
 /// Every fill against one plain run.
 class FillSplit {
@@ -39,23 +38,27 @@ public:
         attribute(first);
         if (!changesIn(first).any() && first->heap.strayWrites.empty())
             return false;
-        std::vector<Conditions> all;
-        all.reserve(everyFill.size());
-        for (const Fill fill : everyFill)
-            all.push_back(wholeHeap(fill, first->conditions));
-        const std::vector<RunPtr> poisoned = experiment_.once(all);
+        std::vector<RunPtr> poisoned = runsLike(first, everyFill);
+        for (const auto& [fill, variants] : ordinaryFills)
+            if (changesOtherElements(first, fill))
+                std::ranges::copy(runsLike(first, variants), std::back_inserter(poisoned));
         for (const RunPtr& whole : poisoned)
             if (whole != first)
                 attribute(whole);
+        splitJointEffects();
 
         Evidence& evidence = experiment_.evidence;
         const bool hadStrayWrites = !evidence.strayWrites.empty();
-        if (!hadStrayWrites)
-            evidence.strayWrites = strayWritesIn(poisoned);
         for (const Cause cause : memoryCauses) {
             confirm(experiment_, cause);
             pairEqualFailures(evidence.factors[cause]);
         }
+        if (!hadStrayWrites)
+            evidence.strayWrites = confirmStrayWrites(experiment_, plain_, poisoned);
+        // The changed result is the better report of the same fault, since it has a line.
+        std::erase_if(evidence.strayWrites, [this](const StrayWriteEvidence& stray) {
+            return stray.isProvoked && changesAResult(stray.cause);
+        });
         if (!unwritten_.hasOrigins())
             experiment_.listener.memoryTested();
         if (experiment_.request.findsOrigins)
@@ -66,6 +69,31 @@ public:
 
 private:
     [[nodiscard]] RunDifference changesIn(const RunPtr& run) const { return experiment_.compare({plain_, run}); }
+
+    [[nodiscard]] bool changesAResult(Cause cause) const {
+        return std::ranges::any_of(experiment_.evidence.factors[cause].contrasts, [this](const Contrast& contrast) {
+            return !resultsAmong(experiment_.compare(contrast).subjects(), *plain_).empty();
+        });
+    }
+
+    std::vector<RunPtr> runsLike(const RunPtr& poisoned, std::span<const Fill> fills) {
+        std::vector<Conditions> all;
+        all.reserve(fills.size());
+        for (const Fill fill : fills)
+            all.push_back(wholeHeap(fill, poisoned->conditions));
+        return experiment_.once(all);
+    }
+
+    /// Whether an ordinary fill changes elements that the extreme ones leave alone.
+    bool changesOtherElements(const RunPtr& poisoned, Fill ordinary) {
+        RunDifference known;
+        for (const RunPtr& extreme : runsLike(poisoned, extremeFills))
+            known.include(changesIn(extreme));
+        const RunDifference changes = changesIn(experiment_.once(wholeHeap(ordinary, poisoned->conditions)));
+        return std::ranges::any_of(changes.captures, [&](const auto& entry) {
+            return !(entry.second.elements - known.captures[entry.first].elements).empty();
+        });
+    }
 
     void add(Cause cause, const RunPtr& run) {
         experiment_.addEffect(cause, {plain_, run});
@@ -110,10 +138,27 @@ private:
             return;
         if (const RunPtr repeat = experiment_.run(whole->conditions); !changesIn(repeat).covers(changesIn(whole)))
             return experiment_.evidence.unrepeatable.push_back({whole, repeat});
-        // A product of two kinds of garbage is zero while either is. Each kind is then left out in turn.
-        onlyUnwritten_ = false;
-        for (const Cause cause : memoryCauses)
-            experiment_.addEffect(cause, {experiment_.once(allBut(cause)), whole});
+        jointEffects_.push_back(whole);
+    }
+
+    [[nodiscard]] bool isExplainedByOtherFills(const RunPtr& whole) const {
+        RunDifference explained = explained_;
+        explained.outcome = false; // A crash does not stand for the elements.
+        RunDifference changes = changesIn(whole);
+        const bool explainsOutcome = !std::exchange(changes.outcome, false) || explained_.outcome;
+        return explainsOutcome && explained.coversEachElement(changes);
+    }
+
+    /// A product of two kinds of garbage is zero while either is. Each kind is then left out in turn. A garbage index
+    /// that leads out of bounds looks the same under one fill, but does its harm alone under another.
+    void splitJointEffects() {
+        for (const RunPtr& whole : jointEffects_) {
+            if (isExplainedByOtherFills(whole))
+                continue;
+            onlyUnwritten_ = false;
+            for (const Cause cause : memoryCauses)
+                experiment_.addEffect(cause, {experiment_.once(whole->conditions.with(cause, Fill::Zero)), whole});
+        }
     }
 
     /// What poisoned runs left when they failed can be compared only with runs that failed at the same place.
@@ -158,6 +203,8 @@ private:
     RunPtr plain_;
     SiteSearch unwritten_;
     RunDifference explained_;
+    /// Runs whose changes no one kind of memory brings about.
+    std::vector<RunPtr> jointEffects_;
     bool onlyUnwritten_ = true;
     bool triedTheRest_ = false;
 };

@@ -198,9 +198,9 @@ void collectFindings(const Evidence& evidence, Case& found) {
     for (const auto& [cause, factor] : evidence.factors)
         collector.addFactor(cause, factor);
     collector.addOrigins(evidence.origins);
-    for (const auto& [write, run, origin] : evidence.strayWrites)
+    for (const auto& [write, run, cause, isProvoked, origin] : evidence.strayWrites)
         found.findings.push_back(
-            {.cause = write.afterFree ? Cause::UseAfterFree : Cause::OutOfBounds,
+            {.cause = cause,
              .in = RunFinding::In::Heap,
              .variedText = write.afterFree
                                ? fmt::format("writes into a block of {} bytes after it was freed", write.block.size)

@@ -86,11 +86,17 @@ bool isConstructor(const StackFrame* frame) {
     return frame && (frame->function == "__init__" || frame->function == "__new__");
 }
 
+/// Numba makes the output of a `guvectorize` kernel, and the kernel is the user's.
+bool isForUsersKernel(const BlockEvent& allocated) {
+    const StackFrame* frame = libraryFrameOf(allocated);
+    return frame && frame->function == "__call__" && mentionsAny(frame->file, {"/numba/np/ufunc/"});
+}
+
 /// The stacks tell who allocated, and the callee whether the script meant to get unwritten memory.
 FaultIn whoAsked(const BlockEvent& allocated) {
     if (!allocated.op.empty() && !promisesNothing(allocated.op))
         return FaultIn::Library;
-    if (std::ranges::any_of(allocated.calls, skipsInitialization))
+    if (std::ranges::any_of(allocated.calls, skipsInitialization) || isForUsersKernel(allocated))
         return FaultIn::Script;
     if (const StackFrame* frame = libraryFrameOf(allocated))
         return isConstructor(frame) || sourceOf(allocated) ? FaultIn::Unknown : FaultIn::Library;
@@ -104,6 +110,8 @@ FaultIn whoAsked(const BlockEvent& allocated) {
 std::string_view hintForScript(const BlockEvent& allocated) {
     if (goesThroughAny(allocated, {"Parameter"}))
         return parameterHint;
+    if (isForUsersKernel(allocated))
+        return "A `guvectorize` kernel gets its output unwritten: set every element, and clear it before any `+=`.";
     const UnwrittenSource* source = sourceOf(allocated);
     return source ? source->hint : "";
 }

@@ -3,6 +3,8 @@
 #include "core/engine/origins/blame.h"
 #include "core/guest/heap/plan.h"
 
+#include <unistd.h>
+
 #include <filesystem>
 #include <numeric>
 #include <utility>
@@ -31,16 +33,26 @@ std::optional<OutputCall> callThatSkipsItsOutput(const Suspect& block, const Run
     return std::nullopt;
 }
 
-/// The offset of the first red zone byte that matters: with zeros in all before it, the result is still the same.
+/// The offset of the first byte outside the block that matters: with zeros in all before it, the result is still the
+/// same.
 std::optional<std::int64_t> firstByteThatMatters(Suspect block, const RunPtr& poisoned, std::uint64_t blockBytes) {
     const auto size = static_cast<std::int64_t>(blockBytes);
+    const std::int64_t pageBytes = getpagesize();
     const std::int64_t stride = std::gcd(size, std::int64_t{4});
     const auto sameFrom = [&](std::int64_t offset) {
         block.selection.redZoneFrom = offset;
         return !block.changesBetween(poisoned, block.run()).any();
     };
-    if (block.conditions().fillOf(block.cause) == Fill::Random && !sameFrom(INT64_MIN))
+    if (heap::isSeeded(block.conditions().fillOf(block.cause)) && !sameFrom(INT64_MIN))
         return std::nullopt;
+    // In the moat the accesses are known, one for each page, and it only remains to choose among them.
+    std::vector<heap::FarAccess> accesses = poisoned->heap.farAccesses;
+    std::ranges::sort(accesses, {}, &heap::FarAccess::offset);
+    const auto later = std::ranges::partition_point(
+        accesses, [&](const heap::FarAccess& access) { return sameFrom(access.pageOffset); });
+    if (later != accesses.begin())
+        if (const heap::FarAccess& last = *std::prev(later); last.offset > 0 || !sameFrom(last.pageOffset + pageBytes))
+            return last.offset;
     // Most reads are near the block, so the search widens from its edge and then halves.
     const bool past = sameFrom(size);
     const std::int64_t edge = past ? size : 0;
@@ -145,25 +157,21 @@ void confirmReader(Suspect block, const Run& followed, Origin& origin) {
 void examineStrayWrites(Experiment& experiment) {
     Symbolizer symbolizer;
     for (StrayWriteEvidence& stray : experiment.evidence.strayWrites) {
+        if (stray.isProvoked)
+            continue;
         // A block's key includes its site, so the write must be seen again with sites followed.
         Conditions followed = stray.seenIn->conditions;
         heap::Selection& selection = followed.instruments.selection.emplace();
-        const auto sameWriteIn = [&](const Run& run) -> const heap::StrayWrite* {
-            const auto found = std::ranges::find_if(run.heap.strayWrites, [&](const heap::StrayWrite& write) {
-                return write.block.size == stray.write.block.size && write.afterFree == stray.write.afterFree;
-            });
-            return found == run.heap.strayWrites.end() ? nullptr : &*found;
-        };
         const RunPtr everything = experiment.run(followed);
-        const heap::StrayWrite* write = sameWriteIn(*everything);
+        const heap::StrayWrite* write = findLike(stray.write, *everything);
         if (!write)
             continue;
         selection = {.sites = {write->block.site, write->block.site},
                      .keys = {write->block.key, write->block.key},
                      .recordsStacks = true};
         const RunPtr alone = experiment.run(followed);
-        auto origin = originRecordedIn(*alone, write->afterFree ? Cause::UseAfterFree : Cause::OutOfBounds, symbolizer);
-        if (!origin || !sameWriteIn(*alone))
+        auto origin = originRecordedIn(*alone, stray.cause, symbolizer);
+        if (!origin || !findLike(stray.write, *alone))
             continue;
         if (write->afterFree) {
             blameFreed(*origin, "written");

@@ -233,7 +233,7 @@ void SiteSearch::findAll() {
     // A finite fill lets the distance out of bounds be measured, and random bytes may change an element by luck.
     std::ranges::stable_sort(moved, std::greater(), [this](const RunPtr& run) {
         const Fill fill = run->conditions.fillOf(cause_);
-        return std::tuple(fill != Fill::Random, weightOf(resultsChangedIn(run)),
+        return std::tuple(fill != Fill::Random, weightOf(resultsChangedIn(run)), !heap::isSeeded(fill),
                           fill == (cause_ == Cause::OutOfBounds ? Fill::Large : Fill::Nan));
     });
     if (!moved.empty() && !followsWithoutHarm())

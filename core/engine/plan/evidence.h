@@ -28,6 +28,9 @@ struct OriginEvidence {
 struct StrayWriteEvidence {
     heap::StrayWrite write;
     RunPtr seenIn;
+    Cause cause = Cause::OutOfBounds;
+    /// It happens only while garbage of that cause steers it, so the line that writes is not to blame.
+    bool isProvoked = false;
     OriginPtr origin;
 };
 

@@ -1,5 +1,6 @@
 #include "core/engine/plan/planner.h"
 
+#include "core/engine/factors/moat_notes.h"
 #include "core/engine/factors/seeds.h"
 #include "core/engine/plan/proof.h"
 #include "core/engine/plan/split.h"
@@ -8,8 +9,9 @@
 namespace sleuth {
 namespace {
 
-/// Every fill has a blind spot: a finite one vanishes times zero, and a comparison swallows a NaN.
-constexpr std::array fillsByRound{Fill::Nan, Fill::Large, Fill::LargeNegative, Fill::Nan, Fill::Random};
+/// Every fill has a blind spot: a finite one vanishes times zero, a comparison swallows a NaN, and only ordinary
+/// values pass a test of range.
+constexpr std::array fillsByRound{Fill::Nan, Fill::Large, Fill::LargeNegative, Fill::NearOne, Fill::Ones};
 /// After this round the evidence on memory is shown. Later ones may still add to it.
 constexpr int lastRoundOfMemory = 1;
 constexpr int roundsInTurn = static_cast<int>(fillsByRound.size());
@@ -36,6 +38,7 @@ public:
         play(rest);
         confirmBaseline(experiment_);
         accountForEveryRun(experiment_);
+        noteMoats(experiment_);
         for (const Factor& factor : factors_)
             if (!factor.wasVaried || factor.wasVaried(experiment_))
                 experiment_.evidence.factors.try_emplace(factor.cause);

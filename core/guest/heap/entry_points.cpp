@@ -2,7 +2,9 @@
 // C++'s operator new arrives here through malloc and aligned_alloc.
 
 #include "core/guest/export.h"
+#include "core/guest/heap/block.h"
 #include "core/guest/heap/heap.h"
+#include "core/guest/heap/numpy_hooks.h"
 #include "core/guest/heap/witness.h"
 
 #include <malloc.h>
@@ -10,6 +12,7 @@
 
 #include <bit>
 #include <cerrno>
+#include <cstddef>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
@@ -23,10 +26,6 @@ namespace {
 std::size_t saturatedProduct(std::size_t count, std::size_t size) {
     std::size_t product = 0;
     return __builtin_mul_overflow(count, size, &product) ? SIZE_MAX : product;
-}
-
-std::size_t pageSize() {
-    return static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
 }
 
 /// Programs that a run starts are poisoned as the run is.
@@ -45,15 +44,17 @@ __attribute__((destructor)) void checkAtExit() {
 } // namespace
 
 SLEUTH_EXPORT void* malloc(std::size_t size) noexcept {
-    return heap::allocate({.size = size});
+    return heap::allocate({.size = size, .holdsTensor = heap::isOldNumPy(__builtin_return_address(0))});
 }
 
 SLEUTH_EXPORT void* calloc(std::size_t count, std::size_t size) noexcept {
-    return heap::allocate({.size = saturatedProduct(count, size), .zeroed = true});
+    return heap::allocate({.size = saturatedProduct(count, size),
+                           .zeroed = true,
+                           .holdsTensor = heap::isOldNumPy(__builtin_return_address(0))});
 }
 
 SLEUTH_EXPORT void* realloc(void* data, std::size_t size) noexcept {
-    return heap::reallocate(data, {.size = size});
+    return heap::reallocate(data, {.size = size, .holdsTensor = heap::isOldNumPy(__builtin_return_address(0))});
 }
 
 SLEUTH_EXPORT void* reallocarray(void* data, std::size_t count, std::size_t size) noexcept {
@@ -69,7 +70,9 @@ SLEUTH_EXPORT void* memalign(std::size_t alignment, std::size_t size) noexcept {
         errno = EINVAL;
         return nullptr;
     }
-    return heap::allocate({.size = size, .alignment = std::bit_ceil(alignment), .holdsTensor = true});
+    // Compilers such as Numba's ask for malloc's own alignment in this way, very often.
+    const bool isWide = alignment > alignof(std::max_align_t);
+    return heap::allocate({.size = size, .alignment = std::bit_ceil(alignment), .holdsTensor = isWide});
 }
 
 SLEUTH_EXPORT void* aligned_alloc(std::size_t alignment, std::size_t size) noexcept {
@@ -87,12 +90,12 @@ SLEUTH_EXPORT int posix_memalign(void** result, std::size_t alignment, std::size
 }
 
 SLEUTH_EXPORT void* valloc(std::size_t size) noexcept {
-    return memalign(pageSize(), size);
+    return memalign(heap::pageBytes(), size);
 }
 
 SLEUTH_EXPORT void* pvalloc(std::size_t size) noexcept {
-    const std::size_t pages = size / pageSize() + (size % pageSize() != 0);
-    return memalign(pageSize(), saturatedProduct(pages, pageSize()));
+    const std::size_t pages = size / heap::pageBytes() + (size % heap::pageBytes() != 0);
+    return memalign(heap::pageBytes(), saturatedProduct(pages, heap::pageBytes()));
 }
 
 SLEUTH_EXPORT std::size_t malloc_usable_size(void* data) noexcept {

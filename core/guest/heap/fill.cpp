@@ -1,19 +1,37 @@
 #include "core/guest/heap/fill.h"
 
+#include "core/guest/heap/pattern.h"
+
 #include <algorithm>
 #include <atomic>
+#include <bit>
 #include <cstring>
 
 namespace sleuth::heap {
 namespace {
 
-/// A tagged fill repeats `seed`.
-void writeFill(std::span<std::byte> memory, Fill fill, std::uint64_t seed) {
-    if (fill != Fill::Random && fill != Fill::Tagged) {
-        std::memset(memory.data(), static_cast<int>(fill), memory.size());
-        return;
+/// The block's pattern as it lies from `start` on.
+std::array<std::byte, sizeof(Pattern)> patternFrom(const std::byte* start, const Block& block, Fill fill) {
+    auto bytes =
+        std::bit_cast<std::array<std::byte, sizeof(Pattern)>>(patternOf(fill, block.size, scramble(block.seed)));
+    std::ranges::rotate(bytes, bytes.begin() + static_cast<std::size_t>(start - block.data) % bytes.size());
+    return bytes;
+}
+
+void repeat(std::span<std::byte> memory, const std::array<std::byte, sizeof(Pattern)>& unit) {
+    // Copying what is already written is as quick as memset while the source stays in the cache.
+    constexpr std::size_t longestCopy = 16384;
+    std::size_t done = std::min(memory.size(), unit.size());
+    std::memcpy(memory.data(), unit.data(), done);
+    while (done < memory.size()) {
+        const std::size_t length = std::min({done, memory.size() - done, longestCopy});
+        std::memcpy(memory.data() + done, memory.data(), length);
+        done += length;
     }
-    const auto nextWord = [&] { return fill == Fill::Tagged ? seed : scramble(seed += 0x9E3779B97F4A7C15); };
+}
+
+void writeRandom(std::span<std::byte> memory, std::uint64_t seed) {
+    const auto nextWord = [&] { return scramble(seed += 0x9E3779B97F4A7C15); };
     std::size_t offset = 0;
     for (; offset + sizeof(std::uint64_t) <= memory.size(); offset += sizeof(std::uint64_t)) {
         const std::uint64_t word = nextWord();
@@ -21,6 +39,18 @@ void writeFill(std::span<std::byte> memory, Fill fill, std::uint64_t seed) {
     }
     const std::uint64_t last = nextWord();
     std::memcpy(memory.data() + offset, &last, memory.size() - offset);
+}
+
+/// A tagged fill repeats `seed`.
+void writeFill(const Block& block, std::span<std::byte> memory, Fill fill, std::uint64_t seed) {
+    if (isOneByte(fill))
+        std::memset(memory.data(), static_cast<int>(fill), memory.size());
+    else if (fill == Fill::Random)
+        writeRandom(memory, seed);
+    else if (fill == Fill::Tagged)
+        repeat(memory, std::bit_cast<std::array<std::byte, sizeof(Pattern)>>(Pattern{seed, seed}));
+    else
+        repeat(memory, patternFrom(memory.data(), block, fill));
 }
 
 Fills fillsOf(const Plan& plan, const Block& block) {
@@ -31,25 +61,32 @@ std::span<std::byte> filledData(const Block& block) {
     return {block.data, std::min<std::size_t>(block.size, largestFilledBytes)};
 }
 
+/// Inside a moat they take up all the rest of the block's pages.
 std::array<std::span<std::byte>, 2> redZonesOf(const Block& block) {
-    return {{{block.data - block.redZone, block.redZone}, {block.data + block.size, block.redZone}}};
+    const std::size_t before = block.moated ? block.lead : block.redZone();
+    const std::size_t after = block.moated ? block.footprint() - block.lead - block.size : block.redZone();
+    return {{{block.data - before, before}, {block.data + block.size, after}}};
 }
 
 void fillData(Plan& plan, const Block& block, Fill fill, std::uint64_t seed) {
     if (block.size > largestFilledBytes && fill != Fill::Zero)
         std::atomic_ref(plan.partlyFilledBlocks)++;
-    writeFill(filledData(block), fill, seed);
+    writeFill(block, filledData(block), fill, seed);
 }
 
 /// False if it found a stray write.
 bool checkFill(Plan& plan, const Block& block, std::span<std::byte> memory, Fill fill, bool afterFree) {
     if (fill == Fill::Zero || fill == Fill::Random || memory.empty())
         return true;
-    const auto expected = static_cast<std::byte>(fill);
-    if (memory[0] == expected && std::memcmp(memory.data(), memory.data() + 1, memory.size() - 1) == 0)
+    const auto unit = patternFrom(memory.data(), block, fill);
+    const std::size_t head = std::min(memory.size(), unit.size());
+    if (std::memcmp(memory.data(), unit.data(), head) == 0 &&
+        std::memcmp(memory.data(), memory.data() + head, memory.size() - head) == 0)
         return true;
-    const auto changed = std::ranges::find_if(memory, [&](std::byte byte) { return byte != expected; });
-    plan.strayWrites.add({{block.site, block.key, block.size}, std::to_address(changed) - block.data, afterFree});
+    std::size_t changed = 0;
+    while (changed + 1 < memory.size() && memory[changed] == unit[changed % unit.size()])
+        ++changed;
+    plan.strayWrites.add({block.seen(), &memory[changed] - block.data, afterFree});
     return false;
 }
 
@@ -64,16 +101,19 @@ void fillFreedBlock(Plan& plan, const Block& block) {
     fillData(plan, block, fillsOf(plan, block).freed, scramble(std::uint64_t{block.seed} + 1));
 }
 
+void fillOutside(const Plan& plan, const Block& block, std::int64_t offset, std::span<std::byte> memory) {
+    Block shifted = block;
+    shifted.data = memory.data() - offset;
+    writeFill(shifted, memory, block.redZoneFill, scramble(block.seed + scramble(static_cast<std::uint64_t>(offset))));
+    if (const std::int64_t from = plan.orders.selection.redZoneFrom; from > offset)
+        std::memset(memory.data(), 0, std::min(memory.size(), static_cast<std::size_t>(from - offset)));
+}
+
 void fillRedZones(const Plan& plan, Block& block, std::uint64_t runningSite) {
     const std::uint64_t onlyAt = plan.orders.selection.redZoneSite;
     block.redZoneFill = onlyAt == 0 || onlyAt == runningSite ? fillsOf(plan, block).redZone : Fill::Zero;
-    std::uint64_t seed = std::uint64_t{block.seed} + 1;
-    for (const std::span<std::byte> zone : redZonesOf(block)) {
-        writeFill(zone, block.redZoneFill, scramble(++seed));
-        const std::int64_t begin = zone.data() - block.data;
-        if (const std::int64_t from = plan.orders.selection.redZoneFrom; from > begin)
-            std::memset(zone.data(), 0, std::min(zone.size(), static_cast<std::size_t>(from - begin)));
-    }
+    for (const std::span<std::byte> zone : redZonesOf(block))
+        fillOutside(plan, block, zone.data() - block.data, zone);
 }
 
 void checkFills(Plan& plan, const Block& block) {

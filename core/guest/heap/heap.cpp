@@ -1,7 +1,10 @@
 #include "core/guest/heap/heap.h"
 
 #include "core/guest/heap/block_table.h"
+#include "core/guest/heap/far_pages.h"
+#include "core/guest/heap/faults.h"
 #include "core/guest/heap/fill.h"
+#include "core/guest/heap/moats.h"
 #include "core/guest/heap/quarantine.h"
 #include "core/guest/heap/reuse.h"
 #include "core/guest/heap/witness.h"
@@ -48,6 +51,8 @@ thread_local int pauses = 0;
 
 pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 BlockTable blocks;
+constinit Moats moats;
+constinit FarPages farPages;
 // Apart, so that a stream of short strings does not push out a tensor, nor one large tensor everything else.
 Quarantine<32 * kibibyte, 8 * mebibyte> freedPlain;
 Quarantine<16 * kibibyte, 16 * mebibyte> freedSmallTensors;
@@ -62,9 +67,18 @@ Log<void*, 64 * kibibyte> poisonedSinceChange;
 std::span<const std::byte> lastSelected;
 ReusableBlocks reusable;
 
+/// A fault inside the allocator must not wait for the allocator.
+thread_local volatile bool holdsLock = false;
+
 struct Lock {
-    Lock() { pthread_mutex_lock(&mutex); }
-    ~Lock() { pthread_mutex_unlock(&mutex); }
+    Lock() {
+        pthread_mutex_lock(&mutex);
+        holdsLock = true;
+    }
+    ~Lock() {
+        holdsLock = false;
+        pthread_mutex_unlock(&mutex);
+    }
     Lock(const Lock&) = delete;
     Lock& operator=(const Lock&) = delete;
 };
@@ -74,19 +88,17 @@ void guardForksOnce() {
     static std::atomic<bool> guarded{false};
     if (guarded.load(std::memory_order_relaxed) || guarded.exchange(true))
         return;
-    const auto unlock = [] { pthread_mutex_unlock(&mutex); };
-    pthread_atfork([] { pthread_mutex_lock(&mutex); }, unlock, unlock);
+    const auto inChild = [] {
+        adoptFaults();
+        pthread_mutex_unlock(&mutex);
+    };
+    pthread_atfork([] { pthread_mutex_lock(&mutex); }, [] { pthread_mutex_unlock(&mutex); }, inChild);
 }
 
 void* allocateFromGlibc(const Request& request) {
     if (request.alignment != 0)
         return __libc_memalign(request.alignment, request.size);
     return request.zeroed ? __libc_calloc(1, request.size) : __libc_malloc(request.size);
-}
-
-/// Wider for large blocks, where being one row off is a long way.
-std::uint16_t redZoneFor(std::size_t size) {
-    return static_cast<std::uint16_t>(std::clamp<std::size_t>(size / 8, narrowestRedZone, widestRedZone));
 }
 
 std::uint64_t siteUnder(const Orders& orders) {
@@ -114,14 +126,59 @@ void identify(const Orders& orders, Block& block) {
 }
 
 bool placeInHeap(Block& block, std::size_t alignment, bool cleared) {
-    const std::size_t total = alignment + block.size + 2 * std::size_t{block.redZone};
+    const std::size_t total = alignment + block.size + 2 * std::size_t{block.redZone()};
     auto* base = static_cast<std::byte*>(cleared ? __libc_calloc(1, total) : __libc_malloc(total));
     if (!base)
         return false;
-    const std::size_t misalignment = reinterpret_cast<std::uintptr_t>(base + block.redZone) & (alignment - 1);
-    block.lead = static_cast<std::uint32_t>(block.redZone + alignment - misalignment);
+    const std::size_t misalignment = reinterpret_cast<std::uintptr_t>(base + block.redZone()) & (alignment - 1);
+    block.lead = static_cast<std::uint32_t>(block.redZone() + alignment - misalignment);
     block.data = base + block.lead;
     return true;
+}
+
+bool serveFaultInMoat(void* address) {
+    if (holdsLock || isBehindFence(address))
+        return false;
+    Plan& current = *plan.load();
+    const std::uint64_t runningSite = siteUnder(current.orders);
+    const Lock lock;
+    const void* data = moats.blockNear(address);
+    const Block* block = data ? blocks.find(data) : nullptr;
+    return block && farPages.serve(current, *block, static_cast<std::byte*>(address), runningSite);
+}
+
+/// `lead` is a multiple of the alignment, unless the block is to lie against a fence.
+bool placeInMoat(Plan& current, Block& block, std::size_t lead, bool cleared) {
+    const int savedError = errno;
+    const Lock lock;
+    std::byte* island = moats.take(roundUp(lead + block.size + block.redZone(), pageBytes()), cleared, lead);
+    errno = savedError;
+    if (!island) {
+        (moats.isAbandoned() ? current.moatLimits.unavailable : current.moatLimits.ranOut) = true;
+        return false;
+    }
+    serveFaultsFirst(serveFaultInMoat);
+    block.moated = true;
+    block.lead = static_cast<std::uint32_t>(lead);
+    block.data = island + lead;
+    return true;
+}
+
+bool place(Plan& current, Block& block, std::size_t alignment, bool cleared) {
+    const Orders& orders = current.orders;
+    block.fenced = block.selected && orders.selection.fence != Selection::Fence::None;
+    const std::size_t lead = block.fenced ? leadAtFence(orders.selection, block) : roundUp(block.redZone(), alignment);
+    if (orders.digsMoats && block.holdsTensor && alignment <= pageBytes() && placeInMoat(current, block, lead, cleared))
+        return true;
+    return block.fenced ? placeAtFence(block, lead) : placeInHeap(block, alignment, cleared);
+}
+
+/// The caller locks.
+void giveBack(const Block& block) {
+    if (!block.moated)
+        return __libc_free(block.data - block.lead);
+    farPages.closeAllOf(block);
+    moats.giveBack(block.data - block.lead);
 }
 
 void witness(Plan& current, bool selected, Moment moment) {
@@ -151,7 +208,7 @@ Block lookUp(void* data) {
 void evict(void* data) {
     Block* block = blocks.find(data);
     checkFills(*plan.load(), *block);
-    __libc_free(block->data - block->lead);
+    giveBack(*block);
     blocks.erase(block);
 }
 
@@ -176,7 +233,7 @@ bool joinsInReuse(const Orders& orders, const Block& block) {
 }
 
 void logUse(Plan& current, const Block& block, std::uint64_t site, bool freed) {
-    current.blockUses.add({site, reinterpret_cast<std::uintptr_t>(block.data), block.size, block.redZone, freed});
+    current.blockUses.add({site, reinterpret_cast<std::uintptr_t>(block.data), block.size, block.redZone(), freed});
 }
 
 bool takeReusable(Plan& current, Block& block, const Request& request) {
@@ -260,7 +317,7 @@ void* allocate(const Request& request) {
         return nullptr;
     }
 
-    Block block{.size = request.size, .redZone = redZoneFor(request.size), .holdsTensor = request.holdsTensor};
+    Block block{.size = request.size, .holdsTensor = request.holdsTensor};
     const Orders& orders = current->orders;
     identify(orders, block);
     if (takeReusable(*current, block, request))
@@ -268,21 +325,20 @@ void* allocate(const Request& request) {
     const bool zeroed =
         request.zeroed || !block.selected || orders.fills.fresh == Fill::Zero || isSpared(orders.selection, block);
     // Otherwise zeros are written as poison is, so that a script which prints its memory use sees no difference.
-    const bool clearedByGlibc = zeroed && request.size >= (request.zeroed ? mappedBytes : largestFilledBytes);
-    const bool fenced = block.selected && orders.selection.fence != Selection::Fence::None;
-    if (!(fenced ? placeAtFence(orders.selection, block) : placeInHeap(block, alignment, clearedByGlibc)))
+    const bool comesCleared = zeroed && request.size >= (request.zeroed ? mappedBytes : largestFilledBytes);
+    if (!place(*current, block, alignment, comesCleared))
         return nullptr;
 
     fillRedZones(*current, block, block.site);
     const std::uint32_t tag = orders.selects && block.selected ? noteSelected(*current, block) : 0;
     if (!zeroed)
         fillNewBlock(*current, block, tag);
-    else if (!clearedByGlibc)
+    else if (!comesCleared)
         std::memset(block.data, 0, block.size);
     if (joinsInReuse(orders, block))
         logUse(*current, block, block.site, false);
     witness(*current, block.selected, Moment::Allocated);
-    if (fenced)
+    if (block.fenced)
         raiseFence(*current, block);
 
     const Lock lock;
@@ -292,8 +348,8 @@ void* allocate(const Request& request) {
         poisonedSinceChange.add(block.data);
     if (blocks.insert(block))
         return block.data;
-    if (!fenced)
-        __libc_free(block.data - block.lead);
+    if (!block.fenced)
+        giveBack(block);
     errno = ENOMEM;
     return nullptr;
 }
@@ -344,6 +400,12 @@ void release(void* data) {
     errno = savedError;
 }
 
+void abandonMoats() {
+    const Lock lock;
+    moats.abandon();
+    farPages.forget();
+}
+
 void checkAllBlocks() {
     Plan* current = plan.load();
     if (!current || current->orders.fills == Fills{})
@@ -390,8 +452,10 @@ void refillRedZonesFor(std::uint64_t site) {
     if (!current || current->orders.selection.redZoneSite == 0)
         return;
     const Lock lock;
-    if (Block* block = blocks.find(lastSelected.data()))
+    if (Block* block = blocks.find(lastSelected.data())) {
         fillRedZones(*current, *block, site);
+        farPages.closeUnwrittenOf(*block);
+    }
 }
 
 bool isInSelectedBlock(const void* address) {

@@ -16,7 +16,7 @@ struct Request {
     /// A power of two, or 0 for malloc's own.
     std::size_t alignment = 0;
     bool zeroed = false;
-    /// Aligned blocks and NumPy's hold tensors, and come in a steadier order than the interpreter's own.
+    /// Widely aligned blocks, NumPy's and Numba's. They get moats, and come in a steadier order than other blocks.
     bool holdsTensor = false;
 };
 
@@ -36,6 +36,9 @@ void witnessUse();
 [[nodiscard]] void* reallocate(void* data, const Request& request);
 void release(void* data);
 [[nodiscard]] std::size_t usableSize(void* data);
+
+/// Gives up the moats' address space. Later tensors have only red zones.
+void abandonMoats();
 
 /// Looks for stray writes around every block, and into those in quarantine.
 void checkAllBlocks();

@@ -1,8 +1,11 @@
 // NumPy keeps freed blocks under 1,024 bytes in a cache, where neither fills nor the quarantine reach them.
 // These hooks take it out of use. The structs mirror NumPy's stable C ABI, so no NumPy is needed to build.
 
+#include "core/guest/heap/numpy_hooks.h"
+
 #include "core/guest/export.h"
 #include "core/guest/heap/heap.h"
+#include "core/guest/heap/witness.h"
 
 #include <cstdint>
 
@@ -55,6 +58,7 @@ struct ArrayType {
 };
 
 void (*destroyByNumPy)(Array*) = nullptr;
+heap::Interval oldNumPyCode{1, 0};
 
 void destroyWithoutCaching(Array* array) {
     constexpr int ownsData = 0x4;
@@ -69,6 +73,10 @@ void destroyWithoutCaching(Array* array) {
 }
 
 } // namespace
+
+bool heap::isOldNumPy(const void* caller) {
+    return oldNumPyCode.contains(reinterpret_cast<std::uintptr_t>(caller));
+}
 
 /// For NumPy 1.22 and later. The default handler is edited in place: one set with PyDataMem_SetHandler
 /// would not reach new threads.
@@ -86,5 +94,6 @@ SLEUTH_EXPORT void tensorsleuth_numpy_edit_handler(DataHandler* handler) {
 /// For older NumPy, which has no handlers: an array's data is taken from it before NumPy can cache it.
 SLEUTH_EXPORT void tensorsleuth_numpy_edit_array_type(ArrayType* type) {
     destroyByNumPy = type->destroy;
+    oldNumPyCode = heap::codeAround(reinterpret_cast<std::uintptr_t>(destroyByNumPy));
     type->destroy = destroyWithoutCaching;
 }

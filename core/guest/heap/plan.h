@@ -35,17 +35,23 @@ struct Log {
 struct Orders {
     Fills fills;
     bool selects = false;
+    bool digsMoats = false;
     Selection selection;
     bool reusesBlocks = false;
     /// A block's key is its place among the tensors, or among the other blocks, since the orders were changed.
     bool keysCountBlocks = false;
 };
 
+/// How many pages of its moats a process may have in use. More are rather a runaway loop than a bad index.
+inline constexpr std::uint32_t mostFarPages = 1000;
+
 /// The inspector writes the orders and leaves the rest, which is the allocator's report, as zeros.
 struct Plan {
     Orders orders;
     std::uint64_t partlyFilledBlocks;
     Log<StrayWrite, 16> strayWrites;
+    Log<FarAccess, mostFarPages> farAccesses;
+    MoatLimits moatLimits;
     /// These are kept under a selection only. The sites are a hash set, of each site plus one.
     std::array<std::uint64_t, 4096> sites;
     Log<SeenBlock, 2048> selectedBlocks;

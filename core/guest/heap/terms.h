@@ -7,7 +7,7 @@
 
 namespace sleuth::heap {
 
-/// A byte to repeat, or seeded random bytes.
+/// Those below 0x100 are a byte to repeat. pattern.h has the bytes of the ordinary values.
 enum class Fill : std::uint16_t {
     Zero = 0x00,
     Nan = 0xFF,           ///< NaN in every float type, -1 in every integer.
@@ -15,7 +15,27 @@ enum class Fill : std::uint16_t {
     LargeNegative = 0xDA, ///< For garbage that only meets a comparison or a minimum.
     Random = 0x100,
     Tagged = 0x200, ///< A float32 NaN whose payload names the block's site. Needs a selection.
+
+    // Ordinary values, which pass tests of range as real leftovers do.
+    NearOne = 0x300, ///< Between 0.5 and 2 in every float type, with last digits of the block's own.
+    Ones,            ///< 1 in the widest integer type that fits the block.
+    // Those two cannot give every element the same kind of value. These can, for one type or a few.
+    Ones32,
+    Ones16,
+    Ones8 = 0x01,
+    FloatsBelowOne = 0x3F, ///< 0.75 as float32 and bfloat16.
+    DoublesBelowOne = 0x400,
+    AboveOne,
 };
+
+[[nodiscard]] constexpr bool isOneByte(Fill fill) {
+    return fill < Fill::Random;
+}
+
+/// Whether it differs from block to block, and so from run to run if they allocate differently.
+[[nodiscard]] constexpr bool isSeeded(Fill fill) {
+    return fill == Fill::Random || fill == Fill::NearOne;
+}
 
 struct Fills {
     Fill fresh = Fill::Zero;
@@ -44,7 +64,7 @@ struct Selection {
     Interval sites;
     /// A block's key follows from its site, its size, and how many such blocks came before it.
     Interval keys;
-    /// Red zone bytes before this offset from a block's start hold zeros.
+    /// Bytes of red zones and moats before this offset from a block's start hold zeros.
     std::int64_t redZoneFrom = INT64_MIN;
     /// Unless 0, the red zones hold zeros except while this line of Python runs.
     std::uint64_t redZoneSite = 0;
@@ -76,12 +96,34 @@ struct SeenBlock {
     std::uint64_t size;
 };
 
-/// A red zone or a freed block no longer held its fill.
+/// A red zone or a freed block no longer held its fill, or a moat was written to.
 struct StrayWrite {
     SeenBlock block;
     /// Of the first changed byte, from the block's start.
     std::int64_t offset;
     bool afterFree;
+    /// Such a write shows under any fill, the baseline's too.
+    bool inMoat = false;
+};
+
+/// The first access to a page of a block's moat.
+struct FarAccess {
+    SeenBlock block;
+    /// From the block's start: of the access, and of its page.
+    std::int64_t offset;
+    std::int64_t pageOffset;
+    /// The site that was running, if sites were followed.
+    std::uint64_t site;
+};
+
+/// Where moats fell short in a run.
+struct MoatLimits {
+    /// A tensor got none, because it was too large or there were too many.
+    bool ranOut = false;
+    /// The process could not reserve the address space.
+    bool unavailable = false;
+    /// Too many of their pages were touched, so the process crashed.
+    bool overrun = false;
 };
 
 /// A block that holds a tensor was handed out or given back.

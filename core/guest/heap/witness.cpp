@@ -63,8 +63,14 @@ void walkStack(Visitor visit) {
         &visit);
 }
 
-std::uintptr_t pageSize() {
-    return static_cast<std::uintptr_t>(getpagesize());
+std::size_t fenceBytes(const Block& block) {
+    return roundUp(block.redZone() + 1, pageBytes());
+}
+
+/// Beyond any red zone, and so in the moat.
+bool isFarFrom(const Block& block, std::int64_t offset) {
+    return offset < -static_cast<std::int64_t>(fenceBytes(block)) ||
+           offset >= static_cast<std::int64_t>(block.size + block.redZone() + pageBytes());
 }
 
 /// For the signal handlers.
@@ -72,8 +78,7 @@ Plan* watchedPlan = nullptr;
 std::span<std::byte> fence;
 
 void onFault(int, siginfo_t* fault, void*) {
-    const auto* address = static_cast<std::byte*>(fault->si_addr);
-    if (address >= fence.data() && address < fence.data() + fence.size())
+    if (isBehindFence(fault->si_addr))
         recordStack(*watchedPlan, Moment::Touched);
     _exit(1);
 }
@@ -105,8 +110,13 @@ std::uint64_t currentSite() {
     return site >> 1;
 }
 
+Interval codeAround(std::uintptr_t address) {
+    const Module module = moduleAt(address);
+    return {module.codeBegin, module.codeEnd};
+}
+
 std::uint32_t noteSelected(Plan& plan, const Block& block) {
-    plan.selectedBlocks.add({block.site, block.key, block.size});
+    plan.selectedBlocks.add(block.seen());
     for (std::size_t probe = 0; probe < plan.sites.size(); ++probe) {
         const auto place = static_cast<std::uint32_t>((scramble(block.site) + probe) % plan.sites.size());
         std::uint64_t held = 0;
@@ -149,29 +159,44 @@ void witnessCrash(Plan& plan) {
         sigaction(number, &action, nullptr);
 }
 
-bool placeAtFence(const Selection& selection, Block& block) {
-    const std::size_t margin = 2 * (block.redZone + pageSize());
-    void* mapping = mmap(nullptr, block.size + 2 * margin, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+std::size_t leadAtFence(const Selection& selection, const Block& block) {
+    // A fence before the block ends at its start, and one after it begins at the byte in question.
+    const bool isAfter = selection.fenceOffset >= 0 && !isFarFrom(block, selection.fenceOffset);
+    const std::size_t edge = isAfter ? static_cast<std::size_t>(selection.fenceOffset) : 0;
+    return roundUp(block.redZone() + edge, pageBytes()) - edge;
+}
+
+bool placeAtFence(Block& block, std::size_t lead) {
+    const std::size_t margin = 3 * fenceBytes(block);
+    void* mapping =
+        mmap(nullptr, lead + block.size + 2 * margin, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (mapping == MAP_FAILED)
         return false;
-    // A fence before the block begins at its start, and one after it at the byte in question.
-    const auto edge = static_cast<std::size_t>(std::max<std::int64_t>(selection.fenceOffset, 0));
-    std::byte* roughly = static_cast<std::byte*>(mapping) + margin;
-    block.data = roughly - reinterpret_cast<std::uintptr_t>(roughly + edge) % pageSize();
-    block.fenced = true;
+    block.data = static_cast<std::byte*>(mapping) + margin + lead;
     return true;
 }
 
 void raiseFence(Plan& plan, const Block& block) {
     const Selection& selection = plan.orders.selection;
-    const std::size_t length = (block.redZone / pageSize() + 1) * pageSize();
+    std::byte* start = block.data + selection.fenceOffset;
+    if (isFarFrom(block, selection.fenceOffset)) {
+        if (!block.moated)
+            return;
+        start -= reinterpret_cast<std::uintptr_t>(start) % pageBytes();
+    } else if (selection.fenceOffset < 0) {
+        start = block.data - fenceBytes(block);
+    }
     watchedPlan = &plan;
-    fence = {selection.fenceOffset < 0 ? block.data - length : block.data + selection.fenceOffset, length};
+    fence = {start, fenceBytes(block)};
     struct sigaction action {};
     action.sa_sigaction = onFault;
     action.sa_flags = SA_SIGINFO;
     sigaction(SIGSEGV, &action, nullptr);
     mprotect(fence.data(), fence.size(), selection.fence == Selection::Fence::Writes ? PROT_READ : PROT_NONE);
+}
+
+bool isBehindFence(const void* address) {
+    return address >= fence.data() && address < fence.data() + fence.size();
 }
 
 } // namespace sleuth::heap

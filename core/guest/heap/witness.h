@@ -14,6 +14,9 @@ void enterSite(std::uint64_t site);
 
 [[nodiscard]] std::uint64_t currentSite();
 
+/// The code of the library that has this address.
+[[nodiscard]] Interval codeAround(std::uintptr_t address);
+
 /// Adds a selected block to the plan's report.
 /// Returns the place of its site in the plan.
 std::uint32_t noteSelected(Plan& plan, const Block& block);
@@ -24,9 +27,12 @@ void recordStack(Plan& plan, Moment moment);
 /// From now on, a crash is recorded as the moment `Touched` before it ends the process.
 void witnessCrash(Plan& plan);
 
-/// Places the block in a mapping of its own, with the selection's fence at a page's edge. False without memory.
-[[nodiscard]] bool placeAtFence(const Selection& selection, Block& block);
+/// How far from the start of a page the block must lie, for the selection's fence to begin at the edge of one.
+[[nodiscard]] std::size_t leadAtFence(const Selection& selection, const Block& block);
+/// For a block without a moat: places it in a mapping of its own. False without memory.
+[[nodiscard]] bool placeAtFence(Block& block, std::size_t lead);
 /// Call when the block is filled.
 void raiseFence(Plan& plan, const Block& block);
+[[nodiscard]] bool isBehindFence(const void* address);
 
 } // namespace sleuth::heap

@@ -13,7 +13,6 @@ import tensorsleuth
 
 from ..pins import allocators, entropy, listings, temporary_names, threads
 from ..process import native
-from ..process.import_hooks import when_imported
 from ..process.user_code import AGENT_FOLDER
 from ..watches import sites
 from ..wire import channel, events
@@ -79,6 +78,6 @@ def join(run_folder: str) -> None:
     temporary_names.pin(lineage)
     caches.keep(run_folder)
     report_lost_probes()
-    when_imported("numpy", allocators.bypass_numpy_cache)
+    allocators.take_over()
     if conditions["selected_sites"]:
         sites.follow(run_folder)

@@ -39,6 +39,34 @@ def bypass_numpy_cache(numpy: Any) -> None:
         _drained.extend(numpy.empty(size, "uint8") for size in _OLD_CACHE_SIZES for _ in range(_OLD_CACHE_DEPTH))
 
 
+def _unpad_numba_arrays(numba: Any) -> None:
+    helpers = getattr(sys.modules.get("numba.core.runtime._nrt_python"), "c_helpers", {})
+    if "MemInfo_alloc" not in helpers:
+        return
+    stand_in_for = ctypes.CFUNCTYPE(ctypes.c_void_p, ctypes.c_void_p)(
+        ("tensorsleuth_numba_array_allocator", native.process))
+    address = stand_in_for(helpers["MemInfo_alloc"])
+    # Older versions call the safe one, which writes a marker of its own over our fill.
+    for name in ("MemInfo_alloc_aligned", "MemInfo_alloc_safe_aligned") if address else ():
+        helpers[name] = address
+        sys.modules["llvmlite.binding"].add_symbol("NRT_" + name, address)  # In case it has registered them already.
+
+
+def _keep_torch_from_filling(torch: Any) -> None:
+    """In deterministic mode `empty` would write NaN over our fill, the same in every run."""
+    name = "_set_deterministic_fill_uninitialized_memory"
+    set_filling = getattr(torch._C, name, None)
+    if set_filling:
+        set_filling(False)
+        setattr(torch._C, name, lambda mode: set_filling(False))
+
+
+def take_over() -> None:
+    when_imported("numpy", bypass_numpy_cache)
+    when_imported("numba", _unpad_numba_arrays)
+    when_imported("torch", _keep_torch_from_filling)
+
+
 def watch(fresh_byte: int | None) -> None:
     """`fresh_byte` is what new blocks should hold, or None if this run's fill makes no canary."""
     def report(allocator: str, address: int) -> None:
@@ -48,7 +76,6 @@ def watch(fresh_byte: int | None) -> None:
 
     # Each canary follows a freed block of its size, which a cache would hand back.
     def watch_numpy(numpy: Any) -> None:
-        bypass_numpy_cache(numpy)
         numpy.ones(_CANARY_BYTES, "uint8")
         canary = numpy.empty(_CANARY_BYTES, "uint8")
         report("NumPy", canary.__array_interface__["data"][0])
@@ -64,5 +91,6 @@ def watch(fresh_byte: int | None) -> None:
     if hasattr(native.process, "_Znwm"):  # A preloaded allocator may bring an operator new of its own.
         address = ctypes.CFUNCTYPE(ctypes.c_void_p, ctypes.c_size_t)(("_Znwm", native.process))(_CANARY_BYTES)
         report("operator new", address)
+    take_over()
     when_imported("numpy", watch_numpy)
     when_imported("torch", watch_torch)
