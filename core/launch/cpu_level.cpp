@@ -25,6 +25,10 @@ void holdTo(CpuLevel level, std::map<std::string, std::string>& environment) {
     environment["ONEDNN_MAX_CPU_ISA"] = environment["DNNL_MAX_CPU_ISA"] = avx2 ? "AVX2" : "SSE41";
     environment["OPENBLAS_CORETYPE"] = avx2 ? "Haswell" : "Nehalem";
     environment["FBGEMM_ENABLE_INSTRUCTIONS"] = "AVX2"; // Its lowest.
+    // By the names of all versions. The agent keeps those that this NumPy can switch off.
+    environment["NPY_DISABLE_CPU_FEATURES"] =
+        std::string(avx2 ? "" : "AVX,F16C,FMA3,FMA4,XOP,AVX2,X86_V3,") +
+        "AVX512F,AVX512CD,AVX512_KNL,AVX512_KNM,AVX512_SKX,AVX512_CLX,AVX512_CNL,AVX512_ICL,AVX512_SPR,X86_V4";
 }
 
 } // namespace sleuth

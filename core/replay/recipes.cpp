@@ -17,19 +17,29 @@ bool hasCause(const Case& found, Cause cause) {
     return hasFinding(found, [cause](const auto& finding) { return finding.cause == cause; });
 }
 
-std::vector<std::string> threadVariables(unsigned threads) {
-    return {fmt::format("OMP_NUM_THREADS={}", threads), fmt::format("MKL_NUM_THREADS={}", threads)};
+std::vector<std::string> threadVariables(const Case& found, unsigned threads) {
+    std::vector<std::string> variables{fmt::format("OMP_NUM_THREADS={}", threads),
+                                       fmt::format("MKL_NUM_THREADS={}", threads)};
+    if (std::ranges::any_of(keptFiles(found),
+                            [](const KeptFile& file) { return file.text.find("numba") != file.text.npos; }))
+        variables.push_back(fmt::format("NUMBA_NUM_THREADS={}", threads));
+    return variables;
 }
 
-std::vector<std::string> cpuVariables(CpuLevel level) {
+std::vector<std::string> cpuVariables(const Run& run) {
+    const CpuLevel level = run.conditions.cpuLevel();
     if (level == CpuLevel::Native)
         return {};
+    std::vector<std::string> variables{"ATEN_CPU_CAPABILITY=default", "MKL_ENABLE_INSTRUCTIONS=SSE4_2",
+                                       "DNNL_MAX_CPU_ISA=SSE41"};
     if (level == CpuLevel::Avx2)
-        return {"ATEN_CPU_CAPABILITY=avx2", "MKL_ENABLE_INSTRUCTIONS=AVX2", "DNNL_MAX_CPU_ISA=AVX2"};
-    return {"ATEN_CPU_CAPABILITY=default", "MKL_ENABLE_INSTRUCTIONS=SSE4_2", "DNNL_MAX_CPU_ISA=SSE41"};
+        variables = {"ATEN_CPU_CAPABILITY=avx2", "MKL_ENABLE_INSTRUCTIONS=AVX2", "DNNL_MAX_CPU_ISA=AVX2"};
+    if (const auto features = run.facts.find("features disabled in NumPy"); features != run.facts.end())
+        variables.push_back("NPY_DISABLE_CPU_FEATURES=" + features->second);
+    return variables;
 }
 
-std::optional<PlainRecipe> settingFor(Cause cause, const Contrast& example) {
+std::optional<PlainRecipe> settingFor(const Case& found, Cause cause, const Contrast& example) {
     using Side = PlainRecipe::Side;
     const Conditions& first = example.reference->conditions;
     const Conditions& second = example.varied->conditions;
@@ -42,13 +52,13 @@ std::optional<PlainRecipe> settingFor(Cause cause, const Contrast& example) {
                       "`MALLOC_PERTURB_` makes glibc fill new and freed memory with bytes of our choice, which a "
                       "correct program cannot notice.");
     if (cause == Cause::Threads)
-        return recipe(threadVariables(first.threads()), threadVariables(second.threads()),
+        return recipe(threadVariables(found, first.threads()), threadVariables(found, second.threads()),
                       "Only the number of threads differs.");
     if (cause == Cause::HashSeed)
         return recipe({fmt::format("PYTHONHASHSEED={}", first.hashSeed())},
                       {fmt::format("PYTHONHASHSEED={}", second.hashSeed())}, "Only Python's hash seed differs.");
     if (cause == Cause::CpuFeatures)
-        return recipe(cpuVariables(first.cpuLevel()), cpuVariables(second.cpuLevel()),
+        return recipe(cpuVariables(*example.reference), cpuVariables(*example.varied),
                       "Only the instruction sets that the kernels may use differ.");
     if (cause == Cause::Wrong)
         return PlainRecipe{.sides = {Side{}}};
@@ -59,7 +69,7 @@ std::optional<PlainRecipe> settingFor(Cause cause, const Contrast& example) {
 void pinOtherCauses(const Case& found, Cause cause, PlainRecipe& recipe) {
     std::vector<std::string> pins;
     if (cause != Cause::Threads && hasCause(found, Cause::Threads))
-        pins = threadVariables(1);
+        pins = threadVariables(found, 1);
     if (cause != Cause::HashSeed && hasCause(found, Cause::HashSeed))
         pins.emplace_back("PYTHONHASHSEED=0");
     for (PlainRecipe::Side& side : recipe.sides)
@@ -164,7 +174,7 @@ bool showsElement(const std::string& line, const FindingGroup::InCapture& fault)
 std::vector<PlainRecipe> recipesToTry(const Case& found, const FindingGroup& fault, const KeptFile* script) {
     const FindingGroup::InCapture* leading = fault.captures.empty() ? nullptr : &fault.captures.front();
     std::optional<PlainRecipe> setting =
-        settingFor(fault.cause, leading ? leading->finding->example : fault.ofRuns.front()->example);
+        settingFor(found, fault.cause, leading ? leading->finding->example : fault.ofRuns.front()->example);
     if (!setting)
         return {};
     pinOtherCauses(found, fault.cause, *setting);

@@ -65,3 +65,26 @@ def test_instruction_sets_are_varied_only_on_request(sleuth):
     assert "cpu-features" not in sleuth.script(source).json["tested"]
     result = sleuth.script(source, "--cpu-features")
     assert result.verdict == "stable" and "cpu-features" in result.json["tested"]
+
+
+@has_avx2
+def test_numpy_is_held_to_lower_instruction_sets_too(any_sleuth):
+    result = any_sleuth.script("""
+        import sys
+        import numpy as np
+        core = sys.modules.get("numpy._core._multiarray_umath") or sys.modules["numpy.core._multiarray_umath"]
+        print("out", np.array([any(core.__cpu_features__[name] for name in core.__cpu_dispatch__ if name in (
+            "AVX2", "X86_V3"))]))
+    """, "--cpu-features", "-o", "out.md")
+    assert result.elements("out") == {"cpu-features": [0]} and "NumPy" not in result.notes, result
+    assert "NPY_DISABLE_CPU_FEATURES=" in (any_sleuth.folder / "out.md").read_text()
+
+
+@two_cores
+def test_the_audit_sees_into_cond_and_runs_compiled_code(any_sleuth):
+    any_sleuth.needs_torch((2, 4))
+    result = any_sleuth.script(textwrap.dedent(ROUNDS_THEN % "torch.get_num_threads()").replace("print(", "# ") + (
+        "torch.library.register_fake('own::scale', torch.empty_like)\n"
+        "shifted = torch.compile(lambda x: x + 1, fullgraph=True, backend='eager')(magnified)\n"
+        "print('out', torch.cond(shifted.sum() > 0, lambda x: torch.ops.own.scale(x), torch.neg, (shifted,)))\n"))
+    assert result.status == 1 and "own::scale at repro.py:11" in result.notes, result

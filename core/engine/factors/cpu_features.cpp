@@ -3,6 +3,8 @@
 #include "core/launch/cpu_level.h"
 #include "core/model/catalogue.h"
 
+#include <regex>
+
 namespace sleuth {
 namespace {
 
@@ -26,7 +28,9 @@ bool wasHeldToLowerLevels(Experiment& experiment) {
         evidence.obstacles.push_back(say("cpu-level-ignored"));
         return false;
     }
-    if (experiment.baseline()->libraries.contains("numpy"))
+    static const std::regex withoutSwitch(R"(1\.1?\d\..*)");
+    const auto& libraries = experiment.baseline()->libraries;
+    if (libraries.contains("numpy") && std::regex_match(libraries.at("numpy"), withoutSwitch))
         experiment.note(say("numpy-kernels-not-varied"));
     return true;
 }

@@ -1,4 +1,5 @@
 add_guest_library(tensorsleuth_capture)
+target_sources(tensorsleuth_capture PRIVATE ../pools/disturbance.cpp ../pools/numba.cpp)
 target_include_directories(tensorsleuth_capture SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 
 find_path(VALGRIND_INCLUDE_DIR valgrind/memcheck.h)

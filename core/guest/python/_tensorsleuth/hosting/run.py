@@ -13,7 +13,7 @@ from ..capture import library_output
 from ..capture.answers import Answers
 from ..capture.instrument import Extension
 from ..capture.recorder import Recorder
-from ..pins import allocators, clock, entropy, listings, temporary_names, threads
+from ..pins import allocators, clock, cpu_features, entropy, listings, temporary_names, threads
 from ..process import native
 from ..scenarios import programs, script, suite
 from ..watches import choice, cut, sites
@@ -28,6 +28,8 @@ def _prepare(workspace: str, run_folder: str, program: Program) -> tuple[Recorde
     blob_folder = os.path.join(workspace, "blobs")
     channel.open_in(run_folder)
     events.started(os.getpid())
+    if levels["cpu-features"]:
+        cpu_features.hold_numpy()
     programs.enter(program)
     sys.dont_write_bytecode = True
     gc.collect()  # So that later collections fall at the same points in every run.

@@ -9,6 +9,7 @@ from ..capture import library_output
 from ..capture.values import is_tensor
 from ..process.import_hooks import series_of, when_imported
 from ..wire import channel
+from . import control_flow
 
 
 def tensors_in(value: Any) -> Iterator[Any]:
@@ -83,6 +84,8 @@ def intercept(watcher: Callable[[Call], Any]) -> None:
         __import__("torch.utils._python_dispatch")
         # Without the second member, torch 2 spends seconds importing its compiler.
         members = {"__torch_dispatch__": dispatch, "_should_skip_dynamo": classmethod(lambda _: False)}
-        type("OperatorWatch", (sys.modules["torch.utils._python_dispatch"].TorchDispatchMode,), members)().__enter__()
+        mode = type("OperatorWatch", (sys.modules["torch.utils._python_dispatch"].TorchDispatchMode,), members)()
+        mode.__enter__()
+        control_flow.make_way_for(mode, torch)
 
     when_imported("torch", install)
