@@ -92,7 +92,8 @@ def test_a_browser_shows_the_verdict(corner, tmp_path):
 def test_junit_fails_with_the_cause_and_the_line(corner):
     suites = ElementTree.parse(corner.folder / "out.xml").getroot()
     (case,) = suites.iter("testcase")
-    assert (suites.get("failures"), case.get("line"), case.find("failure").get("type")) == ("1", "3", "uninitialized")
+    assert (suites.get("failures"), case.find("failure").get("type")) == ("1", "uninitialized")
+    assert case.find("failure").text.splitlines()[0].endswith("repro.py:3")
     assert "<script>alert(1)</script> ]]>" in case.find("failure").text
     corner.command("report", "case.sleuth", "-o", "lenient.xml", "--fail-on", "threads")
     assert ElementTree.parse(corner.folder / "lenient.xml").getroot().get("failures") == "0"
@@ -114,6 +115,13 @@ def test_markdown_keeps_text_in_its_place_and_offers_nothing_untried(corner):
     prose = re.sub("`[^`\n]*`", "", unfenced)
     assert "@someone" not in prose and not re.search(r"(?<!\\)[<\[]", prose)
     assert str(corner.folder) not in text and "scenario's own code" in corner.exported.stderr
+
+
+def test_markdown_fits_an_issue_though_escapes_lengthen_it(sleuth):
+    source = "import numpy as np\nprint('out', np.empty(2))\n# " + "\1" * 25_000
+    assert "too long for a bug form" in sleuth.script(source, "--no-origin", "-o", "out.md").stderr
+    text = (sleuth.folder / "out.md").read_text()
+    assert len(text) < 65_536 and "**Observed.**" in text and "### Versions" in text
 
 
 def test_private_garbage_is_warned_of_and_can_be_left_out(corner):

@@ -36,9 +36,19 @@ def report(sleuth, case, *outputs):
 
 
 def junit_results(text):
-    return [(test.get("classname"), test.get("name"), test.get("file"), test.get("line"),
+    return [(test.get("classname"), test.get("name"),
              [(outcome.tag, outcome.get("type"), outcome.get("message")) for outcome in test])
             for test in ElementTree.fromstring(text).iter("testcase")]
+
+
+def beyond_jenkins_schema(text):
+    """The attributes that junit-10.xsd of Jenkins' xUnit plugin refuses."""
+    counts, ending = {"name", "tests", "failures", "errors", "time"}, {"type", "message"}
+    allowed = {"testsuites": counts, "testsuite": counts | {"skipped"}, "testcase": {"name", "classname", "time"},
+               "properties": set(), "property": {"name", "value"}, "system-out": set(),
+               "failure": ending, "error": ending, "skipped": ending}
+    return [(element.tag, name) for element in ElementTree.fromstring(text).iter() for name in element.attrib
+            if name not in allowed[element.tag]]
 
 
 def faults(result):
@@ -63,6 +73,7 @@ def test_every_export_gives_the_released_result(sleuth, name):
     then = released(name)
     junit, page, markdown, table = report(sleuth, KEPT / f"{name}.sleuth", "a.xml", "a.html", "a.md", "a.csv")
     assert junit_results(junit) == junit_results((KEPT / f"{name}.xml").read_text())
+    assert beyond_jenkins_schema(junit) == []
     assert sleuth.command("report", str(KEPT / f"{name}.sleuth")).stdout.startswith(then["verdict"] + ": ")
     assert then["verdict"] in page.lower() and then["reason"][-12:] in markdown
     faulty = {capture["name"] for capture in then["captures"] if capture["findings"]}

@@ -101,13 +101,13 @@ std::vector<TestCase> testsOf(const Case& found, const FailOn& failOn) {
 std::string toXml(const TestCase& test, const std::string& suite) {
     std::string xml = fmt::format(R"(    <testcase classname="{}" name="{}" time="{:.3f}")", escapeMarkup(suite),
                                   escapeMarkup(test.name), test.seconds);
-    if (test.at.known())
-        xml += fmt::format(R"( file="{}" line="{}")", escapeMarkup(test.at.file), test.at.line);
     xml += ">";
+    // Jenkins' schema has no attributes for a place.
+    const std::string place = test.at.known() ? fmt::format("{}:{}\n", test.at.file, test.at.line) : "";
     if (!test.ending.empty())
         xml += fmt::format(R"(<{0}{1} message="{2}">{3}</{0}>)", test.ending,
                            test.ending == "skipped" ? "" : fmt::format(R"( type="{}")", test.type),
-                           escapeMarkup(test.message), escapeMarkup(test.text));
+                           escapeMarkup(test.message), escapeMarkup(place + test.text));
     else if (!test.text.empty())
         xml += "<system-out>" + escapeMarkup(test.text) + "</system-out>";
     return xml + "</testcase>\n";
@@ -118,8 +118,8 @@ std::string countsOf(const std::vector<TestCase>& tests) {
     double seconds = 0;
     for (const TestCase& test : tests)
         seconds += test.seconds;
-    return fmt::format(R"(tests="{}" failures="{}" errors="{}" skipped="{}" time="{:.3f}")", tests.size(),
-                       count("failure"), count("error"), count("skipped"), seconds);
+    return fmt::format(R"(tests="{}" failures="{}" errors="{}" time="{:.3f}")", tests.size(), count("failure"),
+                       count("error"), seconds);
 }
 
 } // namespace
@@ -135,7 +135,8 @@ std::string junitReport(std::span<const Case> cases, const FailOn& failOn) {
         if (!namesAreUnique)
             name += " on " + found.environment.python;
         const std::vector<TestCase> tests = testsOf(found, failOn);
-        suites += fmt::format("  <testsuite name=\"{}\" {}>\n    <properties>", escapeMarkup(name), countsOf(tests));
+        suites += fmt::format("  <testsuite name=\"{}\" {} skipped=\"{}\">\n    <properties>", escapeMarkup(name),
+                              countsOf(tests), std::ranges::count(tests, "skipped", &TestCase::ending));
         std::map<std::string, std::string> properties = found.environment.libraries;
         properties["tensorsleuth"] = TENSORSLEUTH_VERSION;
         if (!found.environment.python.empty())

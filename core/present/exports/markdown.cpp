@@ -17,7 +17,8 @@
 namespace sleuth {
 namespace {
 
-/// GitHub takes 65,536 characters in all.
+/// GitHub takes 65,536 characters, of which the form's own headings need some.
+constexpr std::size_t mostReportBytes = 64'000;
 constexpr std::size_t mostSourceBytes = 30'000;
 constexpr std::size_t longestBlock = 5000;
 constexpr std::size_t longestSentence = 1000;
@@ -61,8 +62,9 @@ std::pair<std::string_view, std::string_view> argumentFor(const FindingGroup& gr
 
 class Writer {
 public:
-    Writer(const Case& found, std::vector<std::string>& warnings)
-        : found_(found), groups_(groupFindings(found)), warnings_(warnings) {}
+    /// Each part gets its usual room divided by `squeeze`.
+    Writer(const Case& found, std::size_t squeeze, std::vector<std::string>& warnings)
+        : found_(found), groups_(groupFindings(found)), squeeze_(squeeze), warnings_(warnings) {}
 
     std::string write(const std::optional<PlainRecipe>& recipe) {
         text_ = "### Describe the bug\n\n";
@@ -86,11 +88,11 @@ public:
 private:
     void paragraph(const std::string& sentence, std::string_view lead = "") {
         text_ += (lead.empty() ? "" : fmt::format("**{}** ", lead)) +
-                 markdownSentence(cutText(sentence, longestSentence)) + "\n\n";
+                 markdownSentence(cutText(sentence, longestSentence / squeeze_)) + "\n\n";
     }
 
     void block(const std::string& content, std::string_view language = "") {
-        text_ += markdownBlock(cutText(content, longestBlock), language);
+        text_ += markdownBlock(cutText(content, longestBlock / squeeze_), language);
     }
 
     void list(const char* lead, const std::vector<std::string>& sentences) {
@@ -98,7 +100,7 @@ private:
             return;
         text_ += fmt::format("**{}**\n\n", lead);
         for (const std::string& sentence : std::span(sentences).first(std::min(sentences.size(), mostListed)))
-            text_ += "- " + markdownSentence(cutText(sentence, longestSentence)) + "\n";
+            text_ += "- " + markdownSentence(cutText(sentence, longestSentence / squeeze_)) + "\n";
         text_ += sentences.size() > mostListed ? fmt::format("- and {} more\n\n", sentences.size() - mostListed) : "\n";
     }
 
@@ -135,18 +137,23 @@ private:
     }
 
     void sources() {
-        std::size_t room = mostSourceBytes;
+        std::size_t room = mostSourceBytes / squeeze_;
+        std::vector<std::string> tooLong;
         for (const KeptFile& file : readableFiles(found_)) {
             const std::string name = file.name.string();
-            if (file.text.size() > room) {
-                paragraph(fmt::format("`{}` is too long to paste here.", name));
+            const std::string shown = markdownBlock(file.text, found_.environment.python.empty() ? "cpp" : "python");
+            if (name.size() + shown.size() > room) {
+                tooLong.push_back("`" + name + "`");
                 warnings_.push_back(fmt::format("{} is too long for a bug form; shorten it, or attach it.", name));
                 continue;
             }
-            room -= file.text.size();
+            room -= name.size() + shown.size();
             paragraph("`" + name + "`:");
-            text_ += markdownBlock(file.text, found_.environment.python.empty() ? "cpp" : "python");
+            text_ += shown;
         }
+        if (!tooLong.empty())
+            paragraph(fmt::format("{} {} too long to paste here.", fmt::join(tooLong, ", "),
+                                  tooLong.size() == 1 ? "is" : "are"));
     }
 
     void plainRecipe(const std::optional<PlainRecipe>& recipe) {
@@ -182,6 +189,7 @@ private:
 
     const Case& found_;
     std::vector<FindingGroup> groups_;
+    std::size_t squeeze_;
     std::vector<std::string>& warnings_;
     std::string text_;
 };
@@ -190,7 +198,15 @@ private:
 
 std::string markdownReport(const Case& found, const std::optional<PlainRecipe>& recipe,
                            std::vector<std::string>& warnings) {
-    return Writer(found, warnings).write(recipe);
+    // Escapes can make a part several times as long, so only the finished text tells.
+    for (std::size_t squeeze = 1;; squeeze *= 2) {
+        std::vector<std::string> own = warnings;
+        std::string text = Writer(found, squeeze, own).write(recipe);
+        if (text.size() <= mostReportBytes || squeeze > mostSourceBytes) {
+            warnings = std::move(own);
+            return text;
+        }
+    }
 }
 
 } // namespace sleuth
