@@ -10,6 +10,7 @@ find_path(UTF8CPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 find_path(MD4C_INCLUDE_DIR md4c-html.h REQUIRED)
 find_library(MD4C_HTML_LIBRARY md4c-html REQUIRED)
 find_library(DW_LIBRARY dw REQUIRED)
+find_library(CSV_LIBRARY csv REQUIRED)
 # Debian's CMake package for libzip insists on its command line tools.
 find_library(ZIP_LIBRARY zip REQUIRED)
 
@@ -29,7 +30,8 @@ set_source_files_properties(tensor/differing.cpp PROPERTIES COMPILE_OPTIONS -O3)
 target_include_directories(sleuth_core SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR} ${UTF8CPP_INCLUDE_DIR} ${MD4C_INCLUDE_DIR})
 target_compile_definitions(sleuth_core PUBLIC TENSORSLEUTH_VERSION="${PROJECT_VERSION}")
 target_link_libraries(sleuth_core PUBLIC fmt::fmt Threads::Threads
-  PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB EXPAT::EXPAT ${ZIP_LIBRARY} ${DW_LIBRARY} ${MD4C_HTML_LIBRARY})
+  PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB EXPAT::EXPAT ${ZIP_LIBRARY} ${CSV_LIBRARY}
+  ${DW_LIBRARY} ${MD4C_HTML_LIBRARY})
 add_dependencies(sleuth_core
   tensorsleuth_heap tensorsleuth_files tensorsleuth_capture tensorsleuth_probe tensorsleuth_probe_header
   tensorsleuth-keeper tensorsleuth-supervisor tensorsleuth-unpickle tensorsleuth_catcher

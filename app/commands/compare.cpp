@@ -10,7 +10,8 @@ namespace {
 
 Action declareCompare(CLI::App& compare) {
     const auto options = std::make_shared<CompareOptions>();
-    compare.add_option("files", options->paths, "Two or more: .npy, .npz, safetensors, .pt, pasted prints, or folders");
+    compare.add_option("files", options->paths,
+                       "Two or more: .npy, .npz, safetensors, .pt, .pt2, CSV, pasted prints, or folders");
     compare.add_option("--rtol", options->relativeTolerance, "Allow this difference, relative to the first file")
         ->option_text("R");
     compare.add_option("--atol", options->absoluteTolerance, "Allow this absolute difference")->option_text("A");

@@ -2,6 +2,7 @@
 
 #include "core/compare/digits.h"
 #include "core/compare/pairing.h"
+#include "core/compare/table_digits.h"
 #include "core/engine/judge/judge.h"
 #include "core/formats/mapped_file.h"
 #include "core/formats/printed_file.h"
@@ -77,7 +78,7 @@ Source sourceOf(const TensorFile& file, const fs::path& path, int number) {
     const bool isFolder = fs::is_directory(path, ignored);
     for (const NamedTensor& tensor : file.tensors) {
         run->add({.name = tensor.name,
-                  .role = tensor.print ? Role::Printed : Role::Saved,
+                  .role = tensor.print || tensor.columns ? Role::Printed : Role::Saved,
                   .at = tensor.print && !isFolder ? SourceLine{path, tensor.print->tensor.line} : SourceLine(),
                   .value = tensor.value});
         source.tensors[tensor.name] = &tensor;
@@ -99,24 +100,25 @@ public:
         // Files that hold bits must not be compared with each other through a print.
         const Source& reference = *std::ranges::min_element(sources_, {}, [&](const Source& source) {
             const auto found = source.tensors.find(name);
-            return found == source.tensors.end()    ? 3
-                   : holdsShownOnly(*found->second) ? 2
-                   : found->second->print           ? 1
-                                                    : 0;
+            return found == source.tensors.end()                    ? 3
+                   : holdsShownOnly(*found->second)                 ? 2
+                   : found->second->print || found->second->columns ? 1
+                                                                    : 0;
         });
         Finding changed{.cause = Cause::Differs};
         Finding reshaped{.cause = Cause::Differs, .reshaped = true};
         Finding missing{.cause = Cause::Differs, .missing = true};
+        const NamedTensor& ours = *reference.tensors.at(name);
         std::string gap;
         for (const Source& source : sources_) {
             const Contrast contrast{reference.run, source.run};
             const auto found = source.tensors.find(name);
-            if (found == source.tensors.end() && !source.unread.contains(name) && !missing.example.varied)
+            if (found == source.tensors.end() && !source.unread.contains(name) && !ours.incidental &&
+                !missing.example.varied)
                 missing.example = contrast;
             if (found == source.tensors.end() || &source == &reference)
                 continue;
-            const NamedTensor& ours = *reference.tensors.at(name);
-            coverage_.hasPrints |= ours.print || found->second->print;
+            coverage_.hasPrints |= ours.printed || found->second->printed;
             DigitDifference result = compare(ours, *found->second);
             if (!result.gap.empty())
                 gap = std::move(result.gap);
@@ -137,7 +139,10 @@ public:
 private:
     [[nodiscard]] DigitDifference compare(const NamedTensor& reference, const NamedTensor& other) const {
         if (reference.print || other.print)
-            return compareDigits(reference, other, tolerance_);
+            return compareDigits(reference, other,
+                                 reference.columns || other.columns ? tolerance_.value_or(Tolerance()) : tolerance_);
+        if (reference.columns || other.columns)
+            return {compareWithTable(reference, other, tolerance_.value_or(Tolerance()))};
         return {tolerance_ ? compareWithin(reference.value, other.value, *tolerance_)
                            : compareBits(reference.value, other.value)};
     }
@@ -196,7 +201,8 @@ void concludeComparison(Coverage coverage, Case& found) {
     if (coverage.hasPrints && found.verdict != Verdict::Stable) // A stable case's reason says it.
         found.notes.push_back(say("compared-by-digits"));
     const auto differsAsBytes = [](const CaptureReport& report) {
-        return report.capture.value.dtype().kind() == DType::Kind::Opaque && !report.findings.empty() &&
+        const DType& dtype = report.capture.value.dtype();
+        return dtype.kind() == DType::Kind::Opaque && dtype.name() != "text" && !report.findings.empty() &&
                !report.findings[0].elements.empty();
     };
     if (const auto opaque = std::ranges::find_if(found.captures, differsAsBytes); opaque != found.captures.end())

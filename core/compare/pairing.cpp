@@ -1,5 +1,6 @@
 #include "core/compare/pairing.h"
 
+#include "core/formats/plain_value.h"
 #include "core/formats/printed_file.h"
 #include "core/model/catalogue.h"
 
@@ -7,6 +8,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 namespace sleuth {
 namespace {
@@ -16,6 +18,21 @@ void admitElidedPrints(TensorFile& file) {
         if (const auto& print = unread.print)
             file.tensors.push_back({unread.name, print->tensor.value, !print->tensor.label.empty(), true, {}, print});
     std::erase_if(file.unread, [](const UnreadTensor& unread) { return unread.print != nullptr; });
+}
+
+/// A table with a header meets a lone array as a whole, unless that is named after one of its columns.
+void joinColumns(std::vector<TensorFile>& files) {
+    for (TensorFile& table : files) {
+        const auto wantsWhole = [&](const TensorFile& other) {
+            return &other != &table && other.tensors.size() == 1 &&
+                   std::ranges::count(table.tensors, other.tensors[0].name, &NamedTensor::name) == 0 &&
+                   !(other.tensors[0].columns && other.tensors[0].named);
+        };
+        if (table.wholeTable && std::ranges::any_of(files, wantsWhole)) {
+            table.tensors = {*table.wholeTable};
+            table.tensors[0].name = "array";
+        }
+    }
 }
 
 std::vector<Message> nameLoneArraysAlike(std::vector<TensorFile>& files) {
@@ -109,13 +126,67 @@ void shapeElidedPrints(std::vector<TensorFile>& files) {
     }
 }
 
+/// A value that only one file has is no difference if the others have no place for it.
+void admitPlainValues(std::vector<TensorFile>& files, std::vector<Message>& notes) {
+    std::map<std::string, std::size_t> holders;
+    for (TensorFile& file : files) {
+        std::set<std::string> taken;
+        for (const NamedTensor& tensor : file.tensors)
+            holders[*taken.insert(tensor.name).first] += 1;
+        for (NamedTensor& value : file.plainValues) {
+            while (!taken.insert(value.name).second)
+                value.name += "'";
+            ++holders[value.name];
+        }
+    }
+    const bool allHavePlace = std::ranges::all_of(files, &TensorFile::holdsPlainValues);
+    std::vector<std::string> unmatched;
+    for (TensorFile& file : files) {
+        for (NamedTensor& value : std::exchange(file.plainValues, {})) {
+            value.incidental |= !allHavePlace && !file.tensors.empty();
+            if (value.incidental && holders[value.name] == 1)
+                unmatched.push_back(value.name);
+            else
+                file.plainValues.push_back(std::move(value));
+        }
+        std::ranges::move(std::exchange(file.plainValues, {}), std::back_inserter(file.tensors));
+    }
+    if (!unmatched.empty())
+        notes.push_back(say("values-unpaired", unmatched[0],
+                            unmatched.size() == 1 ? "" : fmt::format(" and {} more", unmatched.size() - 1)));
+}
+
+/// Text has no width of its own, and a table does not show axes of length 1.
+void fitNamesakes(std::vector<TensorFile>& files) {
+    std::map<std::string, std::vector<NamedTensor*>> namesakes;
+    for (TensorFile& file : files)
+        for (NamedTensor& tensor : file.tensors)
+            namesakes[tensor.name].push_back(&tensor);
+    const auto squeezed = [](Shape shape) {
+        std::erase(shape, 1U);
+        return shape;
+    };
+    for (const auto& [name, tensors] : namesakes) {
+        for (NamedTensor* tensor : tensors) {
+            for (NamedTensor* other : tensors) {
+                widenTextsAlike(tensor->value.values, other->value.values);
+                if (tensor->columns && !other->columns && squeezed(tensor->value.shape) == squeezed(other->value.shape))
+                    tensor->value.shape = tensor->value.values.shape = other->value.shape;
+            }
+        }
+    }
+}
+
 } // namespace
 
 std::vector<Message> pairUp(std::vector<TensorFile>& files) {
     std::ranges::for_each(files, admitElidedPrints);
+    joinColumns(files);
     std::vector<Message> notes = nameLoneArraysAlike(files);
     pairPrintsByPosition(files, notes);
     shapeElidedPrints(files);
+    admitPlainValues(files, notes);
+    fitNamesakes(files);
     return notes;
 }
 

@@ -9,6 +9,7 @@ namespace sleuth {
 
 /// Renames and reshapes so that equal names are what is to be compared. Files that hold one array get one name for it.
 /// An elided print becomes a tensor: of its namesake's shape if it can have that, and else of what it shows.
+/// Plain values join the tensors.
 /// Returns notes on what the user could not expect.
 [[nodiscard]] std::vector<Message> pairUp(std::vector<TensorFile>& files);
 

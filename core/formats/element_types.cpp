@@ -7,7 +7,7 @@ namespace sleuth {
 namespace {
 
 /// NumPy's own types come first.
-constexpr std::array<ElementType, 27> elementTypes{{
+constexpr std::array<ElementType, 35> elementTypes{{
     {"bool", 1, 'b', "BOOL", "BoolStorage"},
     {"int8", 1, 'i', "I8", "CharStorage"},
     {"int16", 2, 'i', "I16", "ShortStorage"},
@@ -35,6 +35,14 @@ constexpr std::array<ElementType, 27> elementTypes{{
     {"qint8", 1, 'i', "", "QInt8Storage"},
     {"quint8", 1, 'u', "", "QUInt8Storage"},
     {"qint32", 4, 'i', "", "QInt32Storage"},
+    {"quint4x2", 1, 'u', "", "QUInt4x2Storage"},
+    {"quint2x4", 1, 'u', "", "QUInt2x4Storage"},
+    {"bcomplex32", 4, 'u', "", ""},
+    {"bits1x8", 1, 'u', "", ""},
+    {"bits2x4", 1, 'u', "", ""},
+    {"bits4x2", 1, 'u', "", ""},
+    {"bits8", 1, 'u', "", ""},
+    {"bits16", 2, 'u', "", ""},
 }};
 
 } // namespace

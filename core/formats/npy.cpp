@@ -25,6 +25,8 @@ struct NpyHeader {
     StoredArray stored;
     std::uint64_t dataOffset = 0;
     std::uint64_t dataBytes = 0;
+    /// It points into the header.
+    PythonLiteral description;
 };
 
 Shape shapeFrom(const PythonLiteral& sizes) {
@@ -87,6 +89,43 @@ StoredArray typeFrom(const PythonLiteral& description) {
     return plainType(fmt::format("V{}", bytes));
 }
 
+/// For each byte of a record, whether a field has it. NumPy describes padding as raw bytes without a name. Requires
+/// that `typeFrom` took the description.
+std::vector<bool> bytesInFields(const PythonLiteral& record) {
+    std::vector<bool> inField;
+    for (const PythonLiteral& field : record.items) {
+        const PythonLiteral& type = field.items[1];
+        const bool isPadding =
+            field.items[0].text.empty() && field.items[0].items.empty() && type.text.starts_with("|V");
+        const std::vector<bool> own = type.kind == PythonLiteral::Kind::Text
+                                          ? std::vector<bool>(plainType(type.text).dtype.bytes(), !isPadding)
+                                          : bytesInFields(type);
+        for (auto left = field.items.size() > 2 ? elementCount(shapeFrom(field.items[2])) : 1; left > 0; --left)
+            inField.insert(inField.end(), own.begin(), own.end());
+    }
+    return inField;
+}
+
+DenseArray withoutPadding(const DenseArray& records, const std::vector<bool>& inField, const std::stop_token& stop) {
+    const auto width = static_cast<std::uint64_t>(std::ranges::count(inField, true));
+    if (width == inField.size() || width == 0)
+        return records;
+    constexpr std::size_t pieceBytes = 1 << 20;
+    const Bytes padded = records.bytes.read();
+    const Bytes packed = collectBytes(elementCount(records.shape) * width, [&](const ByteSink& sink) {
+        std::vector<std::byte> piece;
+        for (std::size_t offset = 0; offset < padded.view.size(); ++offset) {
+            if (inField[offset % inField.size()])
+                piece.push_back(padded.view[offset]);
+            if (piece.size() == pieceBytes || offset + 1 == padded.view.size()) {
+                throwIfStopped(stop);
+                sink(std::exchange(piece, {}));
+            }
+        }
+    });
+    return {plainType(fmt::format("V{}", width)).dtype, records.shape, Blob(packed)};
+}
+
 NpyHeader parseHeader(const Bytes& start) {
     constexpr std::string_view what = "the header";
     if (textOf(partOf(start, 0, npyMagic.size(), what).view) != npyMagic)
@@ -102,6 +141,7 @@ NpyHeader parseHeader(const Bytes& start) {
     const PythonLiteral fields = parsePythonLiteral(textOf(partOf(start, offset, length, what).view));
 
     NpyHeader header{typeFrom(fields.at("descr")), offset + length};
+    header.description = fields.at("descr");
     StoredArray& stored = header.stored;
     stored.shape = shapeFrom(fields.at("shape"));
     header.dataBytes = byteCount(stored.shape, stored.dtype.bytes());
@@ -123,7 +163,8 @@ DenseArray takeNpy(Bytes& rest, const std::stop_token& stop) {
     const Bytes data = partOf(rest, header.dataOffset, header.dataBytes,
                               header.stored.dtype.name() + " " + shapeText(header.stored.shape));
     rest.view = rest.view.subspan(header.dataOffset + header.dataBytes);
-    return toRowMajor(header.stored, data, stop);
+    const DenseArray array = toRowMajor(header.stored, data, stop);
+    return header.description.items.empty() ? array : withoutPadding(array, bytesInFields(header.description), stop);
 }
 
 DenseArray readNpyMember(const ZipReader& archive, const std::string& name, const std::stop_token& stop) {

@@ -3,12 +3,14 @@
 #include "core/formats/claims.h"
 #include "core/formats/element_types.h"
 #include "core/formats/mapped_file.h"
+#include "core/formats/plain_value.h"
 #include "core/formats/row_major.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <array>
 
 namespace sleuth {
 namespace {
@@ -41,8 +43,7 @@ SafetensorsEntry entryFrom(const std::string& name, const nlohmann::json& fields
 }
 
 /// In the order of their bytes.
-std::vector<SafetensorsEntry> entriesIn(std::string_view headerText) {
-    const auto header = nlohmann::json::parse(headerText, nullptr, false);
+std::vector<SafetensorsEntry> entriesIn(const nlohmann::json& header) {
     if (!header.is_object())
         throw BadFile("its safetensors header is no JSON object");
     std::vector<SafetensorsEntry> entries;
@@ -51,6 +52,17 @@ std::vector<SafetensorsEntry> entriesIn(std::string_view headerText) {
             entries.push_back(readingIn(quotedWord(field.key()), [&] { return entryFrom(field.key(), *field); }));
     std::ranges::sort(entries);
     return entries;
+}
+
+std::vector<NamedTensor> metadataIn(const nlohmann::json& header) {
+    std::vector<NamedTensor> values;
+    if (const auto metadata = header.find("__metadata__"); metadata != header.end())
+        for (const auto& [key, text] : metadata->items())
+            if (text.is_string())
+                values.push_back({.name = "__metadata__." + key,
+                                  .value = denseTensor(arrayOfTexts({}, std::array{text.get<std::string>()})),
+                                  .incidental = true});
+    return values;
 }
 
 } // namespace
@@ -62,9 +74,10 @@ TensorFile readSafetensors(const Bytes& file) {
         throw BadFile(fmt::format("its header is larger than the limit of {} MiB", mostDescriptionBytes >> 20));
     const Bytes data{file.view.subspan(sizeof headerBytes + headerBytes), file.owner};
 
-    TensorFile result;
+    const auto fields = nlohmann::json::parse(textOf(header.view), nullptr, false);
+    TensorFile result{.plainValues = metadataIn(fields)};
     std::uint64_t used = 0;
-    for (const SafetensorsEntry& entry : entriesIn(textOf(header.view))) {
+    for (const SafetensorsEntry& entry : entriesIn(fields)) {
         const std::string name = quotedWord(entry.name);
         // The format allows no gaps, so this also catches a name that is given twice.
         if (entry.begin != used)

@@ -4,8 +4,11 @@
 #include "core/formats/mapped_file.h"
 #include "core/formats/npy.h"
 #include "core/formats/numpy_file.h"
+#include "core/formats/other_formats.h"
 #include "core/formats/printed_file.h"
 #include "core/formats/safetensors.h"
+#include "core/formats/table/table_file.h"
+#include "core/formats/torch/exported.h"
 #include "core/formats/torch/torch_file.h"
 #include "core/formats/zip_reader.h"
 
@@ -22,9 +25,10 @@ namespace {
 
 constexpr std::size_t mostFilesInFolder = 100'000;
 constexpr std::size_t recognisingBytes = 64;
-constexpr std::array<std::string_view, 5> binarySuffixes{".npy", ".npz", ".safetensors", ".pt", ".pth"};
-/// In a folder, only these are searched for prints: a list in a script or in JSON would pass for one.
-constexpr std::array<std::string_view, 3> textSuffixes{".txt", ".log", ".out"};
+constexpr std::array<std::string_view, 6> binarySuffixes{".npy", ".npz", ".safetensors", ".pt", ".pth", ".pt2"};
+constexpr std::array<std::string_view, 4> tableSuffixes{".csv", ".tsv", ".CSV", ".TSV"};
+/// In a folder, only these are searched for prints and tables: a list in a script or in JSON would pass for one.
+constexpr std::array<std::string_view, 4> textSuffixes{".txt", ".log", ".out", ".dat"};
 
 bool hasSuffix(const fs::path& path, std::span<const std::string_view> suffixes) {
     return std::ranges::count(suffixes, path.extension().string()) > 0;
@@ -36,18 +40,27 @@ bool startsAsBinary(std::string_view start) {
 }
 
 /// What people mistake for a tensor file, as a clause; or nothing.
-std::string_view knownMistake(std::string_view start) {
+std::string knownMistake(std::string_view start) {
     if (start.empty())
         return "it is empty";
     if (pt::startsAsPickle(start))
         return "it is a plain pickle, which could run code; save the tensors with `torch.save` or `numpy.save`";
-    if (start.starts_with("version https://git-lfs"))
-        return "it is a Git LFS pointer; fetch the file itself with `git lfs pull`";
-    if (start.starts_with("\x1F\x8B"))
-        return "it is compressed with gzip; unpack it first";
-    if (start.starts_with("\x89HDF"))
-        return "it is HDF5, which cannot be read; save its arrays with `numpy.savez`";
-    return "";
+    return otherFormatByStart(start);
+}
+
+bool holdsNothing(const TensorFile& file) {
+    return file.tensors.empty() && file.plainValues.empty() && file.unread.empty();
+}
+
+TensorFile readText(std::string_view text, const fs::path& path, const std::stop_token& stop) {
+    if (hasSuffix(path, tableSuffixes))
+        return readTableFile(text, stop);
+    const TableLikeness likeness = likenessToTable(text);
+    if (likeness == TableLikeness::Numbers)
+        return readTableFile(text, stop);
+    TensorFile prints = readPrintedFile(text);
+    const bool isTable = holdsNothing(prints) && likeness == TableLikeness::Some && path.extension() != ".log";
+    return isTable ? readTableFile(text, stop) : prints;
 }
 
 TensorFile readContents(const fs::path& path, const std::stop_token& stop) {
@@ -64,16 +77,21 @@ TensorFile readContents(const fs::path& path, const std::stop_token& stop) {
         return pt::readLegacyFile(file, list, stop);
     if (startsAsZip(text)) {
         const ZipReader archive(file);
+        if (pt::isExportedProgram(archive))
+            return pt::readExportedProgram(archive, text.size(), list, stop);
         return pt::isTorchArchive(archive) ? pt::readArchive(archive, text.size(), list, stop)
                                            : readNpzFile(archive, stop);
     }
-    if (const std::string_view mistake = knownMistake(text); !mistake.empty())
-        throw UnsupportedArray(std::string(mistake));
+    if (const std::string mistake = knownMistake(text); !mistake.empty())
+        throw UnsupportedArray(mistake);
     // Damaged binary data must not be searched for something that looks like a print.
     if (hasSuffix(path, binarySuffixes))
         throw BadFile(fmt::format("it does not begin as a {} file does, so it is damaged or of another format",
                                   path.extension().string()));
-    return readPrintedFile(text);
+    const std::string other = otherFormatBySuffix(path);
+    if (!other.empty() && text.find('\0') != std::string_view::npos)
+        throw UnsupportedArray(other);
+    return readText(text, path, stop);
 }
 
 std::vector<fs::path> filesUnder(const fs::path& folder, const std::stop_token& stop) {
@@ -97,7 +115,7 @@ TensorFile readIfTensors(const fs::path& path, const std::stop_token& stop) {
     const bool isBinary = hasSuffix(path, binarySuffixes) || isBinaryTensorFile(path);
     if (fs::is_directory(path, ignored))
         return {.unread = {{"", "it is a link to a folder, and was not followed"}}};
-    if (fs::is_other(path, ignored) || !(isBinary || hasSuffix(path, textSuffixes)))
+    if (fs::is_other(path, ignored) || !(isBinary || hasSuffix(path, textSuffixes) || hasSuffix(path, tableSuffixes)))
         return {};
     try {
         return readContents(path, stop);
@@ -113,7 +131,7 @@ TensorFile readFolder(const fs::path& folder, const std::stop_token& stop) {
     for (const fs::path& name : filesUnder(folder, stop)) {
         throwIfStopped(stop);
         TensorFile file = readingIn(name.string(), [&] { return readIfTensors(folder / name, stop); });
-        if (file.tensors.empty() && file.unread.empty()) {
+        if (holdsNothing(file)) {
             others.push_back(name.string());
             continue;
         }
@@ -131,6 +149,11 @@ TensorFile readFolder(const fs::path& folder, const std::stop_token& stop) {
             tensor.named = true;
             whole.tensors.push_back(std::move(tensor));
         }
+        for (NamedTensor& value : file.plainValues) {
+            value.name = prefix + "/" + value.name;
+            whole.plainValues.push_back(std::move(value));
+        }
+        whole.holdsPlainValues |= file.holdsPlainValues;
         for (UnreadTensor& unread : file.unread) {
             unread.name = unread.name.empty() || (lone && unread.print && unread.print->tensor.label.empty())
                               ? prefix
@@ -158,6 +181,8 @@ void nameEachOnce(TensorFile& file, const fs::path& path) {
         settle(tensor.name);
     for (UnreadTensor& unread : file.unread)
         settle(unread.name);
+    for (NamedTensor& value : file.plainValues)
+        settle(value.name);
 }
 
 } // namespace
@@ -167,9 +192,12 @@ TensorFile readTensorFile(const fs::path& path, const std::stop_token& stop) {
         std::error_code ignored;
         TensorFile file = fs::is_directory(path, ignored) ? readFolder(path, stop) : readContents(path, stop);
         nameEachOnce(file, path);
-        if (file.tensors.empty() && file.unread.empty())
-            throw BadFile("it holds no tensor; .npy, .npz, safetensors, .pt and printed tensors can be read");
-        if (file.tensors.empty() && !file.unread[0].print)
+        if (const std::string other = otherFormatBySuffix(path); holdsNothing(file) && !other.empty())
+            throw BadFile(other);
+        if (holdsNothing(file))
+            throw BadFile(
+                "it holds no tensor; .npy, .npz, safetensors, .pt, .pt2, CSV and printed tensors can be read");
+        if (file.tensors.empty() && !file.unread.empty() && !file.unread[0].print)
             throw BadFile(quotedWord(file.unread[0].name) + ": " + file.unread[0].reason);
         return file;
     });

@@ -13,6 +13,7 @@
 
 namespace sleuth {
 
+struct ColumnDigits;
 struct SavedPrint;
 
 struct NamedTensor {
@@ -21,12 +22,16 @@ struct NamedTensor {
     TensorValue value;
     /// False if the name is ours, and not one that the file gives.
     bool named = true;
-    /// It was read from a print, so its values are only as exact as their digits.
+    /// It was read from a print or a table, so its values are only as exact as their digits.
     bool printed = false;
     /// The elements that a print hid behind its ellipsis. They hold zeros, which mean nothing.
     ElementSet hidden;
     /// Set if it was printed: see printed_file.h.
     std::shared_ptr<const SavedPrint> print;
+    /// Set if it is a table's numbers: see table/table_file.h.
+    std::shared_ptr<const std::vector<ColumnDigits>> columns;
+    /// A plain value that a file with the same results may well lack: a title, a setting of a module, metadata.
+    bool incidental = false;
 };
 
 /// A tensor that a file holds or shows, and that could not be read.
@@ -41,15 +46,22 @@ struct UnreadTensor {
 struct TensorFile {
     /// In the file's order; row-major and little-endian, whatever the file was.
     std::vector<NamedTensor> tensors;
+    /// What stands beside the tensors: numbers, text and lists of numbers.
+    std::vector<NamedTensor> plainValues;
     std::vector<UnreadTensor> unread;
+    /// Its format can hold any plain value, so one that it lacks is missing.
+    bool holdsPlainValues = false;
+    /// If `tensors` are the columns of a table of numbers: all of them as one array.
+    std::shared_ptr<const NamedTensor> wholeTable;
     /// Sentences on what else was passed over, such as a folder's other files.
     std::vector<std::string> notes;
     /// Those files, relative to the folder.
     std::vector<std::string> otherFiles;
 };
 
-/// Reads .npy, .npz, safetensors, .pt, text with prints in it, or a folder of these, told apart by content. Runs no
-/// code from the file. Throws BadFile, also if there is no tensor in it, or on a stop. Large tensors stay mapped.
+/// Reads .npy, .npz, safetensors, .pt, .pt2, a table, text with prints in it, or a folder of these, told apart by
+/// content. Runs no code from the file. Throws BadFile, also if there is nothing in it, or on a stop. Large tensors
+/// stay mapped.
 [[nodiscard]] TensorFile readTensorFile(const std::filesystem::path& path, const std::stop_token& stop = {});
 
 /// By its first bytes: .npy, .npz, safetensors or .pt. False for text, folders, cases and what cannot be read.

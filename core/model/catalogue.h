@@ -215,9 +215,11 @@ inline constexpr auto sentences = std::to_array<Wording>({
     {"about-file", "{0}: {1}"},
     {"same-file", "{0} and {1} are the same file."},
     {"paired-alone", "`{0}` is the only array in its file, so it was compared with `{1}`."},
+    {"values-unpaired", "Not compared, since only one file has such a value beside its tensors: `{0}`{1}."},
     {"paired-by-position", "The labels differ, so prints were paired by position: {0}."},
-    {"compared-by-digits", "Prints are compared as far as their digits go; smaller differences do not show."},
-    {"compared-as-bytes", "`{0}` is {1}, which is compared as bytes, with any padding."},
+    {"compared-by-digits",
+     "Prints and tables are compared as far as their digits go; smaller differences do not show."},
+    {"compared-as-bytes", "`{0}` is {1}, which is compared as bytes."},
     {"private-garbage",
      "It holds raw garbage from natural runs, in {0}. That is whatever the process had in memory before, and may be "
      "private. --no-natural leaves those runs out.",

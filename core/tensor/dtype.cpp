@@ -1,5 +1,7 @@
 #include "core/tensor/dtype.h"
 
+#include "core/base/text.h"
+
 #include <fmt/core.h>
 
 #include <array>
@@ -28,7 +30,7 @@ namespace {
 
 using enum DType::Kind;
 
-constexpr std::array<DType::Traits, 23> knownTypes{{
+constexpr std::array<DType::Traits, 26> knownTypes{{
     {"bool", 1, Bool},
     {"int8", 1, Signed},
     {"int16", 2, Signed},
@@ -41,6 +43,8 @@ constexpr std::array<DType::Traits, 23> knownTypes{{
     {"qint8", 1, Signed},
     {"quint8", 1, Unsigned},
     {"qint32", 4, Signed},
+    {"quint4x2", 1, Unsigned},
+    {"quint2x4", 1, Unsigned},
     {"float8_e4m3fn", 1, Float, 4, 3, Specials::AllOnesIsNan},
     {"float8_e4m3fnuz", 1, Float, 4, 3, Specials::NegativeZeroIsNan},
     {"float8_e5m2", 1, Float, 5, 2},
@@ -50,6 +54,7 @@ constexpr std::array<DType::Traits, 23> knownTypes{{
     {"float32", 4, Float, 8, 23},
     {"float64", 8, Float, 11, 52},
     {"complex32", 4, Complex, 5, 10},
+    {"bcomplex32", 4, Complex, 8, 7},
     {"complex64", 8, Complex, 8, 23},
     {"complex128", 16, Complex, 11, 52},
 }};
@@ -111,6 +116,19 @@ std::string floatText(const DType::Traits& format, std::span<const std::byte> by
     return fmt::format("{:.{}g}", value, 2 + (format.mantissaBits + 1) * 3 / 10);
 }
 
+/// On one line, and short enough for a sentence.
+std::string quotedText(std::string_view text) {
+    constexpr std::size_t longest = 200;
+    const auto escaped = [](std::string_view rest) {
+        return rest[0] == '\n' ? "\\n" : fmt::format("\\x{:02x}", static_cast<unsigned char>(rest[0]));
+    };
+    const auto isShown = [](char32_t code) { return code >= ' ' && (code < 0x7F || code >= 0xA0); };
+    const bool isCut = text.size() > longest;
+    return fmt::format("'{}{}'",
+                       keepCharacters(isCut ? text.substr(0, characterStart(text, longest)) : text, isShown, escaped),
+                       isCut ? "..." : "");
+}
+
 } // namespace
 
 DType::DType(std::string name, std::size_t bytes) : name_(std::move(name)), bytes_(bytes) {
@@ -163,6 +181,10 @@ std::string DType::format(std::span<const std::byte> element) const {
     }
     case Opaque:
         break;
+    }
+    if (name_ == "text") {
+        const std::string_view letters(reinterpret_cast<const char*>(element.data()), element.size());
+        return quotedText(letters.substr(0, letters.find('\0')));
     }
     std::string text = "bytes ";
     for (const std::byte byte : element)

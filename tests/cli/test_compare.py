@@ -101,6 +101,31 @@ def test_safetensors_keep_bfloat16(sleuth):
     assert "[0, 1] is 1 (a) or 2 (b)" in result.stdout
 
 
+def test_metadata_of_safetensors_is_compared_where_both_have_it(sleuth):
+    contents = safetensors({"w": ("F64", np.ones(2))})
+    (sleuth.folder / "a").write_bytes(contents)
+    (sleuth.folder / "b").write_bytes(contents.replace(b'"pt"', b'"tf"'))
+    np.savez(sleuth.folder / "c", w=np.ones(2))
+    assert differing(compare(sleuth, "a", "b")) == {"__metadata__.format": [0]}
+    result = compare(sleuth, "a", "c.npz")
+    assert result.status == 0 and "`__metadata__.format`" in result.notes, result
+
+
+def test_padding_is_no_difference(sleuth):
+    inner = np.dtype([("flag", "u1"), ("value", "f8")], align=True)
+    record = np.dtype([("id", "u2"), ("pairs", inner, (2,)), ("last", "u1")], align=True)
+    for name, garbage, last in (("a", 0, 1), ("b", 0xAB, 1), ("c", 0xCD, 2)):
+        records = np.full(3 * record.itemsize, garbage, "u1").view(record)
+        records["id"], records["pairs"]["flag"], records["pairs"]["value"], records["last"] = 7, 1, 0.5, [0, 0, last]
+        wide = np.array([0, 1.5, last], "g")
+        if np.finfo("g").nmant == 63:
+            wide.view("u1").reshape(3, -1)[:, 10:] = garbage
+        np.savez(sleuth.folder / name, records=records, wide=wide)
+    assert (sleuth.folder / "b.npz").read_bytes().count(b"\xAB") >= 3 * 27
+    assert compare(sleuth, "a.npz", "b.npz").status == 0
+    assert differing(compare(sleuth, "a.npz", "c.npz")) == {"records": [2], "wide": [2]}
+
+
 def test_folders_pair_by_path(sleuth):
     for name, last in (("old", 1), ("new", 2)):
         sleuth.write(f"{name}/config.json", f"[{last}, 2]")
@@ -173,6 +198,14 @@ BAD_FILES = {
     "header.safetensors": (b"\xff\xff\xff\xff\1\0\0\0{}", "cut off: the header needs"),
     "plain.pkl": (b"\x80\x04K\x01.", "plain pickle"),
     "pointer.pt": (b"version https://git-lfs.github.com/spec/v1\n", "Git LFS pointer"),
+    "weights.h5": (b"\x89HDF\r\n\x1a\n", "it is HDF5, which is not read; read it with `h5py`"),
+    "frame": (b"PAR1\x15\4[1, 2]", "pandas.read_parquet"),
+    "model.onnx": (b"\x08\x07\x12\0[1, 2]", "it is ONNX"),
+    "data.mat": (b"MATLAB 5.0 MAT-file", "scipy.io.loadmat"),
+    "model.gguf": (b"GGUF\2\0\0\0", "it is GGUF"),
+    "book.xlsx": (written(np.savez), "save the sheet as CSV"),
+    "short.csv": (b"a,b\n1,2\n3\n5,6\n", "line 3: it has 1 cell, and most rows have 2"),
+    "quote.csv": (b'a,b\n1,"2\n3,4\n', "line 2: a quote is never closed"),
     "prose.txt": (b"Nothing to see.\n", "holds no tensor"),
     "cut.txt": (b"\ntensor([1., 2.,", "line 2"),
 }
@@ -197,11 +230,11 @@ def test_too_few_and_absent_files(sleuth):
 
 def test_files_that_cannot_be_read_pass_only_if_their_bytes_are_equal(sleuth):
     for name, value in (("a", 1), ("b", 1), ("c", 2)):
-        sleuth.write(f"{name}/out.csv", f"{value}.0")
+        sleuth.write(f"{name}/out.yaml", f"{value}.0")
         np.save(sleuth.folder / name / "w", np.ones(2))
     assert compare(sleuth, "a", "b").status == 0
     result = compare(sleuth, "a", "b", "c")
-    assert result.status == 2 and "`out.csv` was not compared" in result.reason, result
+    assert result.status == 2 and "`out.yaml` was not compared" in result.reason, result
     sleuth.write("b/more.bin", "1")
     assert compare(sleuth, "a", "b").status == 2
 

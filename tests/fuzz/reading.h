@@ -26,6 +26,8 @@ int fuzzReader(const std::uint8_t* data, std::size_t size, const Read& read) {
     }
     for (const NamedTensor& tensor : file.tensors)
         readEnds(tensor.value);
+    for (const NamedTensor& value : file.plainValues)
+        readEnds(value.value);
     return 0;
 }
 

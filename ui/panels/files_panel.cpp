@@ -48,7 +48,7 @@ FilesPanel::FilesPanel(CurrentCase& current)
       relative_(numberField("rtol", "1e-05", "Allowed, as a fraction of the first file's value")),
       absolute_(numberField("atol", "1e-08", "Allowed besides, whatever the value")),
       problem_(plainLabel("toleranceProblem")) {
-    list_->setPlaceholder("Drop .npy, .npz, safetensors or .pt files here, or folders of them, or paste prints.");
+    list_->setPlaceholder("Drop .npy, .npz, safetensors, .pt or CSV files here, or folders of them, or paste prints.");
     tolerant_->setObjectName("tolerant");
     tolerant_->setToolTip("Without this, only equal bits count as equal");
     problem_->setText("⚠ A tolerance is a number, 0 or more. The result on show is from the last good ones.");

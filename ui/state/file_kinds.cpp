@@ -18,7 +18,7 @@ bool isHunt(const QString& path) {
 }
 
 bool holdsTensors(const QString& path) {
-    static const QStringList suffixes{"npy", "npz", "safetensors", "pt", "pth", "txt", "log"};
+    static const QStringList suffixes{"npy", "npz", "safetensors", "pt", "pth", "pt2", "csv", "tsv", "txt", "log"};
     const QFileInfo file(path);
     return file.isDir() || (file.exists() && suffixes.contains(file.suffix())) ||
            (!isCase(path) && isBinaryTensorFile(path.toStdString()));

@@ -72,6 +72,8 @@ void AnswerFiles::addTensors(const std::string& path, const std::stop_token& sto
     const TensorFile file = readTensorFile(path, stop);
     if (!file.unread.empty())
         refuse(path, fmt::format("`{}` could not be read: {}", file.unread[0].name, file.unread[0].reason));
+    if (file.tensors.empty())
+        refuse(path, "it holds no tensor");
     for (const NamedTensor& tensor : file.tensors) {
         if (!tensor.hidden.empty())
             refuse(path, fmt::format("the print of `{}` hides elements behind an ellipsis", tensor.name));

@@ -84,6 +84,8 @@ std::optional<DType> dtypeNamed(std::string_view name) {
 DType componentOf(const DType& dtype) {
     if (dtype.kind() != DType::Kind::Complex)
         return dtype;
+    if (dtype.name() == "bcomplex32")
+        return {"bfloat16", 2};
     return {"float" + std::to_string(4 * dtype.bytes()), dtype.bytes() / 2};
 }
 

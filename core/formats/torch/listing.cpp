@@ -13,14 +13,14 @@ template <typename Record>
 auto fieldsOf(Record& it) {
     using Plain = std::remove_const_t<Record>;
     if constexpr (std::is_same_v<Plain, ListedArray>)
-        return std::tie(it.part, it.dtype, it.storage, it.offset, it.shape, it.strides, it.conjugated, it.negated);
+        return std::tie(it.part, it.dtype, it.storage, it.offset, it.shape, it.strides, it.conjugated, it.negated,
+                        it.inlineBytes);
     else if constexpr (std::is_same_v<Plain, ListedTensor>)
-        return std::tie(it.name, it.problem, it.layout, it.shape, it.arrays, it.quantizer);
+        return std::tie(it.name, it.problem, it.layout, it.shape, it.arrays, it.isPlain, it.incidental);
     else if constexpr (std::is_same_v<Plain, ListedStorage>)
         return std::tie(it.key, it.elementBytes);
     else
-        return std::tie(it.refusal, it.isCutOff, it.tensors, it.otherValues, it.firstOtherValue, it.storages,
-                        it.pickleBytes);
+        return std::tie(it.refusal, it.isCutOff, it.tensors, it.storages, it.pickleBytes);
 }
 
 /// Numbers take eight bytes, and a string or a list follows its length.

@@ -1,6 +1,6 @@
 #pragma once
 
-// What the child process makes of a .pt file's pickle: where each tensor lies, and no more.
+// What the child process makes of a .pt file's pickle: where each tensor lies, and the plain values beside them.
 
 #include "core/tensor/shape.h"
 
@@ -17,6 +17,7 @@ struct ListedArray {
     /// As in `TensorValue::parts`; empty for the values.
     std::string part;
     std::string dtype;
+    /// Empty if the pickle itself holds the bytes.
     std::string storage;
     /// In elements.
     std::uint64_t offset = 0;
@@ -24,6 +25,7 @@ struct ListedArray {
     std::vector<std::uint64_t> strides;
     bool conjugated = false;
     bool negated = false;
+    std::string inlineBytes;
 };
 
 struct ListedTensor {
@@ -35,8 +37,9 @@ struct ListedTensor {
     Shape shape;
     /// The values come first.
     std::vector<ListedArray> arrays;
-    /// The bits of two doubles, scale and zero point, if it is quantized as a whole.
-    std::vector<std::uint64_t> quantizer;
+    /// As in `TensorFile::plainValues` and `NamedTensor::incidental`.
+    bool isPlain = false;
+    bool incidental = false;
 };
 
 struct ListedStorage {
@@ -50,9 +53,6 @@ struct Listing {
     /// It is refused because the bytes end within a pickle.
     bool isCutOff = false;
     std::vector<ListedTensor> tensors;
-    /// Numbers, strings and the like.
-    std::uint64_t otherValues = 0;
-    std::string firstOtherValue;
     /// In the legacy form: the storages, in the order in which they follow the pickles.
     std::vector<ListedStorage> storages;
     std::uint64_t pickleBytes = 0;

@@ -94,14 +94,11 @@ private:
     bool pushText(std::uint64_t length) { return push({.kind = Kind::Text, .text = take(length)}); }
     bool pushContainer(std::vector<NodeId> items) { return push({.kind = Kind::Container, .items = std::move(items)}); }
 
-    bool pushOther(std::uint64_t length) {
-        take(length);
-        return push({.kind = Kind::Other});
-    }
+    bool pushBytes(std::uint64_t length) { return push({.kind = Kind::RawBytes, .text = take(length)}); }
 
     bool pushLong(std::uint64_t length) {
         if (length > sizeof(std::int64_t))
-            return pushOther(length);
+            return pushBytes(length);
         const std::string_view digits = take(length);
         std::int64_t value = !digits.empty() && (digits.back() & 0x80) != 0 ? -1 : 0;
         std::memcpy(&value, digits.data(), length);
@@ -114,7 +111,7 @@ private:
             return push(NodeId{0});
         case Op::NewTrue:
         case Op::NewFalse:
-            return pushInteger(op == Op::NewTrue ? 1 : 0);
+            return push({.kind = Kind::Integer, .isBool = true, .integer = op == Op::NewTrue ? 1 : 0});
         case Op::BinInt:
             return pushInteger(number<std::int32_t>());
         case Op::BinInt1:
@@ -137,12 +134,12 @@ private:
         case Op::BinUnicode8:
             return pushText(number<std::uint64_t>());
         case Op::ShortBinBytes:
-            return pushOther(number<std::uint8_t>());
+            return pushBytes(number<std::uint8_t>());
         case Op::BinBytes:
-            return pushOther(number<std::uint32_t>());
+            return pushBytes(number<std::uint32_t>());
         case Op::BinBytes8:
         case Op::ByteArray8:
-            return pushOther(number<std::uint64_t>());
+            return pushBytes(number<std::uint64_t>());
         default:
             return false;
         }
@@ -161,15 +158,17 @@ private:
         case Op::EmptyTuple:
         case Op::EmptyList:
         case Op::EmptyDict:
-        case Op::EmptySet:
             return pushContainer({});
+        case Op::EmptySet:
+            return push({.kind = Kind::Container, .isSet = true});
         case Op::Tuple1:
         case Op::Tuple2:
         case Op::Tuple3:
             return pushContainer(popLast(static_cast<std::size_t>(op) - static_cast<std::size_t>(Op::Tuple1) + 1));
         case Op::Tuple:
-        case Op::FrozenSet:
             return pushContainer(popMarked());
+        case Op::FrozenSet:
+            return push({.kind = Kind::Container, .isSet = true, .items = popMarked()});
         case Op::Append:
             return addToTop(&Node::items, popLast(1));
         case Op::Appends:

@@ -18,7 +18,7 @@ struct CutOffPickle : BadFile {
 using NodeId = std::uint32_t;
 
 struct Node {
-    enum class Kind { None, Integer, Float, Text, Other, Container, Global, Call, Persistent };
+    enum class Kind { None, Integer, Float, Text, RawBytes, Container, Global, Call, Persistent };
 
     Kind kind = Kind::None;
     /// Of a Call: what is called, and with what. A Persistent node has only `arguments`.
@@ -26,10 +26,11 @@ struct Node {
     NodeId arguments = 0;
     /// What was to be passed to `__setstate__`.
     NodeId state = 0;
-    /// Also True and False.
+    bool isBool = false;
+    bool isSet = false;
     std::int64_t integer = 0;
     double real = 0;
-    /// A string, or a Global's name. Both point into the pickle.
+    /// A string, a Global's name, or bytes, as which an integer past 64 bits counts. Both point into the pickle.
     std::string_view text;
     std::string_view module;
     std::vector<NodeId> items;

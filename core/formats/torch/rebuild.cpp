@@ -3,8 +3,7 @@
 #include "core/formats/bad_file.h"
 #include "core/formats/claims.h"
 #include "core/formats/element_types.h"
-
-#include <bit>
+#include "core/formats/torch/plain.h"
 
 namespace sleuth::pt {
 namespace {
@@ -19,8 +18,6 @@ public:
         const Node& callee = pickles_[node.callee];
         if (node.kind != Kind::Call)
             return std::nullopt;
-        if (callee.module.starts_with("numpy") && (callee.text == "_reconstruct" || callee.text == "_frombuffer"))
-            throw UnsupportedArray("it is a pickled NumPy array; save it as a tensor, or with `numpy.save`");
         if (!(callee.module == "torch" || callee.module.starts_with("torch.")) || !callee.text.starts_with("_rebuild"))
             return std::nullopt;
         return called(callee.text, pickles_[node.arguments]);
@@ -142,11 +139,15 @@ private:
         ListedTensor whole = strided(arguments, nullptr, pickles_[0]);
         const Node& quantizer = item(arguments, 4);
         if (item(quantizer, 0).text == "per_tensor_affine") {
-            whole.quantizer = {std::bit_cast<std::uint64_t>(item(quantizer, 1).real),
-                               std::bit_cast<std::uint64_t>(static_cast<double>(item(quantizer, 2).integer))};
+            const auto zeroPoint = static_cast<double>(item(quantizer, 2).integer);
+            whole.arrays.push_back(
+                inlineArray("float64", {2}, bytesOfNumber(item(quantizer, 1).real) + bytesOfNumber(zeroPoint)));
+            whole.arrays.back().part = "quantizer";
         } else {
             whole.arrays.push_back(part("scales", item(quantizer, 1)));
             whole.arrays.push_back(part("zero_points", item(quantizer, 2)));
+            whole.arrays.push_back(inlineArray("int64", {}, bytesOfNumber(item(quantizer, 3).integer)));
+            whole.arrays.back().part = "axis";
         }
         return whole;
     }
@@ -163,6 +164,13 @@ std::optional<ListedTensor> tensorAt(const Pickles& pickles, const Node& node) {
     } catch (const UnsupportedArray& reason) {
         return ListedTensor{.problem = reason.what()};
     }
+}
+
+NodeId attributesOfTensor(const Pickles& pickles, const Node& node) {
+    const std::string_view function = pickles[node.callee].text;
+    const std::vector<NodeId>& arguments = pickles[node.arguments].items;
+    const bool hasState = function == "_rebuild_parameter_with_state" || function.starts_with("_rebuild_from_type");
+    return hasState && arguments.size() > 3 ? arguments[3] : 0;
 }
 
 std::optional<ListedStorage> storageAt(const Pickles& pickles, const Node& node) {

@@ -9,8 +9,11 @@
 
 namespace sleuth::pt {
 
-/// Without a name. Nothing if the node stands for no tensor or array. Throws BadFile.
+/// Without a name. Nothing if the node stands for no tensor. Throws BadFile.
 [[nodiscard]] std::optional<ListedTensor> tensorAt(const Pickles& pickles, const Node& node);
+
+/// What a script has set on the tensor, as in `weight.scale = 2`; or None.
+[[nodiscard]] NodeId attributesOfTensor(const Pickles& pickles, const Node& node);
 
 /// Nothing if the node stands for no storage. Throws BadFile.
 [[nodiscard]] std::optional<ListedStorage> storageAt(const Pickles& pickles, const Node& node);

@@ -21,6 +21,10 @@ using Lister = std::function<Listing(std::string_view pickle, Form form)>;
 [[nodiscard]] bool startsAsLegacyFile(std::string_view start);
 [[nodiscard]] bool isTorchArchive(const ZipReader& archive);
 
+/// Finds each storage in the member whose name is `prefix` and its key. Throws BadFile.
+[[nodiscard]] TensorFile assemble(const Listing& listing, const ZipReader& archive, const std::string& prefix,
+                                  std::uint64_t fileBytes, const std::stop_token& stop);
+
 /// Both throw BadFile. A tensor with nothing around it has an empty name.
 [[nodiscard]] TensorFile readArchive(const ZipReader& archive, std::uint64_t fileBytes, const Lister& list,
                                      const std::stop_token& stop);
