@@ -1,6 +1,8 @@
 #include "core/launch/cache_reuse.h"
 
+#include <algorithm>
 #include <atomic>
+#include <cmath>
 #include <fstream>
 
 namespace fs = std::filesystem;
@@ -17,7 +19,9 @@ public:
 
     Run run(int number, const Conditions& conditions, double timeoutSeconds, const std::stop_token& stop) override {
         for (int attempt = 1;; ++attempt) {
-            Run run = runner_->run(number, conditions, timeoutSeconds, stop);
+            Run run = runner_->run(number, conditions, timeoutSeconds + std::ceil(2 * coldSeconds_), stop);
+            if (run.filledCache && run.outcome.kind != Outcome::Kind::TimedOut)
+                coldSeconds_ = std::max(coldSeconds_.load(), run.seconds);
             if (run.filledCache && attempt == mostColdAttempts)
                 neverWarm_ = true;
             if (!run.filledCache || neverWarm_)
@@ -27,6 +31,8 @@ public:
 
 private:
     std::unique_ptr<Runner> runner_;
+    /// A limit that suits a warm run would end one that has to compile for other conditions, as for more threads.
+    std::atomic<double> coldSeconds_{0};
     std::atomic<bool> neverWarm_{false};
 };
 

@@ -14,7 +14,7 @@ import os
 import shutil
 import stat
 import threading
-from typing import Iterator
+from typing import Callable, Iterator
 
 from ..process import native
 
@@ -112,6 +112,16 @@ class CacheStore:
             with open(os.path.join(self.run_folder, "caches"), "ab") as listed:
                 listed.write(os.fsencode(folder) + b"\0")
         return self._caches.setdefault(folder, _Cache(folder, self.run_folder, os.path.join(self.workspace, "caches")))
+
+    def answer_once(self, question: str, find_out: Callable[[], bool]) -> bool:
+        record = os.path.join(self.workspace, "caches", hashlib.sha256(question.encode()).hexdigest())
+        with contextlib.suppress(OSError):
+            return os.readlink(record) == "True"
+        answer = find_out()
+        with contextlib.suppress(OSError):
+            os.symlink(str(answer), record)
+            report_filling(self.run_folder)
+        return answer
 
     @contextlib.contextmanager
     def using(self, given: str) -> Iterator[None]:

@@ -49,6 +49,21 @@ def _inductor(store: CacheStore, module: Any) -> None:
     # The backward graph is compiled when it is first needed, by one of the last two.
     for name in ("compile_fx", "_compile_fx_inner", "fx_codegen_and_compile"):
         _surround(module, name, context)
+    # A hash of all torch's sources, which it remembers. The fork server can take it for every run.
+    getattr(sys.modules["torch._inductor.codecache"], "torch_key", str)()
+
+
+def _inductors_trials(store: CacheStore, module: Any) -> None:
+    """It tries each instruction set in a Python that imports torch, and most versions do not keep the answer."""
+    check_build = getattr(module.VecISA, "check_build", None)
+
+    def remembered(instructions: Any, code: str) -> bool:
+        assert check_build
+        question = f"{instructions.build_arch_flags()} {module.config.cpp.cxx} {code}"
+        return store.answer_once(question, lambda: check_build(instructions, code))
+
+    if check_build:
+        module.VecISA.check_build = remembered
 
 
 def _triton(store: CacheStore, module: Any) -> None:
@@ -112,6 +127,7 @@ def _torch_hub(store: CacheStore, hub: Any) -> None:
 
 _LIBRARIES: dict[str, Callable[[CacheStore, Any], None]] = {
     "torch._inductor.compile_fx": _inductor,
+    "torch._inductor.cpu_vec_isa": _inductors_trials,
     "torch.utils.cpp_extension": extensions.share_builds,
     "torch.hub": _torch_hub,
     "triton.compiler.compiler": _triton,

@@ -14,6 +14,13 @@ from .imports import TENSOR_LIBRARIES, Survey, find, parse
 # Enough to learn what a suite imports.
 _MOST_TEST_FILES = 50
 _MOST_TEST_FOLDERS = 500
+# A word in a script, and what it would make every run spend seconds importing. These read the environment then.
+_LATE_IMPORTS = (
+    ("torch.compile", "torch._inductor.compile_fx"),
+    ("from_pretrained", "transformers.modeling_utils"),
+    ("Trainer", "transformers.trainer"),
+    ("pipeline", "transformers.pipelines"),
+)
 
 
 def _survey_file(path: str, survey: Survey) -> None:
@@ -75,9 +82,9 @@ def _describe_scenario(kind: str, name: str, *arguments: str) -> dict[str, objec
         return {"syntax_error": str(error), "line": 0}
     if "torch" in survey.preimports and "optim" in survey.words:
         survey.preimports.append("torch._dynamo")  # In torch 2, the first optimizer spends seconds importing it.
-    # The compiler reads its settings from the environment as it is imported.
-    if "torch" in survey.preimports and "torch.compile" in survey.words and not survey.words & {"environ", "putenv"}:
-        survey.preimports += ["torch._dynamo", "torch._inductor.compile_fx"]
+    if "torch" in survey.preimports and not survey.words & {"environ", "putenv"}:
+        survey.preimports += [module for word, module in _LATE_IMPORTS
+                              if word in survey.words and module.partition(".")[0] in survey.preimports]
     return {
         "preimports": list(dict.fromkeys(survey.preimports)),
         "missing": survey.missing,

@@ -13,7 +13,7 @@ TENSOR_LIBRARIES = ("numpy", "torch")
 # Slow to import, and known to compute nothing then that a result rests on. Any other library might: what it
 # allocated in the fork server would never be poisoned.
 _HEAVY_LIBRARIES = {"scipy", "pandas", "sklearn", "matplotlib", "PIL", "sympy", "networkx", "einops", "torchvision",
-                    "torchaudio", "transformers", "pytest"}
+                    "torchaudio", "transformers", "pytest", "lightning", "pytorch_lightning", "torchmetrics", "timm"}
 _HEAVY_PARTS = ("torch.utils.cpp_extension",)
 _HARMLESS_CALLS = ("pytest.", "logging.getLogger.", "dataclass.", "dataclasses.dataclass.")
 
