@@ -108,10 +108,11 @@ int start(const char* requestedFolder) {
         return error;
     factors::start(Path(parentOf(folder())).cString());
     // Children inherit the restriction, and the kernel stacks only 16 of them.
-    if (!(shared->restricted && mayBeRestricted()) && restrictWritesTo(Path(workspace()).cString()))
+    const bool inherits = mayBeRestricted();
+    if (!(shared->restricted && inherits) && restrictWritesTo(Path(workspace()).cString()))
         shared->restricted = true;
-    // After Landlock, which then holds for the supervisor too.
-    if (!shared->supervisorTried.exchange(true)) {
+    // After Landlock, which then holds for the supervisor too. A test suite that goes on after a crash needs a new one.
+    if (!shared->supervisorTried.exchange(true) || (shared->supervisor != 0 && !inherits)) {
         shared->supervisor = supervisor::start();
         if (shared->supervisor == 0)
             noteHindrance(hindrance::noSupervisor);

@@ -61,6 +61,10 @@ int greetRun(int socket) {
 
 // Until the run's last process is gone.
 void serve(int listener) {
+    // From Linux 6.6, caller and supervisor can hand each other their processor, and need not wait for another.
+    constexpr unsigned long setFlags = SECCOMP_IOW(4, uint64_t);
+    constexpr long wakesAtOnce = 1;
+    kernel::call(SYS_ioctl, listener, setFlags, wakesAtOnce);
     for (pollfd waiting{listener, POLLIN}; poll(&waiting, 1, -1) < 0 || (waiting.revents & POLLIN) != 0;) {
         seccomp_notif request{};
         if (kernel::attempt(SYS_ioctl, listener, SECCOMP_IOCTL_NOTIF_RECV, &request) == 0)

@@ -107,10 +107,15 @@ class CacheStore:
         self._caches: dict[str, _Cache] = {}
         os.register_at_fork(after_in_child=self._caches.clear)
 
+    def set_aside(self, path: str) -> None:
+        """This file or folder is no result."""
+        if self.run_folder:
+            with open(os.path.join(self.run_folder, "caches"), "ab") as listed:
+                listed.write(os.fsencode(os.path.realpath(path)) + b"\0")
+
     def _cache_in(self, folder: str) -> _Cache:
         if folder not in self._caches:
-            with open(os.path.join(self.run_folder, "caches"), "ab") as listed:
-                listed.write(os.fsencode(folder) + b"\0")
+            self.set_aside(folder)
         return self._caches.setdefault(folder, _Cache(folder, self.run_folder, os.path.join(self.workspace, "caches")))
 
     def answer_once(self, question: str, find_out: Callable[[], bool]) -> bool:

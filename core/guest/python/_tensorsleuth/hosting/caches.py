@@ -111,8 +111,11 @@ def _matplotlib(store: CacheStore, _: Any) -> None:
 def _model_hub(store: CacheStore, module: Any) -> None:
     @contextlib.contextmanager
     def context(arguments: Arguments) -> Iterator[None]:
-        # The folder above may be one that the script uses for more.
-        root = arguments.get("cache_dir") or sys.modules["huggingface_hub.constants"].HF_HUB_CACHE
+        settings = vars(sys.modules["huggingface_hub.constants"])
+        for bookkeeping in filter(None, map(settings.get, ("HF_XET_CACHE", "AGENT_HARNESSES_PATH"))):
+            store.set_aside(bookkeeping)
+        # Only the model's own folder is a cache: the script may use the one above for more.
+        root = arguments.get("cache_dir") or settings.get("HF_HUB_CACHE") or settings["HUGGINGFACE_HUB_CACHE"]
         name = f"{arguments.get('repo_type') or 'model'}s--{str(arguments.get('repo_id')).replace('/', '--')}"
         with native.heap_paused(), store.using(os.path.join(root, name)):
             yield
