@@ -55,15 +55,15 @@ def _inductor(store: CacheStore, module: Any) -> None:
 
 def _inductors_trials(store: CacheStore, module: Any) -> None:
     """It tries each instruction set in a Python that imports torch, and most versions do not keep the answer."""
-    check_build = getattr(module.VecISA, "check_build", None)
+    if not hasattr(module.VecISA, "check_build"):
+        return
+    check_build = module.VecISA.check_build
 
     def remembered(instructions: Any, code: str) -> bool:
-        assert check_build
         question = f"{instructions.build_arch_flags()} {module.config.cpp.cxx} {code}"
         return store.answer_once(question, lambda: check_build(instructions, code))
 
-    if check_build:
-        module.VecISA.check_build = remembered
+    module.VecISA.check_build = remembered
 
 
 def _triton(store: CacheStore, module: Any) -> None:
@@ -112,8 +112,8 @@ def _model_hub(store: CacheStore, module: Any) -> None:
     @contextlib.contextmanager
     def context(arguments: Arguments) -> Iterator[None]:
         settings = vars(sys.modules["huggingface_hub.constants"])
-        for bookkeeping in filter(None, map(settings.get, ("HF_XET_CACHE", "AGENT_HARNESSES_PATH"))):
-            store.set_aside(bookkeeping)
+        for bookkeeping in settings.keys() & {"HF_XET_CACHE", "AGENT_HARNESSES_PATH"}:
+            store.set_aside(settings[bookkeeping])
         # Only the model's own folder is a cache: the script may use the one above for more.
         root = arguments.get("cache_dir") or settings.get("HF_HUB_CACHE") or settings["HUGGINGFACE_HUB_CACHE"]
         name = f"{arguments.get('repo_type') or 'model'}s--{str(arguments.get('repo_id')).replace('/', '--')}"
