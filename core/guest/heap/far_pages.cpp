@@ -53,7 +53,8 @@ bool FarPages::serve(Plan& plan, const Block& block, std::byte* address, std::ui
         return faults == 1;
     const auto isWrittenOfBlock = [&](const Page& any) { return any.owner == block.data && any.isWritten; };
     if (block.selected && std::ranges::none_of(known, isWrittenOfBlock))
-        plan.strayWrites.add({.block = block.seen(), .offset = address - block.data, .inMoat = true});
+        plan.strayWrites.add(
+            {.block = block.seen(), .offset = address - block.data, .afterFree = false, .inMoat = true});
     page.isWritten = true;
     return mprotect(start, pageBytes(), PROT_READ | PROT_WRITE) == 0;
 }

@@ -20,8 +20,9 @@ constexpr std::size_t slotBytes = std::size_t{2} << 30;
 /// Most bad indices are too large, and not negative.
 constexpr std::size_t bytesBeforeIsland = slotBytes / 4;
 constexpr std::size_t largestIslandBytes = slotBytes / 2;
-/// As glibc does, give larger ones back at once.
-constexpr std::size_t largestIdleBytes = std::size_t{32} << 20;
+/// Idle islands serve only their own size, so a training step needs more memory than it has in use at any time. It may
+/// have half as much again, and this. Larger islands are given back at once.
+constexpr std::size_t spareBytes = std::size_t{128} << 20;
 constexpr std::uint32_t fewestSlots = 16;
 
 void* mapClosed(void* address, std::size_t bytes) {
@@ -146,7 +147,7 @@ std::byte* Moats::take(std::size_t bytes, bool cleared, std::size_t lead) {
     slots_[slot].lead = static_cast<std::uint32_t>(lead);
     takenSinglePages_ += pages == 1 ? 1 : 0;
     peakPages_ = std::max(peakPages_, takenPages_ += pages);
-    while (takenPages_ + idlePages_ > peakPages_ + peakPages_ / 4)
+    while (takenPages_ + idlePages_ > peakPages_ + peakPages_ / 2 + spareBytes / pageBytes())
         drainStalest();
     return islandOf(slot);
 }
@@ -159,7 +160,7 @@ void Moats::giveBack(const std::byte* island) {
     takenPages_ -= pages;
     if (isAbandoned_) {
         munmap(islandOf(slot), pages * pageBytes());
-    } else if (pages * pageBytes() > largestIdleBytes) {
+    } else if (pages * pageBytes() > spareBytes) {
         drain(slot);
     } else {
         slots_[slot].next = std::exchange(shelfFor(pages).first, slot);
