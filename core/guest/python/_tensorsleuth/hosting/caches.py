@@ -61,7 +61,7 @@ def _inductors_trials(store: CacheStore, module: Any) -> None:
 
     def remembered(instructions: Any, code: str) -> bool:
         question = f"{instructions.build_arch_flags()} {module.config.cpp.cxx} {code}"
-        return store.answer_once(question, lambda: check_build(instructions, code))
+        return store.answer_once(question, functools.partial(check_build, instructions, code))
 
     module.VecISA.check_build = remembered
 
