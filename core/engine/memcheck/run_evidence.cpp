@@ -150,6 +150,8 @@ MemcheckEvidence evidenceOfRun(const Case& found, const Run& run, const std::map
         ++evidence.otherProcesses;
     }
     evidence.obstacle = doubt(found, run, log, evidence);
+    if (!evidence.obstacle.empty())
+        evidence.obstacle = joinClauses({evidence.obstacle, run.hindrance});
     evidence.state = evidence.obstacle.empty() ? State::Complete : State::Partial;
     return evidence;
 }
