@@ -88,3 +88,20 @@ def test_gloo_ranks_meet_though_the_second_comes_first(any_sleuth):
     """, "--jobs", "2", "--no-origin")
     assert {run["outcome"]["kind"] for run in result.json["runs"]} == {"finished"}, result
     assert result.elements("total") == {}
+
+
+@pytest.mark.slow
+def test_torchrun_in_parallel_runs(any_sleuth):
+    any_sleuth.needs_torch(least=(2, 0))
+    any_sleuth.environment["GLOO_SOCKET_IFNAME"] = "lo"
+    any_sleuth.write("train.py", """
+        import torch
+        import torch.distributed as dist
+        dist.init_process_group("gloo")
+        total = torch.tensor([1.0 + dist.get_rank()])
+        dist.all_reduce(total)
+        assert total.item() == 3
+        dist.destroy_process_group()
+    """)
+    result = any_sleuth.run("torch.distributed.run", "-m", "--jobs", "2", "--", "--nproc_per_node", "2", "train.py")
+    assert {run["outcome"]["kind"] for run in result.json["runs"]} == {"finished"}, result
