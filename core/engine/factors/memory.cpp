@@ -108,6 +108,10 @@ private:
         // Most often the known lines explain all that another fill does.
         if (onlyUnwritten_ && explained_.coversEachElement(changesIn(whole)))
             return experiment_.evidence.factors[Cause::Uninitialized].repeats.push_back({plain_, whole});
+        // The extreme fills tell the causes apart. The others are there for further elements.
+        if (std::ranges::count(extremeFills, whole->conditions.fills().fresh) == 0 &&
+            explained_.coversEachElement(changesIn(whole)))
+            return;
         if (onlyUnwritten_ && experiment_.request.findsOrigins && unwritten_.explainsByTags(whole))
             return explained_.include(changesIn(whole));
         experiment_.learnNoise({plain_, whole});
