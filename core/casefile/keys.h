@@ -42,6 +42,13 @@ void keys(const auto& key, A<Doubt> auto& doubt) {
     key("why", doubt.why);
 }
 
+void keys(const auto& key, A<Ledger> auto& ledger) {
+    key("compared", ledger.compared);
+    key("not_compared", ledger.notCompared);
+    key("varied", ledger.varied);
+    key("not_varied", ledger.notVaried);
+}
+
 void keys(const auto& key, A<SourceLine> auto& at) {
     key("file", at.file);
     key("line", at.line);
@@ -175,6 +182,7 @@ void keys(const auto& key, const HowMade<AnyRun>& made) {
     key("output_watch", instruments.outputWatch);
     key("cut", instruments.cut);
     key("reuses_blocks", instruments.reusesBlocks);
+    key("takes_turns", instruments.takesTurns);
     key("saved_as", made.run.savedAs);
 }
 
@@ -405,6 +413,7 @@ void keys(const auto& key, A<Case> auto& found) {
     key("findings", found.findings);
     noteKeys(key, noteSentences(found), found.notes);
     key("doubts", found.doubts);
+    key("ledger", found.ledger);
     key("memcheck", found.memcheck);
     key("seconds", found.seconds);
     key("sources", found.sources);

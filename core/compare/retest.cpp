@@ -1,6 +1,6 @@
 #include "core/compare/retest.h"
 
-#include "core/engine/difference/text_mask.h"
+#include "core/engine/difference/words.h"
 
 #include <algorithm>
 #include <array>
@@ -9,8 +9,6 @@
 
 namespace sleuth {
 namespace {
-
-using Words = std::vector<std::string_view>;
 
 /// Each with the newline or carriage return that ends it.
 std::vector<std::string_view> piecesOf(std::string_view text) {

@@ -34,8 +34,11 @@ std::unique_ptr<Shared> readShared(const fs::path& file) {
     return shared;
 }
 
-factors::Orders factorOrdersFor(const Conditions& conditions) {
-    factors::Orders orders{.sites = conditions.instruments.selection.value_or(heap::Selection{}).sites};
+factors::Orders factorOrdersFor(const Conditions& conditions, const Workspace& workspace) {
+    factors::Orders orders{.sites = conditions.instruments.selection.value_or(heap::Selection{}).sites,
+                           .dateAtStart = workspace.dateAtStart,
+                           .uptimeAtStart = workspace.uptimeAtStart,
+                           .jumpingClock = conditions.instruments.jumpingClock};
     static_assert(allCauses.size() <= std::tuple_size_v<decltype(orders.rows)>);
     for (const Cause cause : allCauses) {
         factors::Row& row = orders.rows[static_cast<std::size_t>(cause)];
@@ -53,6 +56,13 @@ void readUses(const fs::path& folder, Run& run) {
             uses.emplace(allCauses[use.row], use.site);
     for (const auto& [cause, site] : uses)
         run.uses[cause].push_back(site);
+    run.clock.start = table->orders.dateAtStart;
+    for (std::size_t line = 0; line < table->readings.size(); ++line) {
+        if (table->readings[line] != 0)
+            run.clock.readings[line] = table->readings[line];
+        if (table->seeds[line] != 0)
+            run.clock.seeds[line] = table->seeds[line];
+    }
 }
 
 HeapReport readHeapReport(const fs::path& folder) {
@@ -102,7 +112,7 @@ RunFolder::RunFolder(std::shared_ptr<const Workspace> workspace, int number, con
                               .reusesBlocks = instruments.reusesBlocks};
     writeShared<heap::Plan>(path_ / heap::planFileName, orders);
     if (conditions.process != Process::Natural)
-        writeShared<factors::Table>(path_ / factors::tableFileName, factorOrdersFor(conditions));
+        writeShared<factors::Table>(path_ / factors::tableFileName, factorOrdersFor(conditions, *workspace_));
     writeFile(path_ / "conditions.json", encodeForAgent(conditions));
 }
 

@@ -197,15 +197,14 @@ std::string encodeForAgent(const Conditions& conditions) {
         if (wordsFor(cause).isFactor())
             levels[std::string(wordsFor(cause).name)] = conditions.levels[cause];
     return json{{"is_pinned", conditions.process != Process::Natural}, {"levels", levels},
-                {"canary", canary ? json(*canary) : json()},           {"jumping_clock", instruments.jumpingClock},
+                {"canary", canary ? json(*canary) : json()},           {"takes_turns", instruments.takesTurns},
                 {"selected_sites", orNull(instruments.selection)},     {"step_watch", orNull(instruments.stepWatch)},
                 {"output_watch", orNull(instruments.outputWatch)},     {"cut", orNull(instruments.cut)}}
         .dump();
 }
 
 std::string encodeForProbe(const Conditions& conditions) {
-    return fmt::format("{} {} {}", conditions.seed(), canaryOf(conditions).value_or(-1),
-                       conditions.instruments.jumpingClock);
+    return fmt::format("{} {}", conditions.seed(), canaryOf(conditions).value_or(-1));
 }
 
 Milestones readEvents(std::istream& events, const std::shared_ptr<const Workspace>& workspace, Run& run) {

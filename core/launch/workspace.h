@@ -3,6 +3,7 @@
 #include "core/base/kept_process.h"
 
 #include <atomic>
+#include <chrono>
 #include <filesystem>
 #include <initializer_list>
 #include <string_view>
@@ -16,6 +17,11 @@ public:
 
     [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
     [[nodiscard]] std::filesystem::path blobFolder() const { return folder_ / "blobs"; }
+    /// When it was made, in seconds since 1970 and since the machine started. The pinned clocks of its runs start
+    /// there.
+    const std::time_t dateAtStart = std::time(nullptr);
+    const std::int64_t uptimeAtStart =
+        std::chrono::floor<std::chrono::seconds>(std::chrono::steady_clock::now().time_since_epoch()).count();
     /// A path that no other run has had.
     [[nodiscard]] std::filesystem::path newRunFolder() const;
     /// Runs leave libraries' caches and the ports that they bound, which may not suit the next script.

@@ -63,6 +63,22 @@ std::vector<std::string> noteSentences(const Case& found, Audience audience) {
     return sentences;
 }
 
+std::vector<std::pair<std::string, std::string>> ledgerLines(const Case& found, Audience audience) {
+    const Ledger& ledger = found.ledger;
+    std::vector<std::pair<std::string, std::string>> lines;
+    for (const auto& [title, entries] : {std::pair{"Compared", &ledger.compared},
+                                         {"Not compared", &ledger.notCompared},
+                                         {"Varied", &ledger.varied},
+                                         {"Not varied", &ledger.notVaried}}) {
+        std::string words;
+        for (const Message& entry : *entries)
+            words += (words.empty() ? "" : "; ") + inWords(entry, audience);
+        if (!words.empty())
+            lines.emplace_back(title, std::move(words));
+    }
+    return lines;
+}
+
 std::vector<OriginPtr> originsOf(const Case& found) {
     std::vector<OriginPtr> origins;
     const auto add = [&](const auto& finding) {

@@ -121,6 +121,15 @@ struct Doubt {
     [[nodiscard]] bool isMemchecks() const { return kind >= Kind::MemcheckFellShort; }
 };
 
+/// What a verdict covers, and what it does not. Each entry is a phrase.
+struct Ledger {
+    std::vector<Message> compared;
+    std::vector<Message> notCompared;
+    /// The factors that reached the script.
+    std::vector<Message> varied;
+    std::vector<Message> notVaried;
+};
+
 /// Tensors that were saved elsewhere. Each file or folder is one run, and no factor is tested.
 struct ComparedFiles {
     std::vector<std::string> paths;
@@ -151,6 +160,8 @@ struct Case {
     std::vector<CaptureReport> captures;
     std::vector<RunFinding> findings;
     std::vector<Doubt> doubts;
+    /// Empty for files, and in a case that release 0.1.0 saved.
+    Ledger ledger;
     /// To show them, use `notesOf`.
     std::vector<Message> notes;
     std::optional<MemcheckEvidence> memcheck;
@@ -188,6 +199,10 @@ void forEachFinding(AnyCase& found, const Visitor& visit) {
 
 /// The same, as sentences.
 [[nodiscard]] std::vector<std::string> noteSentences(const Case& found, Audience audience = Audience::Terminal);
+
+/// The ledger in words, such as "Compared" and "2 tensors, 5 lines of text". A part without entries is left out.
+[[nodiscard]] std::vector<std::pair<std::string, std::string>> ledgerLines(const Case& found,
+                                                                           Audience audience = Audience::Terminal);
 
 /// Each once, in the order of the findings.
 [[nodiscard]] std::vector<OriginPtr> originsOf(const Case& found);

@@ -46,10 +46,12 @@ inline constexpr auto clauses = std::to_array<Wording>({
     {"tests-diverge", "{0} of {1} tests diverge"},
 
     // The absence of findings.
-    {"stable", "{0} stayed the same while {1}memory, seeds and threads were varied in {2} runs"},
+    {"stable", "{0} stayed the same while {1} were varied in {2} runs"},
     {"only-repeatable", "that means repeatable, not correct"},
     {"memory-cleared", "no memory fault was found"},
     {"device-not-varied", "the memory of the {0} device was not varied"},
+    {"was-not-varied", "{0} could not be varied"},
+    {"was-not-compared", "`{0}` could not be compared"},
     {"answer-matches", "`{0}` matches its expected answer"},
     {"answers-match", "{0} captures match their expected answers"},
 
@@ -92,7 +94,7 @@ inline constexpr auto clauses = std::to_array<Wording>({
      "memory was not tested: a fresh block from {0} did not hold our fill, so another allocator is in use"},
     {"result-omitted", "`{0}` was not tested: {1}"},
     {"no-result", "nothing was captured or printed; print or save a result, or pass it to `tensorsleuth.probe`"},
-    {"result-masked", "no tensor was captured, and what may be the printed result differs between identical runs"},
+    {"only-timings", "no tensor was captured, and every printed number is a timing"},
     {"test-fails", "what follows a failure is untested, and in the baseline {0}`{1}` {2}"},
     {"test-not-reached", "`{0}` did not run under these conditions: {1}"},
     {"all-tests-skipped", "every test was skipped"},
@@ -176,8 +178,8 @@ inline constexpr auto sentences = std::to_array<Wording>({
     {"moats-unavailable", "Tensors got no moats, because the address space is limited, as by `ulimit -v`. An index far "
                           "out of bounds may go unseen or get another cause."},
     {"moats-overrun", "A run touched more than {0} pages far outside its tensors, and was ended as a crash."},
-    {"text-masked", "Text that differs between identical runs is masked, as in `{0}`."},
-    {"text-unsteady", "The printed text differed in some runs, and not again when they were repeated."},
+    {"timings", "Timings and timestamps follow the clock, as in `{0}`. That is no finding."},
+    {"text-masked", "Process ids, addresses and times from a clock that cannot be pinned are masked, as in `{0}`."},
     {"natural-runs-agree", "All {0} natural runs agree."},
     {"natural-runs-differ", "{0} of {1} natural runs {2} from the first."},
     {"only-fresh-processes", "Forked runs behaved unlike fresh ones, so only fresh processes count."},
@@ -227,7 +229,33 @@ inline constexpr auto sentences = std::to_array<Wording>({
      "private."},
 });
 
-inline constexpr std::array<std::span<const Wording>, 3> all{frames, clauses, sentences};
+/// The entries of a ledger.
+inline constexpr auto phrases = std::to_array<Wording>({
+    {"compared-captures", "{0}"},
+    {"compared-in-processes", "{0}, from {1} processes in all"},
+    {"compared-tests", "the outcome of {0}"},
+    {"compared-text", "{0} of text"},
+    {"compared-files", "{0}"},
+    {"suite-text", "what the tests print and write"},
+    {"omitted", "{0} ({1})"},
+    {"unsteady-timings", "timings, which differ between equal runs"},
+    {"warnings", "Python's warnings"},
+    {"factor-memory", "heap memory"},
+    {"factor-seeds", "seeds"},
+    {"factor-threads", "the number of native threads"},
+    {"factor-scheduling", "the scheduling of the script's own threads and workers"},
+    {"factor-clock", "the clock"},
+    {"clock-pin-dropped", "the clock, because the script fails when it is pinned"},
+    {"factor-listings", "the order of listed files"},
+    {"factor-hash-seed", "the hash seed"},
+    {"factor-addresses", "the addresses of objects"},
+    {"factor-cpu", "instruction sets"},
+    {"factor-cpu-on-request", "instruction sets (--cpu-features)", "instruction sets (see Options)"},
+    {"pool-threads", "the threads of {0}"},
+    {"pool-memory", "the memory that {0} keeps in its own pool"},
+});
+
+inline constexpr std::array<std::span<const Wording>, 4> all{frames, clauses, sentences, phrases};
 
 [[nodiscard]] constexpr std::optional<Wording> findIn(std::span<const Wording> wordings, std::string_view code) {
     for (const Wording& wording : wordings)

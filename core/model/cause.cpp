@@ -34,13 +34,19 @@ constexpr std::array<CauseWords, allCauses.size()> causeRows{{
      "Every run gives this answer, so look at the computation, or at the expected answer.", "The expected answer.",
      "It misses the expected answer by more than the tolerance, or has another shape."},
     {Cause::Unexplained, "unexplained", '?', 0xf0e442, "something that was not pinned",
-     "Identical runs differ: look for the clock, a process id, an address, or the scenario's own threads."},
+     "Identical runs differ: look for a process id, the machine's state, a native library's threads, or `--memcheck`'s "
+     "findings."},
     {Cause::Threads, "threads", 'T', 0x0072b2, "the number of threads",
      "Run with one thread, or with deterministic algorithms, to get one answer.",
      "The same result on any number of threads, up to rounding.",
      "Another order of summing would repeat exactly for each thread count, and begin small. This effect was not shown "
      "to do both.",
      "{} threads", nullptr, 1},
+    {Cause::Scheduling, "scheduling", 'S', 0x117733, "how its threads or workers are scheduled",
+     "Look for state that they share, such as a global generator or a counter, and for results that are taken in the "
+     "order of finishing.",
+     "The same result however threads and workers are scheduled, up to rounding.",
+     "Another order of summing would begin small. This effect was not shown to.", "delays {}"},
     {Cause::CpuFeatures, "cpu-features", 'C', 0x44aa99, "the CPU's instruction set",
      "A kernel for one instruction set gives another answer. Set ATEN_CPU_CAPABILITY to avoid it.",
      "The same result with any instruction set, up to rounding.",
@@ -60,6 +66,17 @@ constexpr std::array<CauseWords, allCauses.size()> causeRows{{
          return std::array{"sorted", "reversed", "shuffled"}[std::min(level, 2U)];
      },
      0, true},
+    {Cause::Addresses, "addresses", 'A', 0x661100, "where Python's objects lie in memory",
+     "A set of tensors, modules or other objects is in the order of their addresses. Use a list or a dict, and keep "
+     "`id()` out of results.",
+     "The same result wherever objects lie in memory.",
+     "That is not ruled out: another order of a set can round differently.", "object layout {}"},
+    {Cause::Clock, "clock", 'K', 0x6699cc, "the clock",
+     "Give generators a fixed seed, and end loops after a number of steps rather than after a time.",
+     "The same result whenever it runs, and however fast.", "It follows the clock, which no rounding does.", "{} clock",
+     [](Level level) -> std::string {
+         return std::array{"pinned", "earlier", "faster", "nudged", "real"}.at(level);
+     }},
     {Cause::Differs, "differs", 'D', 0xaa4499, "", "To learn why, investigate the script that made these tensors."},
     {Cause::Rng, "rng", 'R', 0x56b4e9, "random numbers that the scenario does not seed",
      "Seed every generator that it uses if the result should repeat.", "Results may differ where nothing is seeded.",

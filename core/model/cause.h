@@ -16,9 +16,12 @@ enum class Cause {
     Wrong,     ///< The same in every run, and not the expected answer.
     Unexplained,
     Threads,
+    Scheduling,
     CpuFeatures,
     HashSeed,
     ListingOrder,
+    Addresses,
+    Clock,
     Differs, ///< Between tensors that were saved elsewhere, for a reason that we cannot know.
     Rng,
 };

@@ -61,6 +61,8 @@ std::string describe(const Conditions& conditions) {
         parts.emplace_back("fresh process");
     if (conditions.instruments.jumpingClock != 0)
         parts.emplace_back("jumping clock");
+    if (conditions.instruments.takesTurns)
+        parts.emplace_back("taking turns");
     if (conditions.instruments.selection && fills != Fills{})
         parts.emplace_back("selected blocks only");
     if (conditions.instruments.stepWatch)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/guest/heap/terms.h"
+#include "core/guest/factors/table.h"
 #include "core/model/cause.h"
 #include "core/model/source_line.h"
 
@@ -12,6 +12,7 @@ namespace sleuth {
 
 using Fill = heap::Fill;
 using Fills = heap::Fills;
+using ClockLevel = factors::ClockLevel;
 
 enum class Process {
     Forked,  ///< From the fork server, where the scenario has one.
@@ -62,8 +63,8 @@ struct Cut {
 
 /// What a run records or leaves out, to answer a question about a finding.
 struct Instruments {
-    /// Unless 0, the script's clocks jump at every reading, further for a higher number. Text that differs between
-    /// two such runs is a timing. They decide nothing else.
+    /// Unless 0, the script's clocks jump by this many days at every reading. What grows or shrinks with that is a
+    /// timing.
     int jumpingClock = 0;
     /// Follows the user's lines, and varies the factors that have sites at the selected ones only.
     std::optional<heap::Selection> selection;
@@ -72,6 +73,8 @@ struct Instruments {
     std::optional<Cut> cut;
     /// A new tensor gets the block that was freed last of its size, as it was left, and every use of a block is logged.
     bool reusesBlocks = false;
+    /// Threads and workers run one at a time, as far as they can.
+    bool takesTurns = false;
 
     bool operator==(const Instruments&) const = default;
 };
@@ -112,6 +115,8 @@ struct Conditions {
     [[nodiscard]] unsigned threads() const { return levels[Cause::Threads]; }
     [[nodiscard]] std::uint32_t hashSeed() const { return levels[Cause::HashSeed]; }
     [[nodiscard]] CpuLevel cpuLevel() const { return static_cast<CpuLevel>(levels[Cause::CpuFeatures]); }
+
+    [[nodiscard]] ClockLevel clockLevel() const { return static_cast<ClockLevel>(levels[Cause::Clock]); }
 
     /// Such a run answers a question about a finding, and is no evidence on a factor.
     [[nodiscard]] bool isAuxiliary() const { return instruments != Instruments{}; }

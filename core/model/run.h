@@ -164,6 +164,15 @@ struct HeapReport {
     std::vector<heap::BlockUse> blockUses;
 };
 
+/// How a script used the clock. A case file does not keep it.
+struct ClockReport {
+    /// The date at which the pinned clock started, in seconds.
+    std::int64_t start = 0;
+    /// By a hash of the line: how often it read the clock, and a digest of the seeds that it gave to generators.
+    std::map<std::size_t, std::uint64_t> readings;
+    std::map<std::size_t, std::uint64_t> seeds;
+};
+
 /// How one test of a suite ended.
 struct TestResult {
     /// "passed", "failed", "error" or "skipped".
@@ -218,6 +227,7 @@ struct Run {
     /// It compiled or downloaded something that later runs will find. A case file does not keep this.
     bool filledCache = false;
     HeapReport heap;
+    ClockReport clock;
     /// The factors other than memory that reached the script, each with the sites where it did, sorted. Unless sites
     /// were followed, the only site is 0.
     std::map<Cause, std::vector<std::uint64_t>> uses;

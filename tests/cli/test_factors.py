@@ -1,4 +1,4 @@
-"""Causes other than memory, text that varies by itself, natural runs and exit statuses."""
+"""Causes other than memory, natural runs and exit statuses."""
 import os
 
 import pytest
@@ -58,21 +58,21 @@ def test_the_order_of_a_set_is_hash_seed(sleuth):
     assert sleuth.script(source % "sorted").verdict == "stable"
 
 
-@pytest.mark.parametrize("source", ["time.time_ns()", "os.getpid()", "id(os)"])
+@pytest.mark.parametrize("source", ["os.getpid()", "id(os)"])
 def test_what_is_not_pinned_is_unexplained(sleuth, source):
-    result = sleuth.script(f"import os, time\nimport numpy as np\nprint('out', np.array([7, {source}]))\n")
+    result = sleuth.script(f"import os\nimport numpy as np\nprint('out', np.array([7, {source}]))\n")
     assert (result.status, result.elements("out")) == (1, {"unexplained": [1]}), result
 
 
 def test_noise_that_strikes_other_elements_each_time_is_not_blamed_on_a_factor(sleuth):
     result = sleuth.script("""
-        import time
+        import os
         import numpy as np
-        coins = np.random.default_rng(time.time_ns()).integers(2, size=5000)
+        coins = np.random.default_rng(os.getpid()).integers(2, size=5000)
         print(*coins[:300].tolist())
         print(coins)
     """)
-    assert (set(result.elements("coins")), result.run_findings) == ({"unexplained"}, set()), result
+    assert (set(result.elements("coins")), result.run_findings) == ({"unexplained"}, {("unexplained", "text")}), result
 
 
 @two_cores
@@ -107,31 +107,6 @@ def test_a_script_may_pin_itself_to_one_thread(sleuth):
     assert result.verdict == "stable", result
 
 
-def test_timings_are_masked_and_the_number_beside_them_is_not(sleuth):
-    source = """
-        import datetime, time
-        import numpy as np
-        start = time.perf_counter()
-        loss = np.%s(3).sum().item()
-        print(datetime.datetime.now(), "loss", loss, "took", time.perf_counter() - start, object())
-    """
-    clean = sleuth.script(source % "ones")
-    assert clean.verdict == "stable" and "masked" in clean.notes, clean
-    assert sleuth.script(source % "empty").run_findings == {("uninitialized", "text")}
-
-
-def test_a_coarse_timing_that_poison_slows_is_no_finding(sleuth):
-    result = sleuth.script("""
-        import time
-        import numpy as np
-        start = time.time()
-        if np.empty(1, np.uint8)[0]:
-            time.sleep(0.6)
-        print("result", np.ones(2), "took %.0f s" % (time.time() - start))
-    """)
-    assert result.verdict == "stable", result
-
-
 def test_a_deadline_does_not_get_a_result_masked(sleuth):
     result = sleuth.script("""
         import time
@@ -148,12 +123,6 @@ def test_a_deadline_does_not_get_a_result_masked(sleuth):
 
 def test_printing_the_thread_count_is_no_finding(sleuth):
     assert sleuth.script("import torch\nprint('threads:', torch.get_num_threads(), torch.ones(1))\n").status == 0
-
-
-@pytest.mark.parametrize("printed", ["'loss', time.time_ns()", "'epoch 3 loss', random.Random(os.getpid()).random()"])
-def test_a_masked_result_is_inconclusive(sleuth, printed):
-    result = sleuth.script(f"import os, random, time\nprint({printed})\n")
-    assert (result.verdict, result.status) == ("inconclusive", 2), result
 
 
 def test_natural_runs_are_counted(sleuth):

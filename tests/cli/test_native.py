@@ -68,14 +68,15 @@ def test_the_time_as_a_seed_is_not_stable(sleuth: Sleuth) -> None:
     assert run_main(sleuth, body, before="#include <tensorsleuth/probe.h>").verdict == "diverges"
 
 
-def test_a_timing_that_poison_lengthens_is_masked(sleuth: Sleuth) -> None:
+def test_a_timing_that_poison_lengthens_is_a_note(sleuth: Sleuth) -> None:
     result = run_main(sleuth, """
         timespec start, end;
         clock_gettime(CLOCK_MONOTONIC, &start);
-        if (*(char*)malloc(1)) usleep(150000);
+        if (*(char*)malloc(1)) poll(0, 0, 150);
         clock_gettime(CLOCK_MONOTONIC, &end);
-        printf("sum 42\\ntook %.1f s\\n", end.tv_sec - start.tv_sec + (end.tv_nsec - start.tv_nsec) / 1e9);""")
-    assert result.verdict == "stable" and "masked" in result.notes, result
+        printf("sum 42\\ntook %.1f s\\n", end.tv_sec - start.tv_sec + (end.tv_nsec - start.tv_nsec) / 1e9);""",
+                      before="#include <poll.h>")
+    assert result.verdict == "stable" and "follow the clock" in result.notes, result
 
 
 @pytest.mark.parametrize("reading", ["getchar()", 'fgetc(fopen("/dev/stdin", "r"))', 'system("cat")'])

@@ -99,7 +99,7 @@ def test_a_leftover_that_only_one_fill_carries_to_a_result_is_a_fault(sleuth):
 @pytest.mark.parametrize("value, cause, status", [
     ("np.random.rand()", "rng", 0),
     ("hash('text') % 2**30", "hash-seed", 1),
-    ("time.time_ns() % 2**30", "unexplained", 1),
+    ("__import__('os').getpid()", "unexplained", 1),
     ("int(__import__('os').environ['OMP_NUM_THREADS'])", "threads", 1),
 ])
 def test_factors_that_are_varied_together_are_told_apart(sleuth, value, cause, status):
@@ -114,9 +114,9 @@ def test_garbage_that_only_another_seed_reaches_is_found(sleuth):
     assert (result.elements("out"), result.status) == ({"uninitialized": [0, 1, 2]}, 1), result
 
 
-def test_a_printed_timing_is_masked(sleuth):
+def test_a_printed_timing_is_a_note(sleuth):
     result = slowly(sleuth, "print('took', time.process_time(), 's', np.ones(2))")
-    assert result.verdict == "stable" and "masked" in result.notes, result
+    assert result.verdict == "stable" and "follow the clock" in result.notes, result
 
 
 @two_cores

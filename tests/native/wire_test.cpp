@@ -100,11 +100,11 @@ assert not unsent, unsent
 }
 
 TEST(Wire, CarriesConditionsWithTheKeysThatTheAgentDeclares) {
-    const Instruments instruments{.jumpingClock = 2,
-                                  .selection = heap::Selection{.sites = {5, 6}},
+    const Instruments instruments{.selection = heap::Selection{.sites = {5, 6}},
                                   .stepWatch = StepWatch{StepWatch::Of::Audit, true, 8},
                                   .outputWatch = OutputWatch{{"b.py", 3}},
-                                  .cut = Cut{1, 2, 3}};
+                                  .cut = Cut{1, 2, 3},
+                                  .takesTurns = true};
     const auto result = afterPython(R"python(
 given = conditions.read_conditions(folder)
 for kind, part in ((conditions.Conditions, given), (conditions.StepWatch, given["step_watch"]),
@@ -115,8 +115,8 @@ print(given.pop("levels")["threads"], *given.items())
                                     Conditions().with(Cause::Threads, 3).with(instruments));
     EXPECT_EQ(result.run.standardOutput,
               "3 ('canary', None) ('cut', {'captures': 3, 'error_lines': 2, 'output_lines': 1}) ('is_pinned', True) "
-              "('jumping_clock', 2) ('output_watch', {'clear_at': ['b.py', 3]}) ('selected_sites', [5, 6]) "
-              "('step_watch', {'keeps_values': True, 'of': 'audit', 'stop_at': 8})\n");
+              "('output_watch', {'clear_at': ['b.py', 3]}) ('selected_sites', [5, 6]) "
+              "('step_watch', {'keeps_values': True, 'of': 'audit', 'stop_at': 8}) ('takes_turns', True)\n");
 }
 
 TEST(Wire, CarriesTheEventsOfTheProbe) {

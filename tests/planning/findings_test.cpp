@@ -19,14 +19,6 @@ float oneIf(bool holds) {
     return holds ? 1 : 0;
 }
 
-void expectFindings(const Script& script, const std::vector<std::string>& expected, const Request& request = {}) {
-    for (const double seconds : {quick, slow}) {
-        const Case found = simulate(seconds, script, request);
-        EXPECT_THAT(findingsOf(found), testing::UnorderedElementsAreArray(expected)) << seconds << " s a run";
-        EXPECT_EQ(found.verdict, expected.empty() ? Verdict::Stable : Verdict::Diverges) << seconds << " s a run";
-    }
-}
-
 TEST(Findings, UnwrittenMemoryHasItsLine) {
     expectFindings(
         [](Machine& m) {
@@ -146,9 +138,9 @@ TEST(Findings, GarbageThatOnlyAnotherSeedOrThreadCountReachesIsMemorys) {
 }
 
 TEST(Findings, ATimingBeforeTheFaultDoesNotMisleadTheSearch) {
-    int readings = 0;
-    const Script script = [&](Machine& m) {
-        m.say(fmt::format("took {}.5 s", ++readings + 3600 * m.conditions.instruments.jumpingClock));
+    const Script script = [](Machine& m) {
+        const double start = m.time(1);
+        m.say(fmt::format("took {}", m.time(2) - start));
         m.print("out", {1, m.unwritten(3)});
     };
     expectFindings(script, {"out uninitialized [1] line 3"});

@@ -7,6 +7,7 @@
 #include "tests/units/tensors.h"
 
 #include <fmt/format.h>
+#include <gmock/gmock.h>
 
 #include <algorithm>
 #include <bit>
@@ -32,10 +33,13 @@ public:
         run.number = number;
         run.conditions = conditions;
         run.seconds = seconds_;
+        run.processIds = {4000 + number};
+        run.processId = 4000 + number;
         run.canaries["malloc"] = true;
         if (conditions.instruments.selection)
             run.heap.sourceFiles[1] = "repro.py";
         Machine machine(run);
+        run.uses[Cause::Addresses] = {0};
         script_(machine);
         return run;
     }
@@ -84,6 +88,39 @@ float Machine::memoryOf(Cause cause, int line) {
 Level Machine::use(Cause cause, int line) {
     insertSorted(run_.uses[cause], conditions.instruments.selection ? siteOf(line) : 0);
     return isSelected(line, heap::Moment::Used) ? conditions.levels[cause] : wordsFor(cause).pinned;
+}
+
+double Machine::time(int line) {
+    constexpr double start = 1.8e9;
+    use(Cause::Clock, line);
+    run_.clock.start = static_cast<std::int64_t>(start);
+    ++run_.clock.readings[static_cast<std::size_t>(line)];
+    ++readings_;
+    const double jumped = start + readings_ * conditions.instruments.jumpingClock * (factors::clockJumpSeconds + 0.37);
+    switch (conditions.clockLevel()) {
+    case ClockLevel::Earlier:
+        return jumped + readings_ / 512.0 + factors::dateShiftSeconds;
+    case ClockLevel::Nudged:
+        return jumped + readings_ / 512.0 + factors::dateShiftSeconds + 0.37 + readings_ * readings_ % 7 * 1e-6;
+    case ClockLevel::Faster:
+        return jumped + readings_ * 0.0737;
+    case ClockLevel::Real:
+        return jumped + run_.number + readings_ * 0.001 * (1 + run_.number / 50.0);
+    default:
+        return jumped + readings_ / 512.0;
+    }
+}
+
+float Machine::drawWithSeed(double seed) {
+    run_.clock.seeds[0] += std::hash<double>()(seed);
+    return static_cast<float>(std::hash<double>()(seed) % 1000) / 1000;
+}
+
+Machine::Scheduling Machine::startThread() {
+    use(Cause::Scheduling, 0);
+    return conditions.instruments.takesTurns           ? Scheduling::InTurns
+           : conditions.levels[Cause::Scheduling] != 0 ? Scheduling::Delayed
+                                                       : Scheduling::Free;
 }
 
 void Machine::writeOutside(int line) {
@@ -153,6 +190,14 @@ std::vector<std::string> findingsOf(const Case& found) {
                                 finding, ""));
     std::ranges::sort(all);
     return all;
+}
+
+void expectFindings(const Script& script, const std::vector<std::string>& expected, const Request& request) {
+    for (const double seconds : {quick, slow}) {
+        const Case found = simulate(seconds, script, request);
+        EXPECT_THAT(findingsOf(found), testing::UnorderedElementsAreArray(expected)) << seconds << " s a run";
+        EXPECT_EQ(found.verdict, expected.empty() ? Verdict::Stable : Verdict::Diverges) << seconds << " s a run";
+    }
 }
 
 } // namespace sleuth

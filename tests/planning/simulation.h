@@ -12,9 +12,10 @@ namespace sleuth {
 /// What a simulated script runs on. Each `line` is one of repro.py, and a site of its own.
 class Machine {
 public:
-    explicit Machine(Run& run) : conditions(run.conditions), run_(run) {}
+    explicit Machine(Run& run) : conditions(run.conditions), processId(run.processId), run_(run) {}
 
     const Conditions& conditions;
+    const int processId;
 
     /// A float in a block that the line allocated: never written, just outside it, and after it was freed.
     float unwritten(int line) { return memoryOf(Cause::Uninitialized, line); }
@@ -23,6 +24,14 @@ public:
 
     /// The level that a factor with sites has for this line.
     Level use(Cause cause, int line);
+
+    /// Seconds since 1970, as the run's clock shows them to the line.
+    double time(int line);
+    /// Notes a generator's seed, and returns its first number, between 0 and 1.
+    float drawWithSeed(double seed);
+    /// Starts a thread, and says what it is under.
+    enum class Scheduling { Free, Delayed, InTurns };
+    Scheduling startThread();
 
     void print(const std::string& name, const std::vector<float>& values);
     void leave(const std::string& name, const std::vector<float>& values);
@@ -38,6 +47,7 @@ private:
     [[nodiscard]] bool hasEnded() const;
 
     Run& run_;
+    int readings_ = 0;
 };
 
 using Script = std::function<void(Machine&)>;
@@ -50,5 +60,8 @@ inline constexpr double slow = 60;
 
 /// Each finding as "out uninitialized [0 2] line 3", "text rng" or "out threads [1] rounding", sorted.
 [[nodiscard]] std::vector<std::string> findingsOf(const Case& found);
+
+/// Checks that these are the findings, whether the runs are quick or slow.
+void expectFindings(const Script& script, const std::vector<std::string>& expected, const Request& request = {});
 
 } // namespace sleuth

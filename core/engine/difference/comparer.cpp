@@ -1,221 +1,217 @@
 #include "core/engine/difference/comparer.h"
 
+#include "core/engine/difference/rounding.h"
+
 #include <algorithm>
+#include <utility>
 
 namespace sleuth {
 namespace {
 
-constexpr std::size_t filesStream = 2;
-constexpr std::size_t messageStream = 3;
-
-std::string_view textOf(const Run& run, std::size_t stream) {
-    if (stream == messageStream)
-        return run.outcome.kind == Outcome::Kind::TimedOut ? std::string_view() : run.outcome.message;
-    if (stream == filesStream)
-        return run.writtenText;
-    return stream == 0 ? run.standardOutput : run.standardError;
+bool differIn(Cause cause, const Contrast& contrast) {
+    return contrast.reference->conditions.levels[cause] != contrast.varied->conditions.levels[cause];
 }
 
 bool mayReorderLines(const Contrast& contrast) {
-    return std::ranges::any_of(allCauses, [&](Cause cause) {
-        return wordsFor(cause).reordersLines &&
-               contrast.reference->conditions.levels[cause] != contrast.varied->conditions.levels[cause];
-    });
+    return std::ranges::any_of(allCauses,
+                               [&](Cause cause) { return wordsFor(cause).reordersLines && differIn(cause, contrast); });
 }
 
-bool wasCutShort(const Run& reference, const Run& varied) {
-    return varied.conditions.instruments.cut && !reference.conditions.instruments.cut && varied.outcome.finished();
-}
-
-std::map<std::string, CaptureChange> compareCaptures(const Run& reference, const Run& varied) {
-    const bool sameEnd = reference.outcome.sameAs(varied.outcome);
-    std::map<std::string, CaptureChange> changes;
-    // That a run which ended elsewhere left other variables says nothing new.
-    const auto noteMissing = [&](const Capture& capture) {
-        if (sameEnd || !capture.takenAtEnd())
-            changes[capture.name].missing = true;
-    };
-    for (const Capture& ours : reference.captures) {
-        const Capture* theirs = varied.find(ours.name);
-        if (!theirs && wasCutShort(reference, varied))
+void subtract(CaptureChanges& changes, const CaptureChanges& known) {
+    for (const auto& [name, part] : known) {
+        const auto found = changes.find(name);
+        if (found == changes.end())
             continue;
-        if (!theirs || theirs->takenAtEnd() != ours.takenAtEnd()) {
-            noteMissing(ours);
-        } else if (!ours.repeatsEarlier || !theirs->repeatsEarlier) {
-            if (ValueDifference difference = compareBits(ours.value, theirs->value); difference.any())
-                changes[ours.name] = {std::move(difference), false, !sameEnd && ours.takenAtEnd()};
-        }
+        CaptureChange& change = found->second;
+        change.elements = change.elements - part.elements;
+        change.missing &= !part.missing;
+        if (part.reshaped || (!change.any() && !change.missing))
+            changes.erase(found);
     }
-    for (const Capture& theirs : varied.captures)
-        if (!reference.find(theirs.name))
-            noteMissing(theirs);
-    return changes;
 }
 
-std::set<std::string> compareTests(const Run& reference, const Run& varied) {
-    std::set<std::string> changed;
-    for (const auto& [name, ours] : reference.tests) {
-        const auto theirs = varied.tests.find(name);
-        if (theirs != varied.tests.end() && (theirs->second.outcome != ours.outcome || theirs->second.at != ours.at))
-            changed.insert(name);
-    }
-    return changed;
+bool hasDuration(const Words& words) {
+    for (std::size_t index = 0; index < words.size(); ++index)
+        if (durationAt(words, index))
+            return true;
+    return false;
 }
 
 } // namespace
 
-Subject subjectOf(const RunFinding& finding) {
-    if (finding.in == RunFinding::In::Test)
-        return {Subject::Kind::Test, finding.test};
-    return {finding.isInText() ? Subject::Kind::Text : Subject::Kind::Outcome};
-}
-
-Subjects RunDifference::subjects() const {
-    Subjects all;
-    for (const auto& [name, change] : captures)
-        all.insert({Subject::Kind::Capture, name});
-    if (text)
-        all.insert({Subject::Kind::Text});
-    if (outcome)
-        all.insert({Subject::Kind::Outcome});
-    for (const std::string& test : tests)
-        all.insert({Subject::Kind::Test, test});
-    return all;
-}
-
-bool RunDifference::covers(const RunDifference& other) const {
-    return std::ranges::includes(subjects(), other.subjects()) &&
-           std::ranges::all_of(other.captures, [&](const auto& entry) {
-               const CaptureChange& ours = captures.at(entry.first);
-               return ours.reshaped || ours.missing || (entry.second.elements - ours.elements).empty();
-           });
-}
-
-bool RunDifference::coversEachElement(const RunDifference& other) const {
-    return !outcome && covers(other) && std::ranges::all_of(other.captures, [&](const auto& entry) {
-        return (entry.second.elements - captures.at(entry.first).elements).empty();
-    });
-}
-
-void RunDifference::include(const RunDifference& other) {
-    for (const auto& [name, theirs] : other.captures) {
-        CaptureChange& ours = captures[name];
-        ours.elements = ours.elements | theirs.elements;
-        ours.reshaped |= theirs.reshaped;
-        ours.missing |= theirs.missing;
-    }
-    if (!text)
-        text = other.text;
-    outcome |= other.outcome;
-    tests.insert(other.tests.begin(), other.tests.end());
-}
-
-void RunDifference::keepOnly(const Subjects& subjects) {
-    std::erase_if(captures, [&](const auto& entry) {
-        return !subjects.contains({Subject::Kind::Capture, entry.first});
-    });
-    if (!subjects.contains({Subject::Kind::Text}))
-        text.reset();
-    outcome &= subjects.contains({Subject::Kind::Outcome});
-    std::erase_if(tests, [&](const std::string& test) { return !subjects.contains({Subject::Kind::Test, test}); });
-}
-
 void Comparer::learnFrom(const RunPtr& repeat) {
-    if (repeat->conditions.instruments.jumpingClock != 0) {
-        retimed_.push_back(repeat);
-    } else {
-        repeats_.push_back(repeat);
-        const auto& changes = captureChanges({baseline_, repeat});
-        noise_.include(
-            {changes, std::nullopt, !baseline_->outcome.sameAs(repeat->outcome), compareTests(*baseline_, *repeat)});
-        const auto& first = captureChanges({baseline_, repeats_[0]});
+    repeats_.push_back(repeat);
+    noisyPairs_.emplace_back(Contrast{baseline_, repeat}, std::nullopt);
+    learnFromTwins({baseline_, repeat});
+    deriveNoise();
+}
+
+void Comparer::learnFromTwins(const Contrast& twins) {
+    if (!twins.reference->outcome.sameAs(twins.varied->outcome) || std::ranges::count(twins_, twins) > 0)
+        return;
+    const RunDifference strictly = compareLeaving(twins, Leave::Nothing);
+    if (!strictly.any())
+        return;
+    twins_.push_back(twins);
+    teach(progress_, twins,
+          {.takesWords = [](std::string_view, std::string_view) { return false; },
+           .takesLines = [](const Words& words, bool) { return hasDuration(words); }});
+    RunDifference inAnyOrder;
+    compareStreams(twins, {.masks = {&progress_, &shownTimings_.text()}, .anyOrder = true}, inAnyOrder);
+    orderVaries_ |= inAnyOrder.isReordered;
+    const RunDifference leniently = compareLeaving(twins, Leave::Timings);
+    timingsVary_ |= !shownTimings_.empty() && !leniently.covers(strictly);
+}
+
+void Comparer::learnTimings(const RunPtr& run, Timings::Sign sign) {
+    const Contrast contrast{baseline_, run};
+    timings_.learn(contrast, captureChanges(contrast), sign);
+    if (sign != Timings::Sign::Jump)
+        return;
+    shownTimings_.learn(contrast, captureChanges(contrast), sign);
+    for (const Contrast& twins : std::exchange(twins_, {}))
+        learnFromTwins(twins);
+    deriveNoise();
+}
+
+void Comparer::addNoise(const Contrast& contrast, const Subjects& subjects) {
+    noisyPairs_.emplace_back(contrast, subjects);
+    deriveNoise();
+}
+
+void Comparer::deriveNoise() {
+    noise_ = {};
+    noisyText_ = roundedText_ = {};
+    whollyNoisy_ = farOff_ = {};
+    std::optional<CaptureChanges> first;
+    for (const auto& [contrast, subjects] : noisyPairs_) {
+        RunDifference difference = compareWithNoise(contrast);
+        if (subjects)
+            difference.keepOnly(*subjects);
+        noise_.include(difference);
+        if (!first)
+            first = difference.captures;
         for (const auto& [name, noise] : noise_.captures) {
-            const auto isAllOfIt = [&name = name, &noise = noise](const auto& some) {
+            const auto isAllOfIt = [&name = name, &noise = noise](const CaptureChanges& some) {
                 return some.contains(name) && some.at(name).elements == noise.elements;
             };
-            if (noise.reshaped || (noise.any() && !(isAllOfIt(first) && isAllOfIt(changes))))
+            if (noise.reshaped || (noise.any() && (subjects || !isAllOfIt(*first) || !isAllOfIt(difference.captures))))
                 whollyNoisy_.insert(name);
         }
-    }
-    for (std::size_t stream = 0; comparesText() && stream < masks_.size(); ++stream) {
-        const auto textsOf = [&](const std::vector<RunPtr>& runs) {
-            std::vector<std::string_view> texts;
-            for (const RunPtr& run : runs)
-                if (run->outcome.sameAs(baseline_->outcome))
-                    texts.push_back(textOf(*run, stream));
-            return texts;
+        for (const auto& [name, change] : difference.captures)
+            if (change.missing ||
+                !isWithinRounding(contrast.reference->find(name)->value, contrast.varied->find(name)->value, 0))
+                farOff_.insert(name);
+        if (!difference.text || difference.outcome)
+            continue;
+        const auto rounds = [](std::string_view one, std::string_view other) {
+            return isWithinRounding(one, other, 1);
         };
-        masks_[stream] = TextMask(textOf(*baseline_, stream), textsOf(repeats_), textsOf(retimed_));
+        teach(roundedText_, contrast, {rounds, [](const Words&, bool) { return false; }, false});
+        teach(noisyText_, contrast, {std::not_fn(rounds), [](const Words&, bool) { return true; }, false});
     }
 }
 
-const std::map<std::string, CaptureChange>& Comparer::captureChanges(const Contrast& contrast) const {
+const CaptureChanges& Comparer::captureChanges(const Contrast& contrast) const {
     const std::pair key{contrast.reference->number, contrast.varied->number};
     auto found = cache_.find(key);
     if (found == cache_.end())
-        found = cache_.emplace(key, compareCaptures(*contrast.reference, *contrast.varied)).first;
+        found = cache_
+                    .emplace(key, compareCaptures(*contrast.reference, *contrast.varied,
+                                                  baseline_->uses.contains(Cause::Scheduling)))
+                    .first;
     return found->second;
 }
 
-RunDifference Comparer::compareWithNoise(const Contrast& contrast) const {
-    RunDifference difference{captureChanges(contrast)};
+/// Garbage or a random number that is divided by a duration is no timing. So timings are compared where memory or the
+/// seed is varied, and nothing that could make the clock tick otherwise.
+bool Comparer::timingsMayDiffer(const Contrast& contrast) const {
+    const Conditions& ours = contrast.reference->conditions;
+    const Conditions& theirs = contrast.varied->conditions;
+    return timingsVary_ || (ours.fills() == theirs.fills() && ours.seed() == theirs.seed()) ||
+           ours.process != theirs.process || ours.clockLevel() != ClockLevel::Pinned ||
+           differIn(Cause::Clock, contrast) || differIn(Cause::Scheduling, contrast);
+}
+
+void Comparer::compareStreams(const Contrast& contrast, TextRules rules, RunDifference& difference) const {
+    // A suite's text is pytest's account of the tests, and of how long they took.
+    if (!baseline_->tests.empty())
+        return;
     const bool isCut = wasCutShort(*contrast.reference, *contrast.varied);
-    difference.outcome = !isCut && !contrast.reference->outcome.sameAs(contrast.varied->outcome);
-    difference.tests = compareTests(*contrast.reference, *contrast.varied);
-    if (!comparesText())
-        return difference;
-    const TextMask::Leniency leniency{difference.outcome || isCut, contrast.reference->conditions.threads() !=
-                                                                       contrast.varied->conditions.threads()};
-    // A run that ended elsewhere has other last words, and left its files half written.
-    const std::size_t streams = leniency.cutShort ? filesStream : masks_.size();
-    for (std::size_t stream = 0; stream < streams && !difference.text; ++stream) {
+    const bool allInAnyOrder = rules.anyOrder || linesChangePlaces();
+    rules.pinnedTimings = &timings_.text();
+    rules.cutShort = isCut || difference.outcome;
+    rules.threadCounts = differIn(Cause::Threads, contrast);
+    for (const Stream stream : allStreams) {
+        // A run that ended elsewhere has other last words, and left its files half written.
+        if (difference.text || (rules.cutShort && stream == Stream::Files))
+            return;
         std::string_view varied = textOf(*contrast.varied, stream);
         if (isCut) // Perhaps within a line.
             varied = varied.substr(0, varied.rfind('\n') + 1);
-        if (stream < filesStream && mayReorderLines(contrast) &&
-            haveSameLines(textOf(*contrast.reference, stream), varied))
-            continue;
-        difference.text = masks_[stream].compare(textOf(*contrast.reference, stream), varied, leniency);
-        if (difference.text)
-            difference.text->inWrittenFile = stream == filesStream;
+        rules.anyOrder = allInAnyOrder || (stream < Stream::Files && mayReorderLines(contrast));
+        TextDifference text =
+            compareText({*contrast.reference, textOf(*contrast.reference, stream)}, {*contrast.varied, varied}, rules);
+        difference.text = std::move(text.change);
+        difference.isInWrittenFile = difference.text && stream == Stream::Files;
+        difference.isReordered |= text.isReordered;
+        if (difference.maskedLine.empty())
+            difference.maskedLine = std::move(text.maskedLine);
     }
+}
+
+RunDifference Comparer::compareLeaving(const Contrast& contrast, Leave leave) const {
+    RunDifference difference{captureChanges(contrast)};
+    difference.outcome = !wasCutShort(*contrast.reference, *contrast.varied) &&
+                         !contrast.reference->outcome.sameAs(contrast.varied->outcome);
+    difference.tests = compareTests(*contrast.reference, *contrast.varied);
+    TextRules rules{.masks = {&progress_}};
+    const auto leaveOut = [&](const Timings& timings) {
+        subtract(difference.captures, timings.captures());
+        rules.masks.push_back(&timings.text());
+    };
+    if (leave != Leave::Nothing && timingsMayDiffer(contrast))
+        leaveOut(shownTimings_);
+    else
+        rules.comparesRedraws = !hasNoisyText() && !linesChangePlaces();
+    if (differIn(Cause::Clock, contrast))
+        leaveOut(timings_);
+    if (leave == Leave::TimingsAndNoise) {
+        rules.masks.push_back(&noisyText_);
+        rules.rounded = &roundedText_;
+    }
+    compareStreams(contrast, rules, difference);
+    if (leave == Leave::TimingsAndNoise)
+        dropNoise(contrast, difference);
     return difference;
+}
+
+void Comparer::dropNoise(const Contrast& contrast, RunDifference& difference) const {
+    difference.outcome &= !noise_.outcome;
+    std::erase_if(difference.tests, [this](const std::string& test) { return noise_.tests.contains(test); });
+    CaptureChanges known;
+    for (const auto& [name, noise] : noise_.captures) {
+        const auto change = difference.captures.find(name);
+        if (change == difference.captures.end())
+            continue;
+        known[name] = noise;
+        known[name].reshaped = whollyNoisy_.contains(name);
+        if (farOff_.contains(name) || change->second.missing)
+            continue;
+        const TensorValue& ours = contrast.reference->find(name)->value;
+        const double tolerance = roundingMargin * relativeTolerance(ours.dtype()) * magnitudes(ours).largest;
+        const ValueDifference far = compareWithin(ours, contrast.varied->find(name)->value, {.absolute = tolerance});
+        known[name] = {{change->second.elements - far.elements}};
+    }
+    subtract(difference.captures, known);
+}
+
+RunDifference Comparer::compareWithNoise(const Contrast& contrast) const {
+    return compareLeaving(contrast, Leave::Timings);
 }
 
 RunDifference Comparer::compare(const Contrast& contrast) const {
-    RunDifference difference = compareWithNoise(contrast);
-    difference.outcome &= !noise_.outcome;
-    std::erase_if(difference.tests, [this](const std::string& test) { return noise_.tests.contains(test); });
-    for (const auto& [name, noise] : noise_.captures) {
-        const auto found = difference.captures.find(name);
-        if (found == difference.captures.end())
-            continue;
-        CaptureChange& change = found->second;
-        change.elements = change.elements - noise.elements;
-        change.missing &= !noise.missing;
-        if (whollyNoisy_.contains(name) || (!change.any() && !change.missing))
-            difference.captures.erase(found);
-    }
-    return difference;
-}
-
-std::optional<std::string> Comparer::maskedLine() const {
-    for (const TextMask& mask : masks_)
-        if (mask.example())
-            return mask.example();
-    return std::nullopt;
-}
-
-bool Comparer::masksPossibleResult() const {
-    bool someCompared = false;
-    for (std::size_t stream = 0; stream < messageStream; ++stream) {
-        const TextMask::Numbers numbers = masks_[stream].numbersIn(textOf(*baseline_, stream));
-        // Standard error is where libraries put their own rates and timings.
-        if (numbers.unexplainedMasked && stream == 0)
-            return true;
-        someCompared |= numbers.someCompared;
-    }
-    return maskedLine() && !someCompared;
+    return compareLeaving(contrast, Leave::TimingsAndNoise);
 }
 
 } // namespace sleuth

@@ -1,94 +1,70 @@
 #pragma once
 
-#include "core/engine/difference/text_mask.h"
-#include "core/model/case.h"
-#include "core/tensor/compare.h"
-
-#include <algorithm>
-#include <array>
-#include <map>
-#include <set>
+#include "core/engine/difference/timings.h"
 
 namespace sleuth {
 
-/// A part of a run that can change.
-struct Subject {
-    enum class Kind { Capture, Text, Outcome, Test };
-
-    Kind kind = Kind::Capture;
-    /// Or the test's.
-    std::string captureName;
-
-    auto operator<=>(const Subject&) const = default;
-};
-
-using Subjects = std::set<Subject>;
-
-/// Not for a stray write, which is no difference between runs.
-[[nodiscard]] Subject subjectOf(const RunFinding& finding);
-
-struct CaptureChange : ValueDifference {
-    /// Only one of the runs has it.
-    bool missing = false;
-    /// The runs ended at different places, so it may differ for that reason alone.
-    bool takenAtDifferentEnds = false;
-};
-
-struct RunDifference {
-    std::map<std::string, CaptureChange> captures;
-    std::optional<TextChange> text;
-    bool outcome = false;
-    /// Those that both runs reached, and that ended in another way or at another line.
-    std::set<std::string> tests;
-
-    [[nodiscard]] bool any() const { return !captures.empty() || text || outcome || !tests.empty(); }
-    [[nodiscard]] Subjects subjects() const;
-    /// Whether everything that changed in `other` changed here too.
-    [[nodiscard]] bool covers(const RunDifference& other) const;
-    /// The same, where a run that ended elsewhere, or a changed shape, does not stand for the elements.
-    [[nodiscard]] bool coversEachElement(const RunDifference& other) const;
-    void include(const RunDifference& other);
-    void keepOnly(const Subjects& subjects);
-};
-
-/// Compares runs, leaving out the noise: what differs between repeats of the baseline, and so proves nothing.
+/// Compares runs. It leaves out timings where they may differ, and the noise: what differs without a factor's doing,
+/// and so proves nothing.
 class Comparer {
 public:
     explicit Comparer(RunPtr baseline) : baseline_(std::move(baseline)) {}
 
-    /// Takes a repeat of the baseline, or one with jumping clocks, from which it learns about text alone.
+    /// Takes a repeat of the baseline.
     void learnFrom(const RunPtr& repeat);
+    /// Takes any two runs under equal conditions, and notes how they differ other than in results.
+    void learnFromTwins(const Contrast& twins);
+    /// Takes a run under another clock, or under a jumping one.
+    void learnTimings(const RunPtr& run, Timings::Sign sign);
+    /// Makes noise of some subjects, as they differ here.
+    void addNoise(const Contrast& contrast, const Subjects& subjects);
 
     /// A run that was cut short is compared as far as it came.
     [[nodiscard]] RunDifference compare(const Contrast& contrast) const;
     [[nodiscard]] RunDifference compareWithNoise(const Contrast& contrast) const;
 
     [[nodiscard]] const RunPtr& baseline() const { return baseline_; }
-    /// Without those that had jumping clocks.
     [[nodiscard]] const std::vector<RunPtr>& repeats() const { return repeats_; }
-    /// Threads or workers print the same lines in a varying order.
-    [[nodiscard]] bool linesChangePlaces() const { return std::ranges::any_of(masks_, &TextMask::orderVaries); }
-    [[nodiscard]] bool knowsTimings() const { return !retimed_.empty(); }
-    [[nodiscard]] std::optional<std::string> maskedLine() const;
-    /// Whether a verdict on the text alone would rest on too little: every number in it is masked, or one that
-    /// looks like a result is.
-    [[nodiscard]] bool masksPossibleResult() const;
+    /// Threads or workers may print the same lines in a varying order.
+    [[nodiscard]] bool linesChangePlaces() const { return orderVaries_ || baseline_->uses.contains(Cause::Scheduling); }
+    [[nodiscard]] bool hasNoisyText() const { return noise_.text.has_value(); }
+    /// All that follows the clock and is no finding. While the clock is pinned, it is still compared.
+    [[nodiscard]] const Timings& timings() const { return timings_; }
+    /// Whether equal runs were seen to differ in timings, so that these are compared in no run.
+    [[nodiscard]] bool hasUnsteadyTimings() const { return timingsVary_; }
 
 private:
-    /// A suite's text is pytest's account of the tests, and of how long they took.
-    [[nodiscard]] bool comparesText() const { return baseline_->tests.empty(); }
-    [[nodiscard]] const std::map<std::string, CaptureChange>& captureChanges(const Contrast& contrast) const;
+    enum class Leave { Nothing, Timings, TimingsAndNoise };
+
+    [[nodiscard]] RunDifference compareLeaving(const Contrast& contrast, Leave leave) const;
+    void compareStreams(const Contrast& contrast, TextRules rules, RunDifference& difference) const;
+    [[nodiscard]] bool timingsMayDiffer(const Contrast& contrast) const;
+    void dropNoise(const Contrast& contrast, RunDifference& difference) const;
+    [[nodiscard]] const CaptureChanges& captureChanges(const Contrast& contrast) const;
 
     RunPtr baseline_;
     std::vector<RunPtr> repeats_;
-    std::vector<RunPtr> retimed_;
+    std::vector<Contrast> twins_;
+    Timings timings_;
+    /// Those that a jumping clock has shown to be timings, beyond the doubt that noise leaves.
+    Timings shownTimings_;
+    bool timingsVary_ = false;
+    bool orderVaries_ = false;
+    /// Lines with a duration in them that come a varying number of times.
+    TextMask progress_;
+
+    /// The pairs of runs that show noise, each with the subjects that count. What follows is derived from them.
+    std::vector<std::pair<Contrast, std::optional<Subjects>>> noisyPairs_;
+    void deriveNoise();
     RunDifference noise_;
-    /// Captures whose noise strikes other elements in each repeat, so that those it spared so far are merely lucky.
+    TextMask noisyText_;
+    TextMask roundedText_;
+    /// Captures whose noise strikes other elements each time, so that those it spared so far are merely lucky.
     std::set<std::string> whollyNoisy_;
-    /// For standard output, standard error, the written files and the outcome's message.
-    std::array<TextMask, 4> masks_;
+    /// Captures whose noise goes beyond rounding. In the others, a change that is far off still counts.
+    std::set<std::string> farOff_;
     /// By run numbers. Planning asks about a pair many times, and captures can be large.
-    mutable std::map<std::pair<int, int>, std::map<std::string, CaptureChange>> cache_;
+    mutable std::map<std::pair<int, int>, CaptureChanges> cache_;
 };
 
 } // namespace sleuth

@@ -1,85 +1,46 @@
 #pragma once
 
-#include <cstddef>
+#include "core/engine/difference/words.h"
+
+#include <functional>
 #include <map>
-#include <optional>
 #include <set>
-#include <string>
-#include <string_view>
-#include <vector>
 
 namespace sleuth {
 
-struct TextChange {
-    /// The first line that differs, in each text; empty where a text has ended.
-    std::string reference;
-    std::string varied;
-    bool inWrittenFile = false;
-};
-
-/// Which words of one output stream differ even when nothing is varied: timings, timestamps, progress bars.
-/// Single words are masked, so that a loss printed beside a timing is still compared.
+/// Places in a script's text that were seen to differ. A place is one word of a kind of line, wherever that line comes,
+/// so a loss that is printed beside a timing is still compared.
 class TextMask {
 public:
-    TextMask() = default;
-
-    /// `repeats` were printed under the baseline's conditions. `retimed` were too, but with clocks that jump, each by
-    /// another amount. Only what differs among those is a timing: a jump may also have changed the script's course.
-    TextMask(std::string_view baseline, const std::vector<std::string_view>& repeats,
-             const std::vector<std::string_view>& retimed);
-
-    struct Leniency {
-        /// A text that merely ends early is no change.
-        bool cutShort = false;
-        /// Nor is a count of threads, in a line that speaks of threads.
-        bool threadCounts = false;
+    struct Lesson {
+        /// Whether the difference between two words at one place is of the sort that this mask is for.
+        std::function<bool(std::string_view, std::string_view)> takesWords;
+        /// The same for a kind of line that the second text has more of, or fewer.
+        std::function<bool(const Words&, bool hasMore)> takesLines;
+        /// Two prints can give lines of one kind. With this, a word that both texts have at a place stays compared.
+        bool keepsSteadyWords = true;
     };
 
-    [[nodiscard]] std::optional<TextChange> compare(std::string_view reference, std::string_view varied,
-                                                    Leniency leniency) const;
+    /// The lines may come in any order.
+    void learn(std::string_view first, std::string_view second, const Lesson& lesson);
 
-    /// A line of the baseline in which something is masked.
-    [[nodiscard]] const std::optional<std::string>& example() const { return example_; }
+    [[nodiscard]] bool empty() const { return places_.empty() && kinds_.empty(); }
+    [[nodiscard]] bool coversLines() const { return !kinds_.empty(); }
+    [[nodiscard]] bool coversLine(const std::string& kind) const { return kinds_.contains(kind); }
+    [[nodiscard]] bool covers(const std::string& kind, std::size_t index, std::string_view word) const;
 
-    [[nodiscard]] bool orderVaries() const { return orderVaries_; }
-
-    struct Numbers {
-        bool someCompared = false;
-        /// A fraction is masked that is not known to be a timing, so it may be a result.
-        bool unexplainedMasked = false;
+    struct Reach {
+        /// The first with a word that is covered.
+        std::string_view line;
+        bool leavesANumber = false;
     };
 
-    [[nodiscard]] Numbers numbersIn(std::string_view baseline) const;
+    [[nodiscard]] Reach reachIn(std::string_view text) const;
 
 private:
-    struct MaskedWords {
-        std::set<std::size_t> single;
-        std::size_t allFrom = SIZE_MAX;
-
-        [[nodiscard]] bool covers(std::size_t word) const { return word >= allFrom || single.contains(word); }
-    };
-
-    [[nodiscard]] std::vector<std::string_view> steadyLines(std::string_view text) const;
-    [[nodiscard]] const MaskedWords& maskOf(std::size_t line) const;
-    void learnUnsteadyLines(std::string_view baseline, std::string_view repeat);
-    void learnWords(std::string_view baseline, std::string_view first, std::string_view second);
-    void maskLuckyWords(std::string_view baseline);
-
-    /// Kinds of line that come a varying number of times, by their text without numbers.
-    std::set<std::string> unsteadyKinds_;
-    /// Threads or workers print the same lines in a varying order.
-    bool orderVaries_ = false;
-    std::map<std::size_t, MaskedWords> wordsByLine_;
-    std::map<std::size_t, MaskedWords> timingsByLine_;
-    /// What carriage returns overwrote was the same in every repeat.
-    bool overwrittenIsSteady_ = true;
-    std::optional<std::string> example_;
+    /// Each with its steady words.
+    std::map<std::string, std::map<std::size_t, std::set<std::string, std::less<>>>> places_;
+    std::set<std::string> kinds_;
 };
-
-/// In whatever order.
-[[nodiscard]] bool haveSameLines(std::string_view one, std::string_view other);
-
-/// Numbers, names and single marks of punctuation, without the spaces between them.
-[[nodiscard]] std::vector<std::string_view> wordsOf(std::string_view line);
 
 } // namespace sleuth

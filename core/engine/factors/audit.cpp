@@ -5,17 +5,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <regex>
 
 namespace sleuth {
 namespace {
-
-/// Half the digits may differ; in the 16- and 8-bit types, which have few, the last two bits.
-double relativeTolerance(const DType& dtype) {
-    return dtype.epsilon() > 1e-4 ? 4 * dtype.epsilon() : std::sqrt(dtype.epsilon());
-}
 
 bool rounds(const Deviation& deviation) {
     return !deviation.unrepeatable &&
@@ -51,33 +45,10 @@ Message tell(const Deviation& deviation, Cause cause) {
 
 } // namespace
 
-bool isWithinRounding(const DType& dtype, double distance, double largest, double termsMagnitude) {
-    const double termsTolerance = dtype.epsilon() > 1e-4 ? 1 : 8; // Narrow types are summed in float32.
-    return distance <= relativeTolerance(dtype) * largest + termsTolerance * dtype.epsilon() * termsMagnitude;
-}
-
-bool isWithinRounding(const TensorValue& reference, const TensorValue& varied, double termsMagnitude) {
-    return isWithinRounding(reference.dtype(), largestDistance(reference, varied), magnitudes(reference).largest,
-                            termsMagnitude);
-}
-
-/// Text does not say its dtype, so float32's tolerance serves, plus one in the last printed place.
 bool isWithinRounding(const TextChange& change) {
-    const auto close = [](std::string_view left, std::string_view right) {
-        const auto parse = [](std::string_view word) {
-            double value = NAN;
-            return std::from_chars(word.begin(), word.end(), value).ptr == word.end() ? value : NAN;
-        };
-        const std::size_t point = left.find('.');
-        if (left == right || point == std::string_view::npos)
-            return left == right;
-        const std::size_t exponentAt = std::min(left.find_first_of("eE"), left.size());
-        const double lastPlace = std::pow(10.0, -static_cast<double>(exponentAt - point - 1)) *
-                                 parse("1" + std::string(left.substr(exponentAt)));
-        const double tolerance = relativeTolerance(DType("float32", 4)) * std::abs(parse(left)) + 1.5 * lastPlace;
-        return std::abs(parse(left) - parse(right)) <= tolerance;
-    };
-    return std::ranges::equal(wordsOf(change.reference), wordsOf(change.varied), close);
+    return std::ranges::equal(wordsOf(change.reference), wordsOf(change.varied), [](auto reference, auto varied) {
+        return hasTimeOfDay(reference) || isWithinRounding(reference, varied, 1);
+    });
 }
 
 bool staysWithinRounding(const Experiment& experiment, const Contrast& contrast) {

@@ -1,13 +1,10 @@
 #pragma once
 
+#include "core/engine/difference/rounding.h"
 #include "core/engine/plan/experiment.h"
 
 namespace sleuth {
 
-/// Whether a result that differs by `distance` is within rounding. `termsMagnitude` is the sum of the magnitudes of
-/// what was added up, which cancellation can leave far above the result's `largest`.
-[[nodiscard]] bool isWithinRounding(const DType& dtype, double distance, double largest, double termsMagnitude);
-[[nodiscard]] bool isWithinRounding(const TensorValue& reference, const TensorValue& varied, double termsMagnitude);
 [[nodiscard]] bool isWithinRounding(const TextChange& change);
 
 /// Whether all that differs is within rounding even at the end.

@@ -8,7 +8,10 @@ namespace sleuth {
 struct Factor {
     Cause cause;
     /// The levels to try, one a round. Asked before each round, since an effect may make the rest needless.
-    std::vector<Level> (*levels)(const Experiment&);
+    /// Null for a factor that joins no round.
+    std::vector<Level> (*levels)(const Experiment&) = nullptr;
+    /// Makes runs of its own before the first round, since what it changes would be blamed on the others.
+    void (*examineFirst)(Experiment&) = nullptr;
     /// Counted from 0. The first round is memory's alone, and from the sixth on all rounds run at once.
     int firstRound = 1;
     /// Shown while a round runs on its behalf. A factor without one has no round made for it, and joins the others'.
@@ -17,6 +20,8 @@ struct Factor {
     bool needsFreshProcess = false;
     /// Its effect may differ each time, or stay away.
     bool mayRace = false;
+    /// Other factors move it a little too, so what it changes is claimed for it.
+    bool movesWithOthers = false;
     /// Whether an effect that repeats exactly is only rounding. Null if it never is.
     bool (*isRounding)(Experiment&, const Contrast&) = nullptr;
     /// Asked after the last round: whether it reached the script. It may add an obstacle or a note. Null if it always
@@ -26,6 +31,9 @@ struct Factor {
     void (*blame)(Origin&) = nullptr;
 };
 
+[[nodiscard]] Factor clockFactor();
+[[nodiscard]] Factor schedulingFactor();
+[[nodiscard]] Factor addressesFactor();
 [[nodiscard]] Factor rngFactor();
 [[nodiscard]] Factor listingOrderFactor();
 [[nodiscard]] Factor hashSeedFactor();
@@ -35,7 +43,8 @@ struct Factor {
 /// In the order in which they are told apart. What may race comes last, or its noise would pass for the next one's
 /// effect.
 [[nodiscard]] inline std::vector<Factor> allFactors() {
-    return {rngFactor(), listingOrderFactor(), hashSeedFactor(), cpuFeaturesFactor(), threadsFactor()};
+    return {schedulingFactor(),   clockFactor(),    rngFactor(),         addressesFactor(),
+            listingOrderFactor(), hashSeedFactor(), cpuFeaturesFactor(), threadsFactor()};
 }
 
 } // namespace sleuth

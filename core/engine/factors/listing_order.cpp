@@ -1,6 +1,5 @@
 #include "core/engine/factors/audit.h"
 #include "core/engine/factors/factor.h"
-#include "core/model/catalogue.h"
 
 #include <fmt/format.h>
 
@@ -16,15 +15,6 @@ std::vector<Level> orders(const Experiment& experiment) {
     if (!listsAFolder(experiment) || experiment.hasEffect(Cause::ListingOrder))
         return {};
     return {1, 2, 3};
-}
-
-bool noteReorderedLines(Experiment& experiment) {
-    const std::string& text = experiment.baseline()->standardOutput;
-    for (const RunPtr& run : experiment.runs())
-        if (run->conditions.levels[Cause::ListingOrder] != 0 && run->standardOutput != text &&
-            haveSameLines(text, run->standardOutput))
-            experiment.note(say("lines-reordered", wordsFor(Cause::ListingOrder).dependsOn));
-    return listsAFolder(experiment);
 }
 
 void blameListing(Origin& origin) {
@@ -46,7 +36,7 @@ Factor listingOrderFactor() {
             .levels = orders,
             .isRounding = [](Experiment& experiment,
                              const Contrast& contrast) { return staysWithinRounding(experiment, contrast); },
-            .wasVaried = noteReorderedLines,
+            .wasVaried = [](Experiment& experiment) { return listsAFolder(experiment); },
             .blame = blameListing};
 }
 

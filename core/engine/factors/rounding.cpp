@@ -79,6 +79,14 @@ bool firstValueRounds(Experiment& experiment, const Contrast& contrast, const Ru
 
 } // namespace
 
+bool firstChangeRounds(const Contrast& contrast, const RunDifference& difference) {
+    return !difference.outcome && difference.tests.empty() && firstVisibleChangeIsSmall(contrast, difference, 0);
+}
+
+bool firstVisibleChangeRounds(Experiment& experiment, const Contrast& contrast) {
+    return firstChangeRounds(contrast, experiment.compare(contrast));
+}
+
 bool beginsWithinRounding(Experiment& experiment, const Contrast& contrast) {
     if (staysWithinRounding(experiment, contrast))
         return true;

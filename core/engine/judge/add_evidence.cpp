@@ -3,6 +3,7 @@
 #include "core/engine/judge/doubts.h"
 #include "core/engine/judge/findings.h"
 #include "core/engine/judge/judge.h"
+#include "core/engine/judge/ledger.h"
 #include "core/engine/judge/notes.h"
 #include "core/engine/judge/reasons.h"
 #include "core/model/catalogue.h"
@@ -68,6 +69,7 @@ void addEvidence(const Evidence& evidence, const Message& unfinished, Case& foun
         if (canaryLives || !isMemoryCause(cause))
             found.tested.push_back(cause);
     found.notes = writeNotes(evidence, found);
+    found.ledger = writeLedger(evidence, found);
 
     // Only the first, since it tends to bring the others about.
     if (Message doubt = doubtAboutRuns(evidence, found); !doubt.empty())

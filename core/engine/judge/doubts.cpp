@@ -12,10 +12,15 @@
 namespace sleuth {
 namespace {
 
+/// Another clock may end a run at a deadline that it would never reach.
+bool isAside(const Run& run, const Run& baseline) {
+    return run.conditions.isAuxiliary() || run.conditions.clockLevel() != baseline.conditions.clockLevel();
+}
+
 Message failureOf(const Run& baseline, const Case& found) {
     const Outcome& outcome = baseline.outcome;
     const bool allAlike = std::ranges::all_of(
-        found.runs, [&](const RunPtr& run) { return run->outcome.sameAs(outcome) || run->conditions.isAuxiliary(); });
+        found.runs, [&](const RunPtr& run) { return run->outcome.sameAs(outcome) || isAside(*run, baseline); });
     std::string failure = fmt::format("{} {}", allAlike ? "every run" : "the baseline run", describe(outcome));
     if (failure.ends_with('.'))
         failure.pop_back();
@@ -26,6 +31,14 @@ Message failureOf(const Run& baseline, const Case& found) {
     if (outcome.what == "ModuleNotFoundError")
         return say("module-missing", failure, found.environment.python);
     return say("run-failed", failure);
+}
+
+/// Whether the text has numbers, and every one of them follows the clock.
+bool printsOnlyTimings(const Evidence& evidence) {
+    const TextMask& timings = evidence.comparer.timings().text();
+    return !timings.empty() && std::ranges::none_of(allStreams, [&](Stream stream) {
+        return timings.reachIn(textOf(*evidence.comparer.baseline(), stream)).leavesANumber;
+    });
 }
 
 /// Poison was only tried on a test as far as it came.
@@ -40,7 +53,7 @@ Message doubtInSuite(const Case& found) {
                    describe(baseline.tests.at(failing[0])));
     for (const RunPtr& run : found.runs)
         for (const auto& entry : baseline.tests)
-            if (!run->conditions.isAuxiliary() && !run->tests.contains(entry.first))
+            if (!isAside(*run, baseline) && !run->tests.contains(entry.first))
                 return say("test-not-reached", entry.first, describe(run->conditions));
     const auto passed = [](const auto& entry) { return entry.second.outcome == "passed"; };
     return std::ranges::any_of(baseline.tests, passed) ? Message() : say("all-tests-skipped");
@@ -69,8 +82,8 @@ Message doubtAboutRuns(const Evidence& evidence, const Case& found) {
         if ((baseline.standardOutput + baseline.standardError + baseline.writtenText).find_first_not_of(" \t\r\n") ==
             std::string::npos)
             return say("no-result");
-        if (evidence.comparer.masksPossibleResult())
-            return say("result-masked");
+        if (printsOnlyTimings(evidence))
+            return say("only-timings");
     }
     return {};
 }

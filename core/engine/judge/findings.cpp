@@ -1,5 +1,6 @@
 #include "core/engine/judge/findings.h"
 
+#include "core/engine/plan/proof.h"
 #include "core/model/suite.h"
 
 #include <fmt/core.h>
@@ -19,7 +20,8 @@ bool endedInAny(const std::set<std::string>& tests, const Contrast& contrast) {
 
 class Collector {
 public:
-    Collector(const Evidence& evidence, Case& found) : comparer_(evidence.comparer), found_(found) {
+    Collector(const Evidence& evidence, Case& found)
+        : evidence_(evidence), comparer_(evidence.comparer), found_(found) {
         for (const Capture& capture : comparer_.baseline()->captures)
             if (!capture.repeatsEarlier)
                 reportFor(capture);
@@ -31,7 +33,7 @@ public:
         bool hasLikeForLike = false;
         for (const Contrast& contrast : factor.contrasts) {
             differences.push_back(cause == Cause::Unexplained ? comparer_.compareWithNoise(contrast)
-                                                              : comparer_.compare(contrast));
+                                                              : changesBy(cause, contrast));
             if (only)
                 differences.back().keepOnly(*only);
             for (const auto& [name, change] : differences.back().captures)
@@ -40,16 +42,22 @@ public:
         for (std::size_t index = 0; index < differences.size(); ++index) {
             const Contrast& contrast = factor.contrasts[index];
             const auto causeOf = [&](const Subject& subject) {
+                if (const auto claim = evidence_.claimed.find(subject); claim != evidence_.claimed.end())
+                    if (cause == Cause::Unexplained || factor.unconfirmed.contains(subject))
+                        return claim->second;
                 return factor.unconfirmed.contains(subject) ? Cause::Unexplained : cause;
+            };
+            const auto rounds = [&](const Subject& subject) {
+                return causeOf(subject) != Cause::Unexplained && evidence_.factors.at(causeOf(subject)).rounding;
             };
             for (const auto& [name, change] : differences[index].captures)
                 if (!change.takenAtDifferentEnds || !hasLikeForLike)
-                    addChange(name, causeOf({Subject::Kind::Capture, name}), factor.rounding, change, contrast);
-            // Text that varies by itself is masked, not reported.
-            if (const auto& text = differences[index].text;
-                text && causeOf({Subject::Kind::Text}) != Cause::Unexplained)
-                addOnce({cause, text->inWrittenFile ? RunFinding::In::WrittenFile : RunFinding::In::Text,
-                         factor.rounding, text->reference, text->varied, contrast});
+                    addChange(name, causeOf({Subject::Kind::Capture, name}), rounds({Subject::Kind::Capture, name}),
+                              change, contrast);
+            if (const auto& text = differences[index].text)
+                addOnce({causeOf({Subject::Kind::Text}),
+                         differences[index].isInWrittenFile ? RunFinding::In::WrittenFile : RunFinding::In::Text,
+                         rounds({Subject::Kind::Text}), text->reference, text->varied, contrast});
             for (const std::string& test : differences[index].tests)
                 addOnce({.cause = causeOf({Subject::Kind::Test, test}),
                          .in = RunFinding::In::Test,
@@ -108,6 +116,19 @@ public:
     }
 
 private:
+    /// What it has claimed is noise only to the others.
+    [[nodiscard]] RunDifference changesBy(Cause cause, const Contrast& contrast) const {
+        Subjects own;
+        for (const auto& [subject, claimant] : evidence_.claimed)
+            if (claimant == cause)
+                own.insert(subject);
+        if (own.empty())
+            return comparer_.compare(contrast);
+        RunDifference changes = comparer_.compareWithNoise(contrast);
+        changes.keepOnly(own);
+        return changes;
+    }
+
     [[nodiscard]] Contrast exampleOf(const std::string& name, const Finding& finding,
                                      const std::vector<Contrast>& contrasts) const {
         for (const Contrast& contrast : contrasts)
@@ -132,8 +153,7 @@ private:
         CaptureReport& report = reportFor(capture);
         auto finding = std::ranges::lower_bound(report.findings, cause, {}, &Finding::cause);
         if (finding == report.findings.end() || finding->cause != cause)
-            finding = report.findings.insert(
-                finding, {.cause = cause, .rounding = rounding && cause != Cause::Unexplained, .example = contrast});
+            finding = report.findings.insert(finding, {.cause = cause, .rounding = rounding, .example = contrast});
         // Element indices refer to the shape that the report shows.
         const bool sameShape = capture.value.shape == report.capture.value.shape;
         finding->reshaped |= change.reshaped || !sameShape;
@@ -152,6 +172,7 @@ private:
             found_.findings.insert(place, std::move(finding));
     }
 
+    const Evidence& evidence_;
     const Comparer& comparer_;
     Case& found_;
     std::unordered_map<std::string, std::size_t> indexByName_;
@@ -189,10 +210,7 @@ void demoteHarmlessLeftovers(Case& found) {
 
 void collectFindings(const Evidence& evidence, Case& found) {
     Collector collector(evidence, found);
-    FactorEvidence unexplained{evidence.unrepeatable};
-    for (const RunPtr& repeat : evidence.comparer.repeats())
-        unexplained.contrasts.push_back({evidence.comparer.baseline(), repeat});
-    collector.addFactor(Cause::Unexplained, unexplained);
+    collector.addFactor(Cause::Unexplained, {unexplainedContrasts(evidence)});
     for (const auto& [contrast, subjects] : evidence.unaccounted)
         collector.addFactor(Cause::Unexplained, {{contrast}}, &subjects);
     for (const auto& [cause, factor] : evidence.factors)

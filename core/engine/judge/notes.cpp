@@ -1,5 +1,6 @@
 #include "core/engine/judge/notes.h"
 
+#include "core/base/text.h"
 #include "core/guest/heap/plan.h"
 #include "core/model/catalogue.h"
 #include "core/model/suite.h"
@@ -14,13 +15,6 @@ namespace sleuth {
 namespace {
 
 using Notes = std::vector<Message>;
-
-/// "`a`, `b`, `c` and 7 more".
-std::string someOf(const std::vector<std::string>& names) {
-    const auto shown = std::min<std::size_t>(names.size(), 3);
-    return fmt::format("`{}`{}", fmt::join(std::span(names).first(shown), "`, `"),
-                       names.size() > shown ? fmt::format(" and {} more", names.size() - shown) : "");
-}
 
 bool isFarOff(const Finding& finding, const std::string& name) {
     const Capture* ours = finding.example.reference->find(name);
@@ -120,7 +114,52 @@ void noteRuns(const Run& baseline, const Case& found, Notes& notes) {
         notes.push_back(say("block-partly-filled", heap::largestFilledBytes >> 30));
 }
 
+/// One example of a timing: a line if there is one, since it shows more than a name.
+std::string_view exampleOfTiming(const Comparer& comparer) {
+    const Timings& timings = comparer.timings();
+    for (const Stream stream : allStreams)
+        if (const std::string_view line = timings.text().reachIn(textOf(*comparer.baseline(), stream)).line;
+            !line.empty())
+            return line;
+    for (const Capture& capture : comparer.baseline()->captures)
+        if (timings.captures().contains(capture.name))
+            return capture.name;
+    return "";
+}
+
+void noteWhatWasLetPass(const Evidence& evidence, const Case& found, Notes& notes) {
+    const auto beginningOf = [](std::string_view line) {
+        constexpr std::size_t longest = 100;
+        return line.size() <= longest ? line : line.substr(0, characterStart(line, longest));
+    };
+    const RunPtr& baseline = evidence.comparer.baseline();
+    if (const std::string_view example = exampleOfTiming(evidence.comparer); !example.empty())
+        notes.push_back(say("timings", beginningOf(example)));
+    std::string maskedLine;
+    std::optional<Cause> reorders;
+    for (const RunPtr& run : found.runs) {
+        if (run->conditions.isAuxiliary() || run->conditions.process == Process::Natural ||
+            run->conditions.clockLevel() != baseline->conditions.clockLevel())
+            continue;
+        const RunDifference difference = evidence.comparer.compareWithNoise({baseline, run});
+        if (maskedLine.empty())
+            maskedLine = difference.maskedLine;
+        if (difference.isReordered && reorders != Cause::Scheduling)
+            reorders = run->conditions.levels[Cause::ListingOrder] == 0 ? Cause::Scheduling : Cause::ListingOrder;
+    }
+    if (!maskedLine.empty())
+        notes.push_back(say("text-masked", beginningOf(maskedLine)));
+    if (reorders)
+        notes.push_back(say("lines-reordered", wordsFor(*reorders).dependsOn));
+}
+
 } // namespace
+
+std::string someOf(const std::vector<std::string>& names) {
+    const auto shown = std::min<std::size_t>(names.size(), 3);
+    return fmt::format("`{}`{}", fmt::join(std::span(names).first(shown), "`, `"),
+                       names.size() > shown ? fmt::format(" and {} more", names.size() - shown) : "");
+}
 
 int countDifferingNaturalRuns(const Evidence& evidence, const Case& found) {
     const auto isResult = [](const CaptureReport& report) { return report.capture.role != Role::Leftover; };
@@ -143,13 +182,7 @@ std::vector<Message> writeNotes(const Evidence& evidence, const Case& found) {
     noteTests(found, notes);
     noteRuns(*evidence.comparer.baseline(), found, notes);
 
-    const auto hasUnsteadyText = [](const auto& entry) {
-        return entry.second.unconfirmed.contains({Subject::Kind::Text});
-    };
-    if (const auto line = evidence.comparer.maskedLine())
-        notes.push_back(say("text-masked", line->substr(0, 100)));
-    else if (std::ranges::any_of(evidence.factors, hasUnsteadyText))
-        notes.push_back(say("text-unsteady"));
+    noteWhatWasLetPass(evidence, found, notes);
 
     if (evidence.naturalRuns.size() > 1) {
         const int differing = countDifferingNaturalRuns(evidence, found);

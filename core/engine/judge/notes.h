@@ -10,4 +10,7 @@ namespace sleuth {
 /// How many natural runs differ from the first in a result, their printed text or their outcome.
 [[nodiscard]] int countDifferingNaturalRuns(const Evidence& evidence, const Case& found);
 
+/// "`a`, `b`, `c` and 7 more".
+[[nodiscard]] std::string someOf(const std::vector<std::string>& names);
+
 } // namespace sleuth

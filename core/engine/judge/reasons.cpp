@@ -69,6 +69,21 @@ Message tell(const Case& found, const RunFinding& finding) {
         {say("run-varies", asClause(describe(finding))), lookAt(finding.origin), tellDivergingTests(found)});
 }
 
+/// Concurrency that the baseline had, and that no run varied.
+Message threadsCaveat(const Case& found) {
+    std::vector<Message> clauses;
+    for (const Message& entry : found.ledger.notVaried)
+        if (entry.code == say("factor-scheduling").code || entry.code == say("pool-threads", "").code)
+            clauses.push_back(say("was-not-varied", entry));
+    return joinClauses(std::move(clauses));
+}
+
+/// An omitted result is a doubt, so these are variables that the script left.
+Message omissionCaveat(const Case& found) {
+    const std::vector<Omission>& omissions = found.runs.front()->omissions;
+    return omissions.empty() ? Message() : say("was-not-compared", omissions.front().name);
+}
+
 /// The subject of "stayed the same".
 std::string describeSteady(const Case& found) {
     if (const std::size_t tests = found.runs.front()->tests.size(); tests > 0)
@@ -113,9 +128,12 @@ Message tellAgreement(const Case& found) {
     const Message right = answered.empty() ? Message() : tellRightAnswers(answered);
     if (found.files)
         return joinClauses({tellAgreementOfFiles(found, found.files->tolerance), right});
-    const Message caveat = deviceCaveat(found);
-    return joinClauses({say("stable", describeSteady(found), caveat.empty() ? "" : "main ", found.runs.size()),
-                        right.empty() ? say("only-repeatable") : right, caveat});
+    const Message device = deviceCaveat(found);
+    const Message threads = threadsCaveat(found);
+    const std::string varied = fmt::format("{}memory{}", device.empty() ? "" : "main ",
+                                           threads.empty() ? ", seeds and threads" : " and seeds");
+    return joinClauses({say("stable", describeSteady(found), varied, found.runs.size()),
+                        right.empty() ? say("only-repeatable") : right, device, threads, omissionCaveat(found)});
 }
 
 Message tellFailingSeeds(const SeedSweep& sweep, const OriginPtr& origin) {
@@ -145,7 +163,10 @@ Message deviceCaveat(const Case& found) {
     for (const char* runtime : {"cuda", "xpu"})
         if (baseline.libraries.contains(runtime))
             devices.insert(runtime);
-    return devices.empty() ? Message() : say("device-not-varied", fmt::format("{}", fmt::join(devices, " and ")));
+    if (!devices.empty())
+        return say("device-not-varied", fmt::format("{}", fmt::join(devices, " and ")));
+    const auto pool = std::ranges::find(found.ledger.notVaried, say("pool-memory", "").code, &Message::code);
+    return pool == found.ledger.notVaried.end() ? Message() : say("was-not-varied", *pool);
 }
 
 std::string elementsAre(const Capture& capture, const ElementSet& elements) {

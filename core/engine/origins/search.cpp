@@ -28,7 +28,7 @@ std::optional<Cut> cutAtFirst(const RunDifference& changes, const Run& baseline,
     });
     if (first != baseline.captures.end())
         cut.captures = 1 + static_cast<std::uint64_t>(first - baseline.captures.begin());
-    if (const auto& text = changes.text; text && !text->inWrittenFile) {
+    if (const auto& text = changes.text; text && !changes.isInWrittenFile) {
         const auto linesIn = [&](const std::string Run::*stream) {
             return std::max(linesThrough(baseline.*stream, text->reference),
                             linesThrough(poisoned.*stream, text->varied));

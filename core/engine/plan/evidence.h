@@ -57,6 +57,8 @@ struct Evidence {
     std::vector<Contrast> unrepeatable;
     /// Runs, and the parts of them, that differ from the baseline for no reason that a factor showed.
     std::vector<std::pair<Contrast, Subjects>> unaccounted;
+    /// What changes with a factor that cannot be held still. It is noise to all others.
+    std::map<Subject, Cause> claimed;
     /// A run with new blocks filled, whose canaries say whether the fill arrived.
     RunPtr canaryRun;
     std::vector<RunPtr> naturalRuns;

@@ -1,12 +1,13 @@
 #include "core/engine/plan/experiment.h"
 
+#include "core/model/suite.h"
+
 #include <utility>
 
 namespace sleuth {
 namespace {
 
-Evidence firstRuns(Lab& lab, const Request& request, Process process) {
-    const Conditions pinned = Conditions{.process = process}.with(Cause::Rng, request.seed);
+Evidence firstRuns(Lab& lab, const Request& request, const Conditions& pinned) {
     auto baseline = lab.start(pinned, request.timeoutSeconds);
     auto canary = lab.start(wholeHeap(Fill::Nan, pinned), request.timeoutSeconds);
     return {.comparer = Comparer(baseline.get()), .canaryRun = canary.get()};
@@ -19,8 +20,9 @@ Conditions Poison::addedTo(const Conditions& conditions, Fill fill) const {
 }
 
 Experiment::Experiment(Lab& lab, const Request& request, ScenarioTraits traits, const PlanListener& listener,
-                       Process process)
-    : request(request), traits(traits), listener(listener), evidence(firstRuns(lab, request, process)),
+                       const Conditions& pinned)
+    : request(request), traits(traits), listener(listener),
+      evidence(firstRuns(lab, request, pinned.with(Cause::Rng, request.seed))),
       budget(Budget::forRunsOf(baseline()->seconds)), lab_(lab) {}
 
 std::vector<RunPtr> Experiment::runs() const {
@@ -30,10 +32,14 @@ std::vector<RunPtr> Experiment::runs() const {
 }
 
 double Experiment::timeoutFor(const Conditions& conditions) const {
-    // Garbage can keep a loop from ending, and each such run would cost the whole timeout.
+    // Garbage, a delay or another clock can keep a loop from ending, and each such run would cost the whole timeout.
     const double slowdown = conditions.isAuxiliary() ? 100 : 20;
-    return conditions.fills() == Fills{} ? request.timeoutSeconds
-                                         : std::min(request.timeoutSeconds, 10 + slowdown * baseline()->seconds);
+    const bool isDisturbed =
+        conditions.fills() != Fills{} || conditions.instruments.jumpingClock != 0 ||
+        conditions.instruments.takesTurns || conditions.levels[Cause::Scheduling] != 0 ||
+        (conditions.clockLevel() != pinned().clockLevel() && conditions.clockLevel() != ClockLevel::Real);
+    return !isDisturbed ? request.timeoutSeconds
+                        : std::min(request.timeoutSeconds, 10 + slowdown * baseline()->seconds);
 }
 
 std::vector<RunPtr> Experiment::run(const std::vector<Conditions>& all) {
@@ -43,6 +49,15 @@ std::vector<RunPtr> Experiment::run(const std::vector<Conditions>& all) {
         started.push_back(lab_.start(conditions, timeoutFor(conditions)));
     std::vector<RunPtr> finished(all.size());
     std::ranges::transform(started, finished.begin(), &std::future<RunPtr>::get);
+    const std::vector<RunPtr> known = runs();
+    for (const RunPtr& run : finished) {
+        const RunPtr& first = *std::ranges::find(known, run->conditions, &Run::conditions);
+        if (first == run || run->conditions.process == Process::Natural || run->conditions.isAuxiliary())
+            continue;
+        evidence.comparer.learnFromTwins({first, run});
+        if (evidence.comparer.compareWithNoise({first, run}).any())
+            showTimings();
+    }
     return finished;
 }
 
@@ -71,7 +86,11 @@ void Experiment::repeatBaseline(int times) {
 void Experiment::learnLikelyNoise(const Contrast& contrast) {
     const RunDifference difference = compare(contrast);
     const bool processesDiffer = contrast.reference->conditions.process != contrast.varied->conditions.process;
-    if ((difference.text && difference.captures.empty()) || (processesDiffer && difference.any()))
+    const auto isTiming = [this](const auto& entry) {
+        return evidence.comparer.timings().captures().contains(entry.first);
+    };
+    if (difference.any() &&
+        (processesDiffer || (!difference.outcome && std::ranges::all_of(difference.captures, isTiming))))
         learnNoise(contrast);
 }
 
@@ -80,19 +99,31 @@ void Experiment::learnNoise(const Contrast& contrast) {
     if (comparer.repeats().empty()) {
         repeatBaseline(1);
         // Noise may strike other elements each time.
-        if (!comparer.compareWithNoise({baseline(), comparer.repeats()[0]}).captures.empty())
+        if (comparer.compareWithNoise({baseline(), comparer.repeats()[0]}).any())
             repeatBaselineUpTo(budget.runsForAFault);
     }
-    // Two quick baselines may both print "took 0.01 s" where a poisoned run, being slower, does not.
-    const bool restsOnMaskedText = baseline()->captures.empty() && comparer.maskedLine();
-    if (!comparer.knowsTimings() && (restsOnMaskedText || compare(contrast).text)) {
-        const RunPtr retimed = run(pinned().with({.jumpingClock = 1}));
-        comparer.learnFrom(retimed);
-        if (restsOnMaskedText || changesIn(retimed).text)
-            comparer.learnFrom(run(pinned().with({.jumpingClock = 2})));
-    }
+    if (compare(contrast).any() &&
+        (!comparer.timings().empty() || !traits.isPython || pinned().clockLevel() == ClockLevel::Real))
+        showTimings();
     if (contrast.reference->conditions.process != contrast.varied->conditions.process && compare(contrast).any())
         checkFreshProcesses();
+}
+
+void Experiment::showTimings() {
+    if (baseline()->uses.contains(Cause::Clock) && !std::exchange(hasShownTimings_, true))
+        evidence.comparer.learnTimings(run(pinned().with({.jumpingClock = 1})), Timings::Sign::Jump);
+}
+
+void Experiment::checkPinnedClock() {
+    const auto countFailures = [](const Run& run) {
+        const auto failed = [](const auto& entry) { return fails(entry.second); };
+        return std::pair(!run.outcome.finished(), std::ranges::count_if(run.tests, failed));
+    };
+    if (countFailures(*baseline()) == countFailures(Run()) || !baseline()->uses.contains(Cause::Clock) ||
+        pinned().clockLevel() == ClockLevel::Real)
+        return;
+    if (countFailures(*run(pinned().with(Cause::Clock, ClockLevel::Real))) < countFailures(*baseline()))
+        throw PinnedClockBreaks();
 }
 
 void Experiment::checkFreshProcesses() {
@@ -116,7 +147,16 @@ void Experiment::addEffect(Cause cause, const Contrast& contrast) {
         known.push_back(contrast);
 }
 
+void Experiment::claim(Cause cause, const Subjects& subjects) {
+    for (const Subject& subject : subjects)
+        evidence.claimed.try_emplace(subject, cause);
+    for (const Contrast& contrast : evidence.factors[cause].contrasts)
+        evidence.comparer.addNoise(contrast, subjects);
+}
+
 bool Experiment::hasEffect(Cause cause) const {
+    if (std::ranges::any_of(evidence.claimed, [&](const auto& entry) { return entry.second == cause; }))
+        return true;
     const auto factor = evidence.factors.find(cause);
     return factor != evidence.factors.end() &&
            std::ranges::any_of(factor->second.contrasts, [&](const Contrast& contrast) {

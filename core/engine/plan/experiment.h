@@ -52,11 +52,15 @@ struct Poison {
 /// Thrown when fresh processes agree with each other and not with forked runs, which then show another program.
 struct ForkingMisleads {};
 
+/// Thrown when the script fails under the pinned clock, and not under the real one.
+struct PinnedClockBreaks {};
+
 /// What all parts of the planner share: the baseline, the runs so far, and what is known to be noise.
 class Experiment {
 public:
-    /// Runs the baseline, and beside it the first poisoned run.
-    Experiment(Lab& lab, const Request& request, ScenarioTraits traits, const PlanListener& listener, Process process);
+    /// Runs the baseline, and beside it the first poisoned run. `pinned` lacks only the seed.
+    Experiment(Lab& lab, const Request& request, ScenarioTraits traits, const PlanListener& listener,
+               const Conditions& pinned);
 
     const Request& request;
     const ScenarioTraits traits;
@@ -84,9 +88,13 @@ public:
 
     /// Finds out what differs by itself, as far as that may be why these runs differ. Throws ForkingMisleads.
     void learnNoise(const Contrast& contrast);
-    /// The same, but only for the usual suspects, timings and addresses, so that a clear effect costs no run.
+    /// The same, but only where noise is likely, so that a clear effect costs no run.
     void learnLikelyNoise(const Contrast& contrast);
     void repeatBaseline(int times);
+    /// Learns beyond doubt what is a timing, from one run with a jumping clock.
+    void showTimings();
+    /// Throws PinnedClockBreaks.
+    void checkPinnedClock();
     /// Until it has run this often in all.
     void repeatBaselineUpTo(int runs) {
         repeatBaseline(runs - 1 - static_cast<int>(evidence.comparer.repeats().size()));
@@ -94,6 +102,8 @@ public:
 
     /// Keeps the contrast as the cause's effect, if the runs differ.
     void addEffect(Cause cause, const Contrast& contrast);
+    /// These differ in the cause's contrasts. From now on they count against no other factor.
+    void claim(Cause cause, const Subjects& subjects);
     [[nodiscard]] bool hasEffect(Cause cause) const;
     /// Each is kept once.
     void note(Message message);
@@ -104,6 +114,7 @@ private:
 
     Lab& lab_;
     bool knowsFreshProcesses_ = false;
+    bool hasShownTimings_ = false;
 };
 
 } // namespace sleuth

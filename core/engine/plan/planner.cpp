@@ -25,6 +25,9 @@ public:
     explicit Rounds(Experiment& experiment) : experiment_(experiment), memory_(experiment) {}
 
     void runAll() {
+        for (const Factor& factor : factors_)
+            if (factor.examineFirst)
+                factor.examineFirst(experiment_);
         for (int number = 0; number < roundsInTurn; ++number) {
             if (const std::optional<Round> round = plan(number))
                 play({*round});
@@ -51,7 +54,7 @@ private:
         std::string_view stage = memory_.hasTried(fill) ? "" : "Poisoning the heap";
         Round round{experiment_.poison.addedTo(experiment_.pinned(), fill)};
         for (const Factor& factor : factors_) {
-            const std::vector<Level> levels = factor.levels(experiment_);
+            const std::vector<Level> levels = factor.levels ? factor.levels(experiment_) : std::vector<Level>();
             const std::size_t tried = levelsTried_[factor.cause];
             if (number < factor.firstRound || tried >= levels.size() ||
                 (factor.stage.empty() && number >= roundsInTurn))
@@ -110,21 +113,29 @@ void addWhatWasAskedFor(Experiment& experiment) {
     // One at a time, as at home: they use every core.
     for (int index = 0; index < request.naturalRuns; ++index)
         experiment.evidence.naturalRuns.push_back(experiment.run(Conditions{.process = Process::Natural}));
+    if (request.naturalRuns > 1)
+        experiment.showTimings();
 }
 
 } // namespace
 
 void Planner::run() {
-    try {
-        runIn(Process::Forked);
-    } catch (const ForkingMisleads&) {
-        runIn(Process::Fresh);
+    // Neither is thrown again once it has been heeded.
+    for (Conditions pinned;;) {
+        try {
+            return runUnder(pinned);
+        } catch (const ForkingMisleads&) {
+            pinned.process = Process::Fresh;
+        } catch (const PinnedClockBreaks&) {
+            pinned = pinned.with(Cause::Clock, ClockLevel::Real);
+        }
     }
 }
 
-void Planner::runIn(Process process) {
+void Planner::runUnder(const Conditions& pinned) {
     listener_.stageBegan("Poisoning the heap");
-    experiment_ = std::make_unique<Experiment>(lab_, request_, traits_, listener_, process);
+    experiment_ = std::make_unique<Experiment>(lab_, request_, traits_, listener_, pinned);
+    experiment_->checkPinnedClock();
     if (neverEnds(*experiment_->baseline()) && neverEnds(*experiment_->evidence.canaryRun)) {
         experiment_->evidence.obstacles.push_back(say("no-run-ended"));
         return;

@@ -18,7 +18,7 @@ public:
     [[nodiscard]] const Evidence* evidence() const { return experiment_ ? &experiment_->evidence : nullptr; }
 
 private:
-    void runIn(Process process);
+    void runUnder(const Conditions& pinned);
 
     Lab& lab_;
     const Request& request_;

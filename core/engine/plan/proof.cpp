@@ -48,7 +48,7 @@ void confirm(Experiment& experiment, Cause cause, bool mayRace) {
     if (!experiment.evidence.factors.contains(cause))
         return;
     FactorEvidence& factor = experiment.evidence.factors.at(cause);
-    const bool textIsNoisy = experiment.evidence.comparer.maskedLine().has_value();
+    const bool textIsNoisy = experiment.evidence.comparer.hasNoisyText();
     const std::vector<Contrast> contrasts = factor.contrasts;
     for (const Contrast& contrast : std::span(contrasts).subspan(factor.confirmedCount)) {
         Subjects claimed = experiment.compare(contrast).subjects();
@@ -82,7 +82,8 @@ void confirmBaseline(Experiment& experiment) {
     const Evidence& evidence = experiment.evidence;
     std::vector<RunPtr> steady = experiment.runs();
     std::erase_if(steady, [&](const RunPtr& run) {
-        return run->conditions.instruments.cut || !experiment.agree(experiment.baseline(), run);
+        return run->conditions.instruments.cut || run->conditions.clockLevel() != experiment.pinned().clockLevel() ||
+               !experiment.agree(experiment.baseline(), run);
     });
     // Where something has come and gone, the runs that agree with the baseline may be the lucky ones.
     const auto cameAndWent = [](const auto& entry) { return !entry.second.unconfirmed.empty(); };
@@ -90,6 +91,8 @@ void confirmBaseline(Experiment& experiment) {
     int lacking =
         isFlaky ? 2 * experiment.budget.runsForAFault - 1 - static_cast<int>(evidence.comparer.repeats().size()) : 0;
     for (const auto& [cause, factor] : evidence.factors) {
+        if (cause == Cause::Scheduling) // It has its own proof.
+            continue;
         const int without = countRunsWithout(cause, steady, evidence);
         for (const Contrast& contrast : factor.contrasts)
             lacking = std::max({lacking, contrast.varied->number > steady.back()->number ? 1 : 0,
@@ -103,7 +106,7 @@ void accountForEveryRun(Experiment& experiment) {
     std::vector<Contrast> known = evidence.unrepeatable;
     for (const auto& [cause, factor] : evidence.factors)
         known.insert(known.end(), factor.contrasts.begin(), factor.contrasts.end());
-    Subjects accounted{printedText}; // Text that varies by itself is masked, not reported.
+    Subjects accounted;
     for (const Contrast& contrast : known)
         accounted.merge(experiment.compare(contrast).subjects());
     // A run that a factor ends early lacks whatever comes later, at another place for each fill.
@@ -111,7 +114,8 @@ void accountForEveryRun(Experiment& experiment) {
         return;
     for (const RunPtr& run : experiment.runs()) {
         const Instruments& instruments = run->conditions.instruments;
-        if (instruments != Instruments{} && instruments != Instruments{.selection = experiment.poison.sparing})
+        if ((instruments != Instruments{} && instruments != Instruments{.selection = experiment.poison.sparing}) ||
+            run->conditions.clockLevel() != experiment.pinned().clockLevel())
             continue;
         Subjects changed = experiment.changesIn(run).subjects();
         std::erase_if(changed, [&](const Subject& subject) { return accounted.contains(subject); });
@@ -120,6 +124,13 @@ void accountForEveryRun(Experiment& experiment) {
         evidence.unaccounted.push_back({{experiment.baseline(), run}, changed});
         accounted.merge(changed);
     }
+}
+
+std::vector<Contrast> unexplainedContrasts(const Evidence& evidence) {
+    std::vector<Contrast> contrasts = evidence.unrepeatable;
+    for (const RunPtr& repeat : evidence.comparer.repeats())
+        contrasts.push_back({evidence.comparer.baseline(), repeat});
+    return contrasts;
 }
 
 } // namespace sleuth

@@ -18,4 +18,7 @@ void confirmBaseline(Experiment& experiment);
 /// a flake that showed once must not be forgotten because it did not show again.
 void accountForEveryRun(Experiment& experiment);
 
+/// The pairs of runs that had equal conditions, and may differ.
+[[nodiscard]] std::vector<Contrast> unexplainedContrasts(const Evidence& evidence);
+
 } // namespace sleuth

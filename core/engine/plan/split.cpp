@@ -49,6 +49,12 @@ void examineEffect(Experiment& experiment, const Factor& factor, const Contrast&
             evidence.rounding = factor.isRounding(experiment, contrast);
     }
     confirm(experiment, factor.cause, factor.mayRace);
+    if (factor.movesWithOthers) {
+        confirmBaseline(experiment);
+        Subjects changed = experiment.compare(step).subjects();
+        std::erase_if(changed, [&](const Subject& subject) { return evidence.unconfirmed.contains(subject); });
+        experiment.claim(factor.cause, changed);
+    }
     if (factor.blame && experiment.request.findsOrigins)
         SiteSearch(experiment, step.reference, factor.cause, factor.blame).findAll();
 }
@@ -66,7 +72,7 @@ bool isUnsteady(Experiment& experiment, const Round& round, const Contrast& cont
             continue;
         const RunDifference difference = experiment.compare({first, repeat});
         if (racer == round.varied.end() ||
-            (difference.subjects() == Subjects{{Subject::Kind::Text}} && experiment.evidence.comparer.maskedLine())) {
+            (difference.subjects() == Subjects{{Subject::Kind::Text}} && experiment.evidence.comparer.hasNoisyText())) {
             experiment.evidence.unrepeatable.push_back({first, repeat});
             return true;
         }

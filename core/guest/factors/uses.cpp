@@ -1,7 +1,7 @@
 #include "core/guest/factors/uses.h"
 
 #include "core/guest/export.h"
-#include "core/guest/factors/table.h"
+#include "core/guest/factors/python_api.h"
 #include "core/guest/files/kernel.h"
 
 #include <sys/mman.h>
@@ -9,12 +9,11 @@
 #include <algorithm>
 #include <cstdlib>
 
-// Null in a process without the allocator, or without Python.
+// Null in a process without the allocator.
 extern "C" {
 [[gnu::weak]] bool tensorsleuth_heap_is_paused();
 [[gnu::weak]] std::uint64_t tensorsleuth_heap_site();
 [[gnu::weak]] void tensorsleuth_heap_witness_use();
-[[gnu::weak]] int Py_IsInitialized();
 }
 
 namespace sleuth::factors {
@@ -23,11 +22,12 @@ namespace {
 Table* table = nullptr;
 bool agentHasJoined = false;
 
-bool isScriptsDoing() {
-    // A Python that the script started imports much before the agent can join it.
-    if (Py_IsInitialized != nullptr && !agentHasJoined && std::getenv("TENSORSLEUTH_WORKER") != nullptr)
-        return false;
-    return tensorsleuth_heap_is_paused == nullptr || !tensorsleuth_heap_is_paused();
+const Row* rowOf(std::string_view name) {
+    if (table == nullptr)
+        return nullptr;
+    const auto& rows = table->orders.rows;
+    const auto row = std::ranges::find_if(rows, [&](const Row& each) { return each.name.data() == name; });
+    return row == rows.end() ? nullptr : &*row;
 }
 
 } // namespace
@@ -45,24 +45,46 @@ bool arePinned() {
     return table != nullptr || tensorsleuth_heap_site != nullptr;
 }
 
+Table* runTable() {
+    return table;
+}
+
+bool isPaused() {
+    return tensorsleuth_heap_is_paused != nullptr && tensorsleuth_heap_is_paused();
+}
+
+bool isScriptsDoing() {
+    // A Python that the script started imports much before the agent can join it.
+    if (python::Py_IsInitialized != nullptr && !agentHasJoined && std::getenv("TENSORSLEUTH_WORKER") != nullptr)
+        return false;
+    return !isPaused();
+}
+
+std::uint32_t levelOf(std::string_view name) {
+    const Row* row = rowOf(name);
+    return row == nullptr ? 0 : row->level;
+}
+
 std::uint32_t use(std::string_view name) {
-    if (table == nullptr)
-        return 0;
-    const auto& rows = table->orders.rows;
-    const auto row = std::ranges::find_if(rows, [&](const Row& each) { return each.name.data() == name; });
-    if (row == rows.end())
+    const Row* row = rowOf(name);
+    if (row == nullptr)
         return 0;
     if (!isScriptsDoing())
         return row->pinned;
     const bool hasHeap = tensorsleuth_heap_site != nullptr;
-    const Use current{static_cast<std::uint64_t>(row - rows.begin()), hasHeap ? tensorsleuth_heap_site() : 0};
+    const Use current{static_cast<std::uint64_t>(row - table->orders.rows.data()),
+                      hasHeap ? tensorsleuth_heap_site() : 0};
     if (std::ranges::count(table->uses.entries(), current) == 0)
         table->uses.add(current);
     if (!table->orders.sites.contains(current.site))
         return row->pinned;
-    if (hasHeap)
+    if (hasHeap && row->level != row->pinned)
         tensorsleuth_heap_witness_use();
     return row->level;
+}
+
+SLEUTH_EXPORT std::uint32_t tensorsleuth_factors_use(const char* name) {
+    return use(name);
 }
 
 SLEUTH_EXPORT void tensorsleuth_factors_agent_joined() {

@@ -1,5 +1,6 @@
 add_guest_library(tensorsleuth_files)
-target_sources(tensorsleuth_files PRIVATE ../factors/uses.cpp)
+file(GLOB pins CONFIGURE_DEPENDS ../factors/*.cpp)
+target_sources(tensorsleuth_files PRIVATE ${pins})
 # libc declares its paths non-null, yet answers a null one with EFAULT, and so must the hooks.
 target_compile_options(tensorsleuth_files PRIVATE -fno-delete-null-pointer-checks)
 # Socket addresses are read through one another's types.

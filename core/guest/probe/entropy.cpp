@@ -1,7 +1,6 @@
 // Pins the sources from which programs seed their generators. A seed that the program chose itself wins.
 
 #include "core/guest/export.h"
-#include "core/guest/probe/clock.h"
 #include "core/guest/probe/setting.h"
 #include "core/guest/probe/symbols.h"
 
@@ -14,6 +13,9 @@
 #include <atomic>
 #include <cstdlib>
 #include <cstring>
+#include <ctime>
+
+extern "C" [[gnu::weak]] std::time_t tensorsleuth_clock_last_time();
 
 namespace sleuth::probe {
 namespace {
@@ -45,10 +47,10 @@ void drawBytes(void* buffer, std::size_t size) {
     }
 }
 
-/// `srand(time(nullptr))` asks for any seed, yet would get the same in all the runs of one second.
+/// `srand(time(nullptr))` is C's way to ask for any seed, so it counts as not seeding.
 template <typename Seed>
 Seed unlessTheTime(Seed seed) {
-    const bool isTheTime = setting().pinned && seed != 0 && seed == static_cast<Seed>(lastTimeRead());
+    const bool isTheTime = setting().pinned && seed != 0 && seed == static_cast<Seed>(tensorsleuth_clock_last_time());
     return isTheTime ? static_cast<Seed>(draw(Source::Clock)) : seed;
 }
 

@@ -45,9 +45,7 @@ void readEnvironment() {
     if (ownsRun(program)) {
         current.runProcess = getpid();
         const char* pins = std::getenv(pinsVariable);
-        int jumping = 0;
-        current.pinned = pins && std::sscanf(pins, "%u %d %d", &current.seed, &current.canary, &jumping) == 3;
-        current.jumpingClock = jumping;
+        current.pinned = pins && std::sscanf(pins, "%u %d", &current.seed, &current.canary) == 2;
     }
     errno = savedError;
 }

@@ -19,7 +19,6 @@ struct Setting {
     std::uint32_t seed;
     /// What new blocks should hold, or -1 if this run's fill makes no canary.
     int canary;
-    int jumpingClock;
 };
 
 /// Read on first use, because the constructors of the program's libraries run before ours.

@@ -204,6 +204,13 @@ void addMemcheck(const Case& found, Json& report) {
     }
 }
 
+Json entriesOf(const std::vector<Message>& entries) {
+    Json all = Json::array();
+    for (const Message& entry : entries)
+        all.push_back({{"code", entry.code}, {"text", inWords(entry)}});
+    return all;
+}
+
 } // namespace
 
 Json textOrNull(const std::string& text) {
@@ -233,6 +240,11 @@ Json caseJson(const Case& found) {
                 {"tested", tested},
                 {"notes", noteSentences(found)},
                 {"coded_notes", notes},
+                {"ledger",
+                 {{"compared", entriesOf(found.ledger.compared)},
+                  {"not_compared", entriesOf(found.ledger.notCompared)},
+                  {"varied", entriesOf(found.ledger.varied)},
+                  {"not_varied", entriesOf(found.ledger.notVaried)}}},
                 {"scenario",
                  {{"name", found.scenario.name},
                   {"file", textOrNull(found.scenario.path)},

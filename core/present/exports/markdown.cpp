@@ -177,7 +177,10 @@ private:
         for (const FindingGroup& group : std::span(groups_).subspan(groups_.empty() ? 0 : 1))
             others.push_back(summaryOf(group));
         list("Other findings", others);
-        list("Notes", noteSentences(found_));
+        std::vector<std::string> notes = noteSentences(found_);
+        for (const auto& [title, entries] : ledgerLines(found_))
+            notes.push_back(fmt::format("{}: {}.", title, entries));
+        list("Notes", notes);
         if (const std::string memcheck = memcheckSection(found_, {}); !memcheck.empty())
             block(memcheck.substr(1));
         std::vector<std::string> command = commandOf(found_);

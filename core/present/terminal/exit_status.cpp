@@ -8,6 +8,12 @@
 #include <stdexcept>
 
 namespace sleuth {
+namespace {
+
+/// Release 0.1.0 called these unexplained, and a build that fails on that must still fail on them.
+constexpr std::array onceUnexplained{Cause::Clock, Cause::Addresses, Cause::Scheduling};
+
+} // namespace
 
 FailOn::FailOn(const std::vector<std::string>& words) {
     for (const std::string& word : words) {
@@ -17,7 +23,8 @@ FailOn::FailOn(const std::vector<std::string>& words) {
         for (const Cause cause : allCauses) {
             choices.append(wordsFor(cause).name).append(", ");
             if (word == wordsFor(cause).name || word == "any" || (word == "faults" && cause != Cause::Rng) ||
-                (word == "memory" && isMemoryCause(cause))) {
+                (word == "memory" && isMemoryCause(cause)) ||
+                (word == "unexplained" && std::ranges::count(onceUnexplained, cause) > 0)) {
                 causes_.insert(cause);
                 known = true;
                 const bool needsAsking = cause == Cause::NonFinite || cause == Cause::CpuFeatures;

@@ -47,6 +47,7 @@ public:
             line("");
         for (const std::string& note : notes)
             line("Note: " + style_.plain(note));
+        ledger();
         footer();
         return text_;
     }
@@ -176,10 +177,19 @@ private:
             line("\n" + std::string(wordsFor(*causes.begin()).advice));
     }
 
+    void ledger() {
+        const auto lines = ledgerLines(found_);
+        if (!lines.empty())
+            line("");
+        for (const auto& [title, entries] : lines)
+            line(style_.faint(title + ": " + entries + "."));
+    }
+
     void footer() {
         if (found_.environment.python.empty() && found_.runs.empty())
             return;
-        line("");
+        if (found_.ledger.varied.empty())
+            line("");
         if (!found_.scenario.title.empty())
             line(style_.faint(found_.scenario.title +
                               (found_.scenario.link.empty() ? "" : ": " + found_.scenario.link)));

@@ -91,6 +91,8 @@ std::vector<FindingEntry> listFindings(const Case& found, std::size_t most, cons
         entries.push_back(entryForRest(groups.size() - most));
     for (const std::string& note : noteSentences(found, Audience::Window))
         entries.push_back({.title = "Note", .sentence = note});
+    for (const auto& [title, listed] : ledgerLines(found, Audience::Window))
+        entries.push_back({.title = title, .sentence = asSentence(listed)});
     return entries;
 }
 

@@ -54,6 +54,8 @@ std::string notes(const Case& found) {
     std::string items;
     for (const std::string& note : noteSentences(found))
         items += "<li>" + htmlSentence(note) + "\n";
+    for (const auto& [title, entries] : ledgerLines(found))
+        items += "<li><b>" + title + ":</b> " + htmlSentence(entries + ".") + "\n";
     return items.empty() ? "" : "<ul>\n" + items + "</ul>\n";
 }
 

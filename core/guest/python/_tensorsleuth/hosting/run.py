@@ -1,7 +1,6 @@
 """Sets up one run's conditions in this process, runs the script, and ends the process."""
 from __future__ import annotations
 
-import gc
 import os
 import sys
 import traceback
@@ -13,7 +12,8 @@ from ..capture import library_output
 from ..capture.answers import Answers
 from ..capture.instrument import Extension
 from ..capture.recorder import Recorder
-from ..pins import allocators, clock, cpu_features, entropy, listings, temporary_names, threads
+from ..pins import (addresses, allocators, clock, cpu_features, entropy, listings, scheduling, seeds, temporary_names,
+                    threads)
 from ..process import native
 from ..scenarios import programs, script, suite
 from ..watches import choice, cut, sites
@@ -32,7 +32,6 @@ def _prepare(workspace: str, run_folder: str, program: Program) -> tuple[Recorde
         cpu_features.hold_numpy()
     programs.enter(program)
     sys.dont_write_bytecode = True
-    gc.collect()  # So that later collections fall at the same points in every run.
     native.start(run_folder)
 
     libraries.report_versions()
@@ -40,14 +39,15 @@ def _prepare(workspace: str, run_folder: str, program: Program) -> tuple[Recorde
         listings.exempt_imports()
         threads.pin(levels["threads"])
         entropy.pin(levels["rng"], restartable=program.is_suite)
+        clock.pin()
+        seeds.watch()
+        scheduling.watch(levels["scheduling"], conditions["takes_turns"])
         allocators.watch(conditions["canary"])
         workers.invite()
     temporary_names.pin()
     caches.keep(run_folder)
     if levels["cpu-features"]:
         libraries.report_cpu_level()
-    if conditions["jumping_clock"]:
-        clock.jump_at_every_reading(conditions["jumping_clock"])
     recorder = (suite.ProbeRecorder if program.is_suite else Recorder)(blob_folder)
     rewritings = choice.install(conditions, workspace, recorder)
     if conditions["cut"] is not None:
@@ -58,6 +58,8 @@ def _prepare(workspace: str, run_folder: str, program: Program) -> tuple[Recorde
     os.register_at_fork(after_in_child=workers.report_lost_probes)
     if conditions["selected_sites"]:
         sites.follow(run_folder)
+    if conditions["is_pinned"]:
+        addresses.pin()
     return recorder, rewritings
 
 

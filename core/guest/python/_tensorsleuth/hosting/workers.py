@@ -11,7 +11,7 @@ from typing import Any
 
 import tensorsleuth
 
-from ..pins import allocators, entropy, listings, temporary_names, threads
+from ..pins import addresses, allocators, clock, entropy, listings, scheduling, seeds, temporary_names, threads
 from ..process import native
 from ..process.user_code import AGENT_FOLDER
 from ..watches import sites
@@ -77,7 +77,11 @@ def join(run_folder: str) -> None:
     entropy.pin(conditions["levels"]["rng"], lineage)
     temporary_names.pin(lineage)
     caches.keep(run_folder)
+    clock.pin()
+    seeds.watch()
+    scheduling.watch(conditions["levels"]["scheduling"], conditions["takes_turns"], lineage)
     report_lost_probes()
     allocators.take_over()
     if conditions["selected_sites"]:
         sites.follow(run_folder)
+    addresses.pin()

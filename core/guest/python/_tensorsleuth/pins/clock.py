@@ -1,33 +1,29 @@
-"""Makes the clocks that the script reads jump, so that every timing it prints gives itself away."""
+"""Pins the clocks that Python reads. core/guest/factors/clock.cpp is the clock itself."""
 from __future__ import annotations
 
+import ctypes
+import datetime
 import sys
 import time
-from typing import Callable
+import types
 
-from ..process.user_code import is_user_file
+from ..process import native
 
-_CLOCKS = ("time", "perf_counter", "monotonic", "process_time", "thread_time")
-# Over an hour, with no round digit, so that they show at every precision. Both lie on one side of most deadlines.
-_JUMP_SECONDS = (3725.371937, 5311.738413)
+_CLOCKS = ("time", "perf_counter", "monotonic", "process_time", "thread_time", "clock_gettime")
+# Without an argument, these take the time from the clock.
+_FORMATTERS = ("localtime", "gmtime", "ctime", "asctime", "strftime")
 
 
-def jump_at_every_reading(size: int) -> None:
-    readings = 0
+def pin() -> None:
+    pin_builtin = ctypes.PYFUNCTYPE(None, ctypes.py_object)(("tensorsleuth_clock_pin_builtin", native.process))
+    names = (*_CLOCKS, *(name + "_ns" for name in _CLOCKS), *_FORMATTERS, "sleep")
+    for function in (*(getattr(time, name) for name in names),
+                     datetime.datetime.now, datetime.datetime.utcnow, datetime.date.today):
+        if isinstance(function, types.BuiltinFunctionType):
+            pin_builtin(function)
 
-    def jumping(clock: Callable[[], float], units_per_second: int) -> Callable[[], float]:
-        def read() -> float:
-            nonlocal readings
-            now = clock()
-            if not is_user_file(sys._getframe(1).f_code.co_filename):
-                return now  # Libraries time their waits by it.
-            readings += 1
-            return type(now)(now + readings * _JUMP_SECONDS[size - 1] * units_per_second)
-
-        return read
-
-    for name in _CLOCKS:
-        setattr(time, name, jumping(getattr(time, name), 1))
-        setattr(time, name + "_ns", jumping(getattr(time, name + "_ns"), 10**9))
-    if "timeit" in sys.modules:
-        setattr(sys.modules["timeit"], "default_timer", time.perf_counter)
+    # It read the real clock when it was imported, and `relativeCreated` counts from there.
+    imported_at = getattr(sys.modules.get("logging"), "_startTime", None)
+    if imported_at is not None:
+        start = ctypes.CFUNCTYPE(ctypes.c_int64)(("tensorsleuth_clock_start", native.process))()
+        setattr(sys.modules["logging"], "_startTime", start if isinstance(imported_at, int) else start / 1e9)

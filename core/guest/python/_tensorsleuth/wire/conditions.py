@@ -29,7 +29,7 @@ class Conditions(TypedDict):
     levels: dict[str, int]
     # What new blocks should hold, if this run's fill makes a canary.
     canary: int | None
-    jumping_clock: int
+    takes_turns: bool
     # The first and the last, if the run has a selection.
     selected_sites: list[int] | None
     step_watch: StepWatch | None

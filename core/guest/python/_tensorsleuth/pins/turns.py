@@ -1,0 +1,87 @@
+"""Makes threads and workers take turns: whoever hands out work waits until all others have nothing left to do.
+
+Runs that differ by themselves, and agree under this, differ because of scheduling.
+"""
+from __future__ import annotations
+
+import contextlib
+import functools
+import glob
+import importlib
+import os
+import sys
+import threading
+import time
+from typing import Any, Iterator
+
+from ..process import native
+
+_HANDOVERS = (
+    ("threading", "Thread", "start"),
+    ("queue", "Queue", "put"),
+    ("concurrent.futures.thread", "ThreadPoolExecutor", "submit"),
+    ("multiprocessing.process", "BaseProcess", "start"),
+    ("multiprocessing.queues", "Queue", "put"),
+    ("multiprocessing.connection", "Connection", "_send_bytes"),
+)
+_LONGEST_TURN = 2.0
+_LONGEST_WAITING = 8.0
+# A thread that sleeps for less than this is in the middle of its turn.
+_SHORT_SLEEP = 0.1
+_QUIET_LOOKS = 3
+
+_sleep = time.sleep
+_seconds_left = _LONGEST_WAITING
+
+
+def _threads_under(process: str) -> Iterator[str]:
+    for thread in glob.glob(f"/proc/{process}/task/*"):
+        yield thread
+        with contextlib.suppress(OSError), open(f"{thread}/children") as children:
+            for child in children.read().split():
+                yield from _threads_under(child)
+
+
+def _others_are_busy() -> bool:
+    for thread in _threads_under(str(os.getpid())):
+        with contextlib.suppress(OSError), open(f"{thread}/stat", "rb") as status:
+            if not thread.endswith(f"/{threading.get_native_id()}") and status.read().rpartition(b") ")[2][:1] in b"RD":
+                return True
+    return False
+
+
+def _wait_for_others() -> None:
+    global _seconds_left
+    began, quiet = time.monotonic(), 0
+    while quiet < _QUIET_LOOKS and time.monotonic() - began < min(_LONGEST_TURN, _seconds_left):
+        _sleep(0.0005)
+        with native.heap_paused():
+            # Reading lets go of the GIL, so a thread that wants it is seen to run.
+            quiet = 0 if _others_are_busy() else quiet + 1
+    _seconds_left -= time.monotonic() - began
+
+
+def _then_wait(original: Any) -> Any:
+    @functools.wraps(original)
+    def handing_over(*arguments: Any, **keywords: Any) -> Any:
+        result = original(*arguments, **keywords)
+        _wait_for_others()
+        return result
+
+    return handing_over
+
+
+def _sleep_busily(seconds: float) -> None:
+    if seconds >= _SHORT_SLEEP:
+        return _sleep(seconds)
+    end = time.monotonic() + seconds
+    while time.monotonic() < end:
+        pass
+
+
+def enforce() -> None:
+    sys.setswitchinterval(_LONGEST_TURN / 10)
+    setattr(time, "sleep", _sleep_busily)
+    for module, kind, method in _HANDOVERS:
+        owner = getattr(importlib.import_module(module), kind)
+        setattr(owner, method, _then_wait(getattr(owner, method)))
