@@ -67,5 +67,14 @@ TEST(Addresses, AnOrderThatFillsAndFreshProcessesMoveTooIsNotBlamedOnThem) {
     expectFindings(script, {"out addresses [1]"});
 }
 
+TEST(Addresses, AnOrderThatTheFirstLayoutHappensToKeepIsNotBlamedOnWhatElseMovesIt) {
+    const Script script = [](Machine& m) {
+        const Level layout = m.conditions.levels[Cause::Addresses];
+        const bool isMoved = layout == 4 || (layout == 1 && m.conditions.fills().fresh != Fill::Zero);
+        m.print("out", {1, isMoved ? 2.0F : 3.0F});
+    };
+    expectFindings(script, {"out addresses [1]"});
+}
+
 } // namespace
 } // namespace sleuth

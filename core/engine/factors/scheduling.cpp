@@ -37,6 +37,14 @@ std::vector<Contrast> eachAgainstTheFirst(const std::vector<RunPtr>& runs) {
     return contrasts;
 }
 
+bool onlyRounds(const Experiment& experiment, const std::vector<Contrast>& contrasts, const Subjects& subjects) {
+    return std::ranges::all_of(contrasts, [&](const Contrast& contrast) {
+        RunDifference difference = experiment.evidence.comparer.compareWithNoise(contrast);
+        difference.keepOnly(subjects);
+        return !difference.any() || firstChangeRounds(contrast, difference);
+    });
+}
+
 std::vector<RunPtr> runsTakingTurns(Experiment& experiment) {
     const Conditions inTurns = experiment.pinned().with({.takesTurns = true});
     std::vector<RunPtr> runs = experiment.runs();
@@ -56,26 +64,25 @@ void claimRaces(Experiment& experiment, const std::vector<Contrast>& contrasts, 
     equalRuns.insert(equalRuns.begin(), experiment.baseline());
     const std::map<Subject, int> byThemselves = countDiffering(experiment, eachAgainstTheFirst(equalRuns));
     std::optional<std::map<Subject, int>> inTurns;
+    const std::map<Subject, int> counts = countDiffering(experiment, contrasts);
+    Subjects differing;
+    for (const auto& [subject, count] : counts)
+        differing.insert(subject);
+    const bool allRounds = onlyRounds(experiment, contrasts, differing);
     Subjects raced;
-    for (const auto& [subject, count] : countDiffering(experiment, contrasts)) {
-        const bool needsDelays = areDelayed && count > 1 && !byThemselves.contains(subject);
-        if (!needsDelays && !inTurns)
+    for (const auto& [subject, count] : counts) {
+        // Even in turns, what has finished may be collected in any order, so last bits need no such proof.
+        const bool isShown = (areDelayed && count > 1 && !byThemselves.contains(subject)) || allRounds;
+        if (!isShown && !inTurns)
             inTurns = countDiffering(experiment, eachAgainstTheFirst(runsTakingTurns(experiment)));
-        if (needsDelays || !inTurns->contains(subject))
+        if (isShown || !inTurns->contains(subject))
             raced.insert(subject);
     }
     if (raced.empty())
         return;
     FactorEvidence& factor = experiment.evidence.factors[Cause::Scheduling];
-    factor.rounding |= factor.contrasts.empty();
-    for (const Contrast& contrast : contrasts) {
-        RunDifference difference = experiment.evidence.comparer.compareWithNoise(contrast);
-        difference.keepOnly(raced);
-        if (!difference.any())
-            continue;
-        factor.rounding &= firstChangeRounds(contrast, difference);
-        factor.contrasts.push_back(contrast);
-    }
+    factor.rounding = (factor.rounding || factor.contrasts.empty()) && onlyRounds(experiment, contrasts, raced);
+    factor.contrasts.insert(factor.contrasts.end(), contrasts.begin(), contrasts.end());
     experiment.claim(Cause::Scheduling, raced);
 }
 

@@ -1,5 +1,6 @@
 #include "core/engine/plan/experiment.h"
 
+#include "core/engine/plan/split.h"
 #include "core/model/suite.h"
 
 #include <utility>
@@ -131,6 +132,7 @@ void Experiment::checkFreshProcesses() {
         return;
     const std::vector<RunPtr> fresh = run(std::vector(2, Conditions{pinned().levels, Process::Fresh}));
     if (changesIn(fresh[0]).any() && !compare({fresh[0], fresh[1]}).any()) {
+        claimWhatMovesWithOthers(*this);
         repeatBaseline(budget.runsForAFault - 1); // Else a flake, or the passing of time, could look the same.
         if (changesIn(fresh[0]).any())
             throw ForkingMisleads();

@@ -64,7 +64,7 @@ private:
             if (!factor.stage.empty())
                 stage = factor.stage;
             if (experiment_.hasEffect(factor.cause) ||
-                (tried == 0 && (!factor.stage.empty() || number <= lastRoundOfMemory)))
+                (tried == 0 && !factor.movesWithOthers && (!factor.stage.empty() || number <= lastRoundOfMemory)))
                 round.likely.push_back(factor);
         }
         if (stage.empty())

@@ -18,6 +18,10 @@ Path walk(Experiment& experiment, const std::vector<Factor>& factors, const RunP
     for (const Factor& factor : factors) {
         if (experiment.agree(path.end, joint))
             break;
+        if (factor.movesWithOthers)
+            claimWhatMovesWithOthers(experiment);
+        if (experiment.agree(path.end, joint))
+            break;
         const Contrast step{
             path.end, experiment.once(withLevel(path.end->conditions, factor, joint->conditions.levels[factor.cause]))};
         experiment.learnLikelyNoise(step);
@@ -93,6 +97,18 @@ Conditions withLevel(const Conditions& conditions, const Factor& factor, Level l
     if (factor.needsFreshProcess)
         varied.process = Process::Fresh;
     return varied;
+}
+
+void claimWhatMovesWithOthers(Experiment& experiment) {
+    for (const Factor& factor : allFactors()) {
+        std::vector<Conditions> all;
+        for (const Level level : factor.movesWithOthers ? factor.levels(experiment) : std::vector<Level>())
+            all.push_back(withLevel(experiment.pinned(), factor, level));
+        for (const RunPtr& run : experiment.once(all)) {
+            experiment.learnLikelyNoise({experiment.baseline(), run});
+            examineEffect(experiment, factor, {experiment.baseline(), run});
+        }
+    }
 }
 
 void split(Experiment& experiment, MemorySearch& memory, const Round& round, const RunPtr& joint) {

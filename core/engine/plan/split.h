@@ -16,6 +16,9 @@ struct Round {
 
 [[nodiscard]] Conditions withLevel(const Conditions& conditions, const Factor& factor, Level level);
 
+/// Tries every level of the factors that others move too. Call it before a small step could be blamed for their doing.
+void claimWhatMovesWithOthers(Experiment& experiment);
+
 /// Finds out which factors are behind what differs in a round's run, if anything does. It leads from the baseline to
 /// that run one factor at a time, and memory last. Each step that changes something is that factor's effect.
 void split(Experiment& experiment, MemorySearch& memory, const Round& round, const RunPtr& joint);

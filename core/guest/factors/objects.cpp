@@ -30,6 +30,8 @@ struct FreeSlot {
 struct Shelf {
     FreeSlot* free;
     std::size_t usedBytes;
+    /// Its own, so that objects of other sizes do not move these.
+    std::minstd_rand shuffler;
 };
 
 // The GIL guards these.
@@ -37,7 +39,6 @@ python::Allocator pythons;
 char* region = nullptr;
 std::array<Shelf, sizeCount> shelves;
 bool shuffles = false;
-std::minstd_rand shuffler;
 
 /// `sizeCount` or more for a block that is not ours.
 std::size_t shelfOf(const void* block) {
@@ -53,11 +54,11 @@ void restock(std::size_t index) {
     const std::size_t size = (index + 1) * grain;
     std::array<std::size_t, slotsAtOnce> order{};
     std::iota(order.rbegin(), order.rend(), 0);
-    const std::size_t start = shelf.usedBytes + (shuffles ? shuffler() % sizeCount * grain : 0);
+    const std::size_t start = shelf.usedBytes + (shuffles ? shelf.shuffler() % sizeCount * grain : 0);
     if (start + slotsAtOnce * size > bytesForASize)
         return;
     if (shuffles)
-        std::shuffle(order.begin(), order.end(), shuffler);
+        std::shuffle(order.begin(), order.end(), shelf.shuffler);
     for (const std::size_t slot : order)
         shelve(region + index * bytesForASize + start + slot * size, shelf);
     shelf.usedBytes = start + slotsAtOnce * size;
@@ -124,7 +125,8 @@ SLEUTH_EXPORT void tensorsleuth_objects_place() {
     static_cast<void>(use("addresses"));
     const std::uint32_t level = levelOf("addresses");
     shuffles = level != 0;
-    shuffler.seed(level * 2'654'435'761U);
+    for (Shelf& shelf : shelves)
+        shelf.shuffler.seed(level * 2'654'435'761U);
     python::PyMem_GetAllocator(python::objectDomain, &pythons);
     python::Allocator ours{nullptr, allocateObject, allocateZeroedObject, reallocateObject, releaseObject};
     python::PyMem_SetAllocator(python::objectDomain, &ours);

@@ -12,7 +12,7 @@ from ..process import native
 def pin() -> None:
     """Call it last, so that as little as possible of the agent's lies among them."""
     gc.collect()  # It empties Python's lists of spare objects, and later collections fall at the same points.
-    # Whoever chooses Python's allocator wants its checks, and without the GIL ours would need a lock.
-    if "PYTHONMALLOC" in os.environ or "TENSORSLEUTH_HEAP_OFF" in os.environ or "t" in sys.abiflags:
+    # Whoever asks for malloc wants small objects poisoned, and without the GIL ours would need a lock.
+    if os.environ.get("PYTHONMALLOC") == "malloc" or "TENSORSLEUTH_HEAP_OFF" in os.environ or "t" in sys.abiflags:
         return
     ctypes.PYFUNCTYPE(None)(("tensorsleuth_objects_place", native.process))()

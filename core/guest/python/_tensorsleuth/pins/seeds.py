@@ -1,4 +1,4 @@
-"""Notes the seeds that generators are given. One that changes with the clock makes a finding of what is else a timing."""
+"""Notes the seeds that generators are given. One that changes with the clock tells a finding from a timing."""
 from __future__ import annotations
 
 import ctypes
