@@ -24,7 +24,8 @@ ROWS = [
 # It runs inside the scenario, so it shares nothing with the rest but the protocol's headers.
 GUEST = "core/guest"
 PROTOCOL = {f"{GUEST}/{name}" for name in (
-    "heap/terms.h", "heap/plan.h", "factors/table.h", "probe/variables.h", "capture/messages.h", "files/hindrances.h")}
+    "heap/terms.h", "heap/plan.h", "factors/table.h", "probe/variables.h", "capture/messages.h", "files/hindrances.h",
+    "capture/limits.h")}
 ROW_OF = {layer: number for number, row in enumerate(ROWS) for layer in row}
 
 

@@ -5,6 +5,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(EXPAT REQUIRED)
+find_package(LibArchive REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 find_path(UTF8CPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 find_path(MD4C_INCLUDE_DIR md4c-html.h REQUIRED)
@@ -31,7 +32,7 @@ target_include_directories(sleuth_core SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR} ${UT
 target_compile_definitions(sleuth_core PUBLIC TENSORSLEUTH_VERSION="${PROJECT_VERSION}")
 target_link_libraries(sleuth_core PUBLIC fmt::fmt Threads::Threads
   PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB EXPAT::EXPAT ${ZIP_LIBRARY} ${CSV_LIBRARY}
-  ${DW_LIBRARY} ${MD4C_HTML_LIBRARY})
+  LibArchive::LibArchive ${DW_LIBRARY} ${MD4C_HTML_LIBRARY})
 add_dependencies(sleuth_core
   tensorsleuth_heap tensorsleuth_files tensorsleuth_capture tensorsleuth_probe tensorsleuth_probe_header
   tensorsleuth-keeper tensorsleuth-supervisor tensorsleuth-unpickle tensorsleuth_catcher

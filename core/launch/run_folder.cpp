@@ -149,7 +149,7 @@ RunFolder::Result RunFolder::read(Output output) const {
     checkRoom(workspace_->folder(), milestones.ended.value_or(Outcome{}));
     run.hindrance = hindranceOf(path_ / "files", milestones.ended.value_or(run.outcome), run.standardError);
     run.filledCache = setCachesAside(path_);
-    readWrittenFiles(path_ / "files/written", run);
+    readWrittenFiles(path_ / "files/written", path_, milestones.writtenByImports, run);
     return {std::move(run), milestones};
 }
 

@@ -1,5 +1,6 @@
 #include "core/launch/wire.h"
 
+#include "core/launch/worker_captures.h"
 #include "core/model/scenario.h"
 #include "core/tensor/default_tolerance.h"
 
@@ -47,17 +48,28 @@ TensorValue valueOf(const json& description, const std::shared_ptr<const Workspa
     return value;
 }
 
+/// The probe of a native program sends only the first of these keys.
 Capture captureOf(const json& event, const std::shared_ptr<const Workspace>& workspace) {
-    return {.name = event.at("name"),
-            .role = roleOf(event),
-            .at = placeOf(event),
-            .value = valueOf(event.at("value"), workspace),
-            .repeatsEarlier = event.at("repeats"),
-            .device = event.at("value").at("device"),
-            .storage = event.at("storage")};
+    Capture capture{.name = event.at("name"),
+                    .role = roleOf(event),
+                    .at = placeOf(event),
+                    .value = valueOf(event.at("value"), workspace),
+                    .repeatsEarlier = event.at("repeats"),
+                    .device = event.at("value").at("device"),
+                    .storage = event.at("storage"),
+                    .title = event.value("title", ""),
+                    .isNumber = event.value("is_number", false)};
+    if (const json rank = event.value("rank", json()); !rank.is_null())
+        capture.rank = rank.get<int>();
+    if (const json labels = event.value("labels", json()); !labels.is_null()) {
+        const json& rows = labels.at("rows");
+        capture.labels = {labels.at("column"), rows.is_null() ? std::nullopt : std::optional(arrayOf(rows, workspace))};
+    }
+    return capture;
 }
 
-void addAnswer(const json& event, const std::shared_ptr<const Workspace>& workspace, Run& run) {
+/// To a run, or to a worker's record.
+void addAnswer(const json& event, const std::shared_ptr<const Workspace>& workspace, auto& run) {
     const std::string name = event.at("name");
     // `Run::add` may have marked the name with primes.
     const auto capture = std::find_if(run.captures.rbegin(), run.captures.rend(), [&](const Capture& each) {
@@ -152,12 +164,32 @@ void apply(const json& event, const std::shared_ptr<const Workspace>& workspace,
         run.readStandardInput = true;
     else if (kind == "started")
         run.processIds.insert(run.processId = event.at("process"));
+    else if (kind == "process")
+        run.processIds.insert(event.at("process").get<int>());
+    else if (kind == "written by import")
+        milestones.writtenByImports.emplace(event.at("path"), event.at("checksum"));
     else if (kind == "ended")
         milestones.ended = outcomeOf(event);
     else if (kind == "leftovers captured")
         milestones.leftoversCaptured = true;
     else
         throw std::invalid_argument("an unknown event");
+}
+
+/// Keeps aside what must be put in order. False for any other event.
+bool applyToWorker(const json& event, const std::shared_ptr<const Workspace>& workspace, WorkerRecord& worker) {
+    const std::string kind = event.at("event");
+    if (kind == "capture") {
+        worker.captures.push_back(captureOf(event, workspace));
+        worker.hashes.push_back(std::hash<std::string>()(event.at("value").dump()));
+    } else if (kind == "answer") {
+        addAnswer(event, workspace, worker);
+    } else if (kind == "omission") {
+        worker.omissions.push_back({event.at("name"), roleOf(event), event.at("reason")});
+    } else {
+        return false;
+    }
+    return true;
 }
 
 /// What new blocks should hold, if that shows whether an allocator is ours.
@@ -209,14 +241,19 @@ std::string encodeForProbe(const Conditions& conditions) {
 
 Milestones readEvents(std::istream& events, const std::shared_ptr<const Workspace>& workspace, Run& run) {
     Milestones milestones;
+    std::map<Lineage, WorkerRecord> workers;
     for (std::string line; std::getline(events, line) && !events.eof();) {
         try {
-            apply(json::parse(utf8::replace_invalid(line, U'?')), workspace, run, milestones);
+            const json event = json::parse(utf8::replace_invalid(line, U'?'));
+            if (!event.contains("lineage") ||
+                !applyToWorker(event, workspace, workers[event.at("lineage").get<Lineage>()]))
+                apply(event, workspace, run, milestones);
         } catch (const std::exception& damage) {
             // The agent shares its heap with a scenario that may write anywhere.
             run.omissions.push_back({"a damaged record", Role::Probed, damage.what()});
         }
     }
+    addWorkersCaptures(std::move(workers), run);
     return milestones;
 }
 

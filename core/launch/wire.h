@@ -4,6 +4,7 @@
 // core/guest/probe/events.h.
 
 #include "core/launch/workspace.h"
+#include "core/launch/written_files.h"
 #include "core/model/run.h"
 
 #include <iosfwd>
@@ -25,6 +26,7 @@ struct Milestones {
     bool leftoversCaptured = false;
     /// The test that was begun last, unless it ended.
     std::string runningTest;
+    WrittenByImports writtenByImports;
 };
 
 /// Adds the events, one JSON object a line, to `run`. A run that was killed may have cut its last line short.

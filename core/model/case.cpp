@@ -112,7 +112,10 @@ std::string typeText(const TensorValue& value) {
 }
 
 std::string nameAndPlace(const Capture& capture) {
-    return fmt::format("`{}`{}", capture.name, capture.at.known() ? " (" + describe(capture.at) + ")" : "");
+    std::string place = capture.at.known() ? describe(capture.at) : "";
+    if (capture.worker != 0)
+        place += (place.empty() ? "" : ", ") + processOf(capture);
+    return fmt::format("`{}`{}", capture.name, place.empty() ? "" : " (" + place + ")");
 }
 
 std::string describe(const Finding& finding, const Capture& capture) {

@@ -157,9 +157,6 @@ inline constexpr auto sentences = std::to_array<Wording>({
     {"on-device", "Memory on a device is not varied, so {0} may hold garbage unseen."},
     {"captures-folded", "Captures past the limit, and integers of over 64 bits, are compared only as a whole, in {0}."},
     {"captures-omitted", "{0} could not be tested: {1}."},
-    {"leftovers-count",
-     "Memory does not change the printed text. Leftover variables count because no tensor is printed or saved: if {0} "
-     "may hold garbage, print `loss` for `loss.item()`, or pass your result to `tensorsleuth.probe`."},
     {"no-answer-in-case", "{0} gives no expected answer for `{1}`{2}: it has findings there itself."},
 
     // Runs.

@@ -30,6 +30,12 @@ std::string describe(const Outcome& outcome) {
     return "finished";
 }
 
+std::string processOf(const Capture& capture) {
+    if (capture.rank)
+        return fmt::format("rank {}", *capture.rank);
+    return capture.worker == 0 ? "" : fmt::format("worker {}", capture.worker);
+}
+
 std::optional<std::string> rowLabelOf(const Capture& capture, std::uint64_t index) {
     if (!capture.labels || !capture.labels->rows)
         return std::nullopt;

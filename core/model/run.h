@@ -58,6 +58,8 @@ struct Capture {
     [[nodiscard]] bool takenAtEnd() const { return role == Role::ModuleState || role == Role::Leftover; }
 };
 
+/// "rank 1" or "worker 2". Empty for the script's own process, unless it has a rank.
+[[nodiscard]] std::string processOf(const Capture& capture);
 /// "[1, 2]", or "row 'Oslo', column 'rain'".
 [[nodiscard]] std::string elementText(const Capture& capture, std::uint64_t index);
 /// Nothing if the rows have no labels.

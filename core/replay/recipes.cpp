@@ -100,6 +100,8 @@ std::string printedLabel(const FindingGroup::InCapture& fault) {
 /// Python that prints the fault's first element, given the value.
 std::string printElement(const FindingGroup::InCapture& fault, const std::string& value) {
     const std::string subscript = subscriptOf(fault);
+    if (fault.report->capture.labels) // pandas would take the position for a label.
+        return fmt::format("print({}, list({}){})", pythonText(printedLabel(fault)), value, subscript);
     return fmt::format("print({}, {}{})", pythonText(printedLabel(fault)), value,
                        subscript.empty() ? "" : subscript + ".item()");
 }

@@ -164,6 +164,10 @@ std::optional<std::complex<double>> DType::decode(std::span<const std::byte> ele
 }
 
 std::string DType::format(std::span<const std::byte> element) const {
+    if (name_ == "object") { // A cell of a frame, put into words and padded with zeros.
+        const std::string_view cell(reinterpret_cast<const char*>(element.data()), element.size());
+        return std::string(cell.substr(0, cell.find('\0')));
+    }
     switch (kind()) {
     case Bool: {
         const auto value = unsignedValue(element);

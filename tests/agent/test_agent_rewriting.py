@@ -2,8 +2,10 @@
 import ast
 import functools
 import pickle
+import time
 import types
 
+import numpy as np
 import pytest
 
 from _tensorsleuth.capture.instrument import HOOK_NAME, Instrumenter
@@ -13,7 +15,7 @@ from _tensorsleuth.watches.sites import site_of
 
 def recorded_by(source, extensions=(), **variables):
     sites = []
-    instrumenter = Instrumenter(types.SimpleNamespace(record=lambda site, value: sites.append(site)), extensions)
+    instrumenter = Instrumenter(types.SimpleNamespace(record=lambda site, value, _: sites.append(site)), extensions)
     code = instrumenter.compile_tree("a.py", source, lambda: ast.parse(source))
     exec(code, {HOOK_NAME: instrumenter, "a": [1], "b": [2], **variables})
     return [(site.name, site.role, site.first_line) for site in sites]
@@ -62,3 +64,36 @@ def test_a_callee_is_named_without_running_its_code():
             raise AssertionError(name)
 
     assert [block_calls.name_of(each) for each in (Proxy, Proxy(), [].append)] == ["Proxy", "Proxy", "append"]
+
+
+def numbers_taken_in(source):
+    taken = []
+
+    def record(site, value, is_from_tensors):
+        taken.extend([site.name] if is_from_tensors else [])
+
+    instrumenter = Instrumenter(types.SimpleNamespace(record=record), ())
+    code = instrumenter.compile_tree("a.py", source, lambda: ast.parse(source))
+    exec(code, {HOOK_NAME: instrumenter, "x": np.ones(2), "time": time})
+    return taken
+
+
+@pytest.mark.parametrize("source, expected", [
+    ("print(x[0].item(), x.tolist(), float(x[0]), int(x[1]))",
+     ["x[0].item()", "x.tolist()", "float(x[0])", "int(x[1])"]),
+    ("print(len(x), x.shape[0], float('1' * 2), int(time.time()), 'done')", []),
+    ("total = 0\nfor step in range(2): total += x[step].item()\nprint(step, f'{total / 2:.1f}')", ["total / 2"]),
+    ("seen = []\nseen.append(float(x[0]))\nprint(sum(seen) / len(seen), len(seen))", ["sum(seen) / len(seen)"]),
+    ("def get(): return x[0].item()\ndef show(a, b): print(a, b)\nshow(1.5, get())", ["b"]),
+    ("def get():\n    n = x[0].item()\ndef show():\n    n = 1\n    print(n)\nget(), show()", []),
+    ("class Meter:\n    def add(self, value): self.sum = value\n    @property\n"
+     "    def mean(self): return self.sum / 2\nm = Meter()\nm.add(x[0].item())\nprint(m.mean)", ["m.mean"]),
+    ("log = {}\nlog['loss'] = x[0].item()\nprint(log)\nfor key, value in log.items(): print(value)", ["log", "value"]),
+], ids=["taken", "not taken", "summed", "listed", "passed", "another function's", "attribute", "dict"])
+def test_numbers_are_followed_from_the_arrays_that_they_are_taken_from(source, expected):
+    assert numbers_taken_in(source) == expected
+
+
+def test_a_function_that_numba_is_given_keeps_its_conversions():
+    source = "def slow(a): return float(a[0])\nnjit = lambda f: f\nfast = njit(slow)\nprint(slow(x))\n"
+    assert numbers_taken_in(source + f"assert {HOOK_NAME!r} not in slow.__code__.co_names") == []

@@ -199,3 +199,31 @@ def test_captures_past_the_limit_are_still_compared(sleuth):
     """, "--no-origin")
     assert result.names[999:] == ["loss#1000", "loss (the rest)"]
     assert (result.status, set(result.elements("loss (the rest)"))) == (1, {"uninitialized"})
+
+
+def test_a_formatted_value_breaks_no_compiled_graph(any_sleuth):
+    any_sleuth.needs_torch((2, 6))
+    any_sleuth.write("layers.py", "def scaled(x):\n    return {f'{x.shape}': x * float(x.shape[0])}\n")
+    result = any_sleuth.script("""
+        import torch
+        from layers import scaled
+        def forward(x):
+            return {f"{x.dtype}": scaled(x)}
+        def chatty(x):
+            print("inner", x + 1)
+            return x * 2
+        print("out", torch.compile(forward, backend="eager", fullgraph=True)(torch.ones(3)))
+        torch.compile(chatty, backend="eager")(torch.empty(1))
+    """)
+    assert result.json["runs"][0]["outcome"]["kind"] == "finished", result
+    assert [result.elements(name) for name in result.names] == [{}, {"uninitialized": [0]}]
+
+
+def test_the_scripts_annotations_are_kept(any_sleuth):
+    result = any_sleuth.script("""
+        import sys, typing
+        rate: float = 0.5
+        assert typing.get_type_hints(sys.modules[__name__]) == {"rate": float}
+        print("done")
+    """)
+    assert result.verdict == "stable", result

@@ -203,9 +203,3 @@ def test_a_value_that_is_nested_too_deep_is_not_called_stable(sleuth):
     """)
     assert result.verdict == "inconclusive" and "`deep[0]" in result.reason and "32 deep" in result.reason, result
     assert "plain" not in result.notes
-
-
-def test_a_printed_number_does_not_excuse_garbage_in_a_leftover(sleuth):
-    result = sleuth.script("import numpy as np\nout = np.empty(2)\nprint(np.ones(2).sum().item())\n")
-    assert (result.status, result.elements("out")) == (1, {"uninitialized": [0, 1]})
-    assert "does not change the printed text" in result.notes

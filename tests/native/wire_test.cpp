@@ -43,7 +43,10 @@ array = {"dtype": "uint8", "width": 1, "shape": [2], "digest": "two", "undefined
 value = {"shape": [2], "layout": "strided", "device": "cuda", "values": array, "parts": {"mask": array}}
 at = ("a/../b.py", 3)
 events.started(17)
-events.capture("caf\u00e9\n", "module", value, at, repeats=True, storage=2**63)
+events.process(18)
+events.written_by_import("/cache", 5)
+events.capture("caf\u00e9\n", "module", value, at, repeats=True, storage=2**63, title="cafe", rank=1,
+               is_number=True, labels={"column": "x", "rows": array})
 events.answer("caf\u00e9\n", value, 0.5, 2)
 events.omission("big", "saved", "too large")
 events.step("aten::add", at, True, "digest", [value], reads=[1], writes=[2])
@@ -70,12 +73,16 @@ assert not unsent, unsent
 )python");
     const SourceLine at{"b.py", 3};
     EXPECT_EQ(run.processId, 17);
+    EXPECT_THAT(run.processIds, ElementsAre(17, 18));
+    EXPECT_THAT(milestones.writtenByImports, ElementsAre(Pair("/cache", 5)));
     ASSERT_EQ(run.captures.size(), 1);
     const Capture& capture = run.captures[0];
     EXPECT_EQ(std::tie(capture.name, capture.role, capture.at, capture.repeatsEarlier, capture.device, capture.storage),
               std::tuple("caf\u00e9\n", Role::ModuleState, at, true, "cuda", std::uint64_t{1} << 63));
     EXPECT_EQ(ElementReader(capture.value).textAt(1), "7");
     EXPECT_TRUE(capture.value.parts.contains("mask"));
+    EXPECT_EQ(std::tie(capture.title, capture.rank, capture.isNumber), std::tuple("cafe", 1, true));
+    EXPECT_EQ(elementText(capture, 1), "row 7, column x");
     EXPECT_EQ(capture.expected.value().tolerance.value().relative, 0.5);
     EXPECT_EQ(capture.expected.value().tolerance.value().absolute, 2);
     EXPECT_THAT(run.omissions, ElementsAre(FieldsAre("big", Role::Saved, "too large")));

@@ -91,8 +91,17 @@ std::string listCaptures(const Case& found) {
                        found.captures.size() > mostNamed ? " and more" : "");
 }
 
+/// An array of the script's own process is meant before a number, a column or a worker's value.
 CaptureReport* onlyResult(Case& found) {
     const auto isResult = [](const CaptureReport& report) { return report.capture.role != Role::Leftover; };
+    const auto isOwnArray = [](const CaptureReport& report) {
+        return !report.capture.isNumber && !report.capture.labels && report.capture.worker == 0;
+    };
+    const auto isOwnResult = [&](const CaptureReport& report) { return isResult(report) && isOwnArray(report); };
+    if (std::ranges::count_if(found.captures, isOwnResult) == 1)
+        return &*std::ranges::find_if(found.captures, isOwnResult);
+    if (std::ranges::count_if(found.captures, isOwnArray) == 1)
+        return &*std::ranges::find_if(found.captures, isOwnArray);
     if (std::ranges::count_if(found.captures, isResult) == 1)
         return &*std::ranges::find_if(found.captures, isResult);
     return found.captures.size() == 1 ? &found.captures.front() : nullptr;
@@ -117,7 +126,7 @@ std::string describeWrongValue(const Finding& finding, const Capture& capture) {
     const std::uint64_t index = finding.elements.first();
     const Tolerance tolerance = toleranceFor(capture.value, *capture.expected);
     return fmt::format(
-        "{} is {} and should be {}{}", capture.value.shape.empty() ? "it" : indexText(capture.value.shape, index),
+        "{} is {} and should be {}{}", capture.value.shape.empty() ? "it" : elementText(capture, index),
         ElementReader(capture.value).textAt(index), ElementReader(answer).textAt(index),
         tolerance == Tolerance{} ? "" : fmt::format(" (rtol {:g}, atol {:g})", tolerance.relative, tolerance.absolute));
 }

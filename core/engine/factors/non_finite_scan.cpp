@@ -86,7 +86,9 @@ NonFiniteScan scanForNonFinite(const std::vector<RunPtr>& runs) {
         for (const Capture& capture : run.captures) {
             if (capture.repeatsEarlier || !(countsLeftovers || isResult(capture)))
                 continue;
-            const NonFiniteElements found = findNonFinite(capture.value);
+            NonFiniteElements found = findNonFinite(capture.value);
+            if (capture.labels) // In a frame, a NaN that every seed has is a missing value.
+                found.nan = found.nan - meantOf(found.nan, capture, runs);
             if (!found.infinite.empty() && !meant.contains(capture.name))
                 meant[capture.name] = meantOf(found.infinite, capture, runs);
             const ElementSet counted =

@@ -55,20 +55,6 @@ void noteCaptures(const Case& found, Notes& notes) {
         notes.push_back(say("captures-folded", someOf(folded)));
 }
 
-/// Nothing tells a scratch buffer from a result that was never printed, and to guess could hide a fault.
-void noteLeftoversAsResults(const Run& baseline, const Case& found, Notes& notes) {
-    std::vector<std::string> names;
-    for (const CaptureReport& report : found.captures) {
-        if (report.capture.role != Role::Leftover)
-            return;
-        if (!report.findings.empty() && isMemoryCause(report.findings[0].cause))
-            names.push_back(report.capture.name);
-    }
-    const auto ofMemory = [](const RunFinding& finding) { return isMemoryCause(finding.cause); };
-    if (!names.empty() && !baseline.standardOutput.empty() && std::ranges::none_of(found.findings, ofMemory))
-        notes.push_back(say("leftovers-count", someOf(names)));
-}
-
 void noteTests(const Case& found, Notes& notes) {
     std::map<TestReport::Standing, std::vector<std::string>> names;
     for (const TestReport& report : testReports(found))
@@ -178,7 +164,6 @@ std::vector<Message> writeNotes(const Evidence& evidence, const Case& found) {
     Notes notes = evidence.comparer.baseline()->notes;
     notes.insert(notes.end(), evidence.notes.begin(), evidence.notes.end());
     noteCaptures(found, notes);
-    noteLeftoversAsResults(*evidence.comparer.baseline(), found, notes);
     noteTests(found, notes);
     noteRuns(*evidence.comparer.baseline(), found, notes);
 

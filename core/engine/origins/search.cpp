@@ -81,7 +81,9 @@ RunDifference SiteSearch::resultsChangedIn(const RunPtr& run) const {
 
 Suspect SiteSearch::suspectFor(const RunPtr& run) const {
     const RunDifference changes = resultsChangedIn(run);
-    const bool canCut = spares() && experiment_.traits.isPython && reference_->tests.empty() &&
+    // Only the run's own process can end it, and a worker's captures come after all of its own.
+    const bool hasWorkers = !reference_->captures.empty() && reference_->captures.back().worker != 0;
+    const bool canCut = spares() && experiment_.traits.isPython && reference_->tests.empty() && !hasWorkers &&
                         !experiment_.evidence.comparer.linesChangePlaces();
     return {.experiment = experiment_,
             .reference = reference_,

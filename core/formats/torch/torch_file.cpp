@@ -16,6 +16,7 @@ namespace sleuth::pt {
 namespace {
 
 constexpr std::string_view pickleName = "data.pkl";
+constexpr std::string_view magicNumber = "\x8A\x0A\x6C\xFC\x9C\x46\xF9\x20\x6A\xA8\x50\x19";
 
 /// Gives a byte of its own to each of the elements that share one, the lowest bits first.
 Bytes spreadElements(const Bytes& packed, unsigned bits) {
@@ -116,9 +117,12 @@ bool startsAsPickle(std::string_view start) {
 }
 
 bool startsAsLegacyFile(std::string_view start) {
-    // It stands after the protocol and, from protocol 4 on, the length of a frame.
-    constexpr std::string_view magicNumber = "\x8A\x0A\x6C\xFC\x9C\x46\xF9\x20\x6A\xA8\x50\x19";
+    // The number stands after the protocol and, from protocol 4 on, the length of a frame.
     return startsAsPickle(start) && start.substr(0, 11 + magicNumber.size()).find(magicNumber) != std::string::npos;
+}
+
+bool holdsPickledStorage(std::string_view file) {
+    return startsAsPickle(file) && file.find(magicNumber) != std::string::npos;
 }
 
 bool isTorchArchive(const ZipReader& archive) {

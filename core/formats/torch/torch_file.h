@@ -20,6 +20,8 @@ using Lister = std::function<Listing(std::string_view pickle, Form form)>;
 [[nodiscard]] bool startsAsPickle(std::string_view start);
 [[nodiscard]] bool startsAsLegacyFile(std::string_view start);
 [[nodiscard]] bool isTorchArchive(const ZipReader& archive);
+/// Whether this is a pickle with torch's legacy form in it, as `pickle.dump` writes a tensor.
+[[nodiscard]] bool holdsPickledStorage(std::string_view file);
 
 /// Finds each storage in the member whose name is `prefix` and its key. Throws BadFile.
 [[nodiscard]] TensorFile assemble(const Listing& listing, const ZipReader& archive, const std::string& prefix,

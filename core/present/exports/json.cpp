@@ -124,6 +124,17 @@ Json groupsOf(const Case& found) {
     return groups;
 }
 
+/// Names the first elements of each finding in a column by their rows.
+void addRowLabels(Json& objects, const std::vector<Finding>& findings, const Capture& capture) {
+    constexpr std::size_t mostRows = 100;
+    for (std::size_t place = 0; place < findings.size() && rowLabelOf(capture, 0); ++place) {
+        Json& rows = objects[place]["rows"] = Json::array();
+        const ElementSet& elements = findings[place].elements;
+        for (auto index = elements.next(0); index && rows.size() < mostRows; index = elements.next(*index + 1))
+            rows.push_back(rowLabelOf(capture, *index).value_or(""));
+    }
+}
+
 Json toJson(const CaptureReport& report) {
     constexpr std::array roles{"printed", "saved", "probed", "module", "leftover"};
     const Capture& capture = report.capture;
@@ -133,9 +144,15 @@ Json toJson(const CaptureReport& report) {
                    {"shape", capture.value.shape},
                    {"layout", capture.value.layout},
                    {"device", capture.device},
+                   {"title", capture.title.empty() ? capture.name : capture.title},
+                   {"rank", capture.rank ? Json(*capture.rank) : Json()},
+                   {"worker", capture.worker == 0 ? Json() : Json(capture.worker)},
+                   {"column", capture.labels ? textOrNull(capture.labels->column) : Json()},
                    {"findings", toJson(report.findings)},
                    {"noted", toJson(report.noted)},
                    {"natural_runs_differing", report.naturalRunsDiffering}});
+    addRowLabels(object["findings"], report.findings, capture);
+    addRowLabels(object["noted"], report.noted, capture);
     if (const auto& answer = capture.expected) {
         object["expected"] = {{"dtype", answer->value.dtype().name()}, {"shape", answer->value.shape}};
         object["expected"].update(toJson(toleranceFor(capture.value, *answer)));

@@ -64,7 +64,7 @@ std::string exampleOf(const Finding& finding, const Capture& capture) {
     };
     const Contrast& runs = finding.example;
     const bool hasIndex = hasElement && !capture.value.shape.empty();
-    return fmt::format("{} is {}{}", hasIndex ? indexText(capture.value.shape, index) : "it", valueIn(*runs.reference),
+    return fmt::format("{} is {}{}", hasIndex ? elementText(capture, index) : "it", valueIn(*runs.reference),
                        runs.varied == runs.reference ? "" : " or " + valueIn(*runs.varied));
 }
 

@@ -11,10 +11,11 @@ Census takeCensus(const TensorValue& value) {
 }
 
 std::string howCaptured(const Capture& capture) {
+    const std::string process = capture.worker == 0 ? "" : " by " + processOf(capture);
     if (capture.takenAtEnd())
-        return capture.role == Role::Leftover ? "left at the end" : "a module's state at the end";
+        return (capture.role == Role::Leftover ? "left at the end" : "a module's state at the end") + process;
     std::string verb = capture.role == Role::Printed ? "printed" : capture.role == Role::Saved ? "saved" : "probed";
-    return capture.at.known() ? verb + " at " + describe(capture.at) : verb;
+    return (capture.at.known() ? verb + " at " + describe(capture.at) : verb) + process;
 }
 
 Shade worstShade(const CaptureReport& report) {

@@ -7,6 +7,7 @@ def _join() -> None:
     here = os.path.dirname(os.path.realpath(__file__))
     sys.path[:] = [folder for folder in sys.path if os.path.realpath(folder) != here]
     if sys.version_info >= (3, 8) and "TENSORSLEUTH_RUN" in os.environ:
+        sys.dont_write_bytecode = True  # It would count among the run's files.
         sys.path.insert(0, os.path.dirname(here))
         try:
             from _tensorsleuth.hosting import workers

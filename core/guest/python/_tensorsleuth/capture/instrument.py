@@ -7,7 +7,9 @@ from __future__ import annotations
 
 import ast
 import builtins
+import functools
 import itertools
+import os
 import sys
 import zlib
 from importlib.machinery import SourceFileLoader
@@ -15,9 +17,13 @@ from importlib.util import decode_source
 from types import CodeType
 from typing import Any, Callable, Iterator, Sequence, Union
 
+from ..process.import_hooks import when_imported
 from ..process.user_code import AGENT_FOLDER, is_user_file
 from ..wire.events import Role
+from .logged_numbers import Argument, LoggedNumbers
+from .number_flow import NumberFlow, callee_name, place_of
 from .recorder import Recorder, Site
+from .values import is_array, is_tensor
 from .walk import PLAIN_TYPES
 
 HOOK_NAME = "__tensorsleuth__"
@@ -28,22 +34,19 @@ Hook = Union[Site, Callable[[Any], Any]]
 _PRINT = print
 _PRINTERS = {"print", "pprint", "pp", "display"}
 _FORMATTERS = {"str", "repr", "ascii", "format"}
-# The lower levels are mostly switched off. Where they do print a tensor, library_output sees it.
+# The lower levels are mostly switched off. Where they do print a tensor, library_output sees it, and
+# logged_numbers sees their numbers.
 _LOGGERS = {"warning", "error", "critical", "exception"}
+_QUIET_LOGGERS = {"debug", "info", "log"}
+_SHOWING = {*_PRINTERS, *_LOGGERS, *_QUIET_LOGGERS, "write"}
 _SAVERS = {"save", "savez", "savez_compressed", "savetxt", "savemat", "save_file", "dump"}
 _SAVING_METHODS = {"tofile", "dump"}
 _OPTIONS = {"file", "sep", "end", "flush", "stream"}
-# Numba and torch.compile read bytecode, and would not know our call.
+# Numba reads bytecode, and would not know our call. For torch.compile, see `_hide_from`.
 _COMPILING_DECORATORS = {"jit", "njit", "vectorize", "guvectorize", "cfunc", "script", "compile"}
 _LONGEST_NAME = 120
 # A long `elif` chain or sum is a deep tree, and rewriting takes three frames for each level.
 _DEEPEST_REWRITE = 9000
-
-
-def callee_name(function: ast.expr) -> str:
-    if isinstance(function, ast.Call):
-        return callee_name(function.func)
-    return function.attr if isinstance(function, ast.Attribute) else getattr(function, "id", "")
 
 
 def _literal_text(node: ast.expr) -> str | None:
@@ -74,16 +77,18 @@ def _spells(text: str, node: ast.expr) -> bool:
 class Extension(ast.NodeTransformer):
     """One pass of rewriting. The runs that look for an origin add their own."""
 
-    def rewrite(self, tree: ast.Module, path: str, hooks: list[Hook]) -> ast.Module:
+    def rewrite(self, tree: ast.Module, path: str, module: str, hooks: dict[str, Hook]) -> ast.Module:
+        """`module` names this text of the file, in the same way in every process: code may travel between them."""
         self.path, self._hooks = path, hooks
+        self._keys = (f"{module} {type(self).__name__} {number}" for number in itertools.count())
         rewritten: ast.Module = self.visit(tree)
         return rewritten
 
-    def hook(self, node: ast.expr, hook: Hook) -> ast.expr:
+    def hook(self, node: ast.expr, hook: Hook, key: str = "") -> ast.expr:
         """An expression that evaluates `node`, and hands its value to `hook` unless it is of a plain type."""
-        self._hooks.append(hook)
-        call = ast.Call(ast.Name(HOOK_NAME, ast.Load()), [node, ast.Constant(len(self._hooks) - 1)], [])
-        return ast.copy_location(call, node)
+        key = key or next(self._keys)
+        self._hooks[key] = hook
+        return ast.copy_location(ast.Call(ast.Name(HOOK_NAME, ast.Load()), [node, ast.Constant(key)], []), node)
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
         if any(callee_name(decorator) in _COMPILING_DECORATORS for decorator in node.decorator_list):
@@ -92,7 +97,9 @@ class Extension(ast.NodeTransformer):
 
 
 class _Rewriter(Extension):
-    def __init__(self, source: str) -> None:
+    def __init__(self, source: str, flow: NumberFlow, logged: LoggedNumbers) -> None:
+        self._flow, self._logged = flow, logged
+        self._is_shown = False
         self._lines = [line.encode() for line in source.split("\n")]
 
     def _segment(self, node: ast.expr) -> str:
@@ -116,9 +123,21 @@ class _Rewriter(Extension):
             return node
         if isinstance(node, (ast.Constant, ast.JoinedStr)):
             return self._visited(node)
-        name = (label or self._text(node, within))[:_LONGEST_NAME]
-        site = Site(name, role, self.path, within.lineno, within.end_lineno or within.lineno)
-        return self.hook(self._visited(node), site)
+        site, key = self._argument(node, within, role, label)
+        return self.hook(self._visited(node), site, key)
+
+    def _argument(self, node: ast.expr, within: ast.expr, role: Role, label: str | None = None) -> Argument:
+        name, key = (label or self._text(node, within))[:_LONGEST_NAME], next(self._keys)
+        self._flow.show(node, key)
+        lines = within.lineno, within.end_lineno or within.lineno
+        return Argument(Site(name, role, self.path, *lines, role == "printed" and not self._is_shown), key)
+
+    def _note_quiet_logging(self, call: ast.Call, name: str) -> None:
+        given = call.args[1:] if name == "log" else call.args
+        if len(given) > 1 and _literal_text(given[0]) is not None:
+            arguments = [self._argument(node, call, "printed") for node in given[1:]]
+            for line in range(call.lineno, (call.end_lineno or call.lineno) + 1):
+                self._logged.calls[self.path, line] = arguments
 
     def _visited(self, node: ast.expr) -> ast.expr:
         result: ast.expr = self.visit(node)
@@ -140,8 +159,16 @@ class _Rewriter(Extension):
         return node
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
-        name = callee_name(node.func)
+        name, was_shown = callee_name(node.func), self._is_shown
+        self._is_shown |= name in _SHOWING
+        rewritten = self._call(node, name)
+        self._is_shown = was_shown
+        return rewritten
+
+    def _call(self, node: ast.Call, name: str) -> ast.AST:
         is_method = isinstance(node.func, ast.Attribute)
+        if is_method and name in _QUIET_LOGGERS:
+            self._note_quiet_logging(node, name)
         logs = is_method and name in _LOGGERS and bool(node.args) and _literal_text(node.args[0]) is not None
         if name in _SAVERS or name in _SAVING_METHODS:
             role: Role = "saved"
@@ -169,22 +196,51 @@ class _Rewriter(Extension):
         return node
 
 
+class _ConversionWatch(Extension):
+    """Sees whether `float(x)` takes its number from a tensor, where that number may be shown."""
+
+    def __init__(self, flow: NumberFlow, tree: ast.Module) -> None:
+        self._flow = flow
+        # As in `fast = njit(slow)`.
+        self._compiled = {callee_name(argument) for node in ast.walk(tree) if isinstance(node, ast.Call)
+                          and callee_name(node.func) in _COMPILING_DECORATORS for argument in node.args}
+
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
+        return node if node.name in self._compiled else super().visit_FunctionDef(node)
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        self.generic_visit(node)
+        if place_of(node) in self._flow.to_results.places and not isinstance(node.args[0], (ast.Constant, ast.Starred)):
+            node.args[0] = self.hook(node.args[0], functools.partial(self._converted, place_of(node)))
+        return node
+
+    def _converted(self, place: str, value: object) -> object:
+        if place not in self._flow.from_tensors.places and (is_tensor(value) or is_array(value)):
+            self._flow.from_tensors.add(place)
+        return value
+
+
 class Instrumenter:
     """Also the object that the compiled code calls."""
 
     def __init__(self, recorder: Recorder, extensions: Sequence[Extension]) -> None:
         self._recorder = recorder
         self.extensions = extensions
-        self._hooks: list[Hook] = []
+        self._hooks: dict[str, Hook] = {}
+        self._flow = NumberFlow()
+        self._from_tensors = self._flow.from_tensors.places
+        self._logged = LoggedNumbers(recorder, self._flow)
+        self._is_traced: Callable[[], bool] = bool
+        self._record: Callable[[Site, object, bool], bytes | None] = lambda *given: recorder.record(*given)
 
-    def __call__(self, value: Any, number: int, printer: object = None) -> Any:
+    def __call__(self, value: Any, key: str, printer: object = None) -> Any:
         """`printer` is given if the value goes straight to a function that is called `print`."""
-        if type(value) in PLAIN_TYPES:
+        if self._is_traced() or (type(value) in PLAIN_TYPES and key not in self._from_tensors):
             return value
-        hook = self._hooks[number]
+        hook = self._hooks.get(key)
         if not isinstance(hook, Site):
-            return hook(value)
-        bits = self._recorder.record(hook, value)
+            return hook(value) if hook else value
+        bits = self._record(hook, value, key in self._from_tensors)
         # Past the limits the bits are compared all the same, and formatting them would take most of the run's time.
         if bits and printer is _PRINT and sys.stdout is sys.__stdout__ and hasattr(value, "__len__"):
             return f"<value x{zlib.crc32(bits):08x}>"
@@ -206,16 +262,30 @@ class Instrumenter:
         sys.setrecursionlimit(limit + _DEEPEST_REWRITE)
         try:
             tree = parse()
-            for extension in (_Rewriter(source), *self.extensions):
-                tree = extension.rewrite(tree, path, self._hooks)
+            module = f"{zlib.crc32(os.fsencode(path)):x}-{zlib.crc32(source.encode(errors='replace')):x}"
+            self._flow.read(tree, module)
+            for extension in (_Rewriter(source, self._flow, self._logged), _ConversionWatch(self._flow, tree),
+                              *self.extensions):
+                tree = extension.rewrite(tree, path, module, self._hooks)
             code: CodeType = compile(ast.fix_missing_locations(tree), path, "exec", dont_inherit=True)
         finally:
             sys.setrecursionlimit(limit)
         return code
 
+    def _hide_from(self, dynamo: Any) -> None:
+        """To torch.compile our call is then the value itself, so it breaks no graph."""
+        compiler = getattr(sys.modules["torch"], "compiler", None)
+        self._is_traced = getattr(compiler, "is_dynamo_compiling", getattr(dynamo, "is_compiling", bool))
+        # Where it leaves the user's frame alone, it would take up ours.
+        self._record = dynamo.disable(self._record)
+        if hasattr(dynamo.eval_frame, "skip_code"):
+            dynamo.eval_frame.skip_code(Instrumenter.__call__.__code__)
+
     def install(self) -> None:
         """From now on, the user's modules are instrumented as they are imported."""
         setattr(builtins, HOOK_NAME, self)
+        when_imported("torch._dynamo", self._hide_from)
+        self._logged.install()
         get_code = SourceFileLoader.get_code
 
         def get_instrumented_code(loader: SourceFileLoader, name: str) -> CodeType | None:

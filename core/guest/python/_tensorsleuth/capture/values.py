@@ -14,6 +14,8 @@ from . import devices
 
 _ZEROS = ctypes.create_string_buffer(16)
 _X87_VALUE_BYTES = 10
+# The metadata of a NumPy dtype whose bytes are our UTF-8 words for a frame's cells.
+TEXT_MARK = {"tensorsleuth": "text"}
 
 
 class Unreadable(Exception):
@@ -95,8 +97,9 @@ class Reader:
         except (RuntimeError, TypeError, NotImplementedError) as error:
             raise Unreadable(str(error).partition("\n")[0]) from error
 
-    def describe_scalar(self, dtype: str, address: int, width: int) -> Description:
-        return _whole([], self._dense(dtype, address, width, [], []), {})
+    def describe_digest(self, digest: bytes) -> Description:
+        holder = ctypes.create_string_buffer(digest, len(digest))
+        return self.describe_buffer("digest", ctypes.addressof(holder), len(digest), [])
 
     def describe_buffer(self, dtype: str, address: int, width: int, shape: Sequence[int]) -> Description:
         strides = [width * math.prod(shape[axis + 1:]) for axis in range(len(shape))]
@@ -176,4 +179,5 @@ class Reader:
 
     def _plain_array(self, array: Any) -> Array:
         address = array.__array_interface__["data"][0]
-        return self._dense(array.dtype.name, address, array.dtype.itemsize, array.shape, array.strides)
+        dtype = "object" if array.dtype.metadata == TEXT_MARK else array.dtype.name
+        return self._dense(dtype, address, array.dtype.itemsize, array.shape, array.strides)

@@ -1,4 +1,4 @@
-"""Finds the tensors and arrays inside containers, modules and the user's own objects, and names each by its path."""
+"""Finds the tensors and arrays in containers, frames, modules and the user's objects, and names each by its path."""
 from __future__ import annotations
 
 import collections
@@ -6,10 +6,11 @@ import gc
 import itertools
 import sys
 import types
-from typing import Any, Iterator, NamedTuple
+from typing import Any, Iterator, Literal, NamedTuple
 
 from ..process.user_code import is_user_file
 from ..wire import events
+from .frames import Column, columns_of, is_frame
 from .values import is_array, is_instance, is_placeholder, is_tensor
 
 PLAIN_TYPES = frozenset((str, int, float, bool, complex, bytes, type(None)))
@@ -19,12 +20,16 @@ _CONTAINERS = (dict, list, tuple, collections.deque)
 _BATCH = 512
 _LEAST_BATCH = 16
 
+Kind = Literal["array", "column", "number"]
+
 
 class Found(NamedTuple):
     path: str
     value: Any
     # A module's parameter, buffer or gradient.
-    is_module_state: bool
+    is_module_state: bool = False
+    kind: Kind = "array"
+    column: Column | None = None
 
 
 def _is_users_object(value: object) -> bool:
@@ -45,7 +50,7 @@ def _attributes(value: object) -> Iterator[tuple[str, Any]]:
                 yield name, member.__get__(value)
 
 
-def _field_names(value: tuple[Any, ...]) -> list[str]:
+def field_names(value: tuple[Any, ...]) -> list[str]:
     """Of a named tuple, or of one of torch's return types."""
     kind = type(value)
     if hasattr(kind, "n_fields"):
@@ -53,7 +58,7 @@ def _field_names(value: tuple[Any, ...]) -> list[str]:
     return list(getattr(kind, "_fields", ()))
 
 
-def _key_text(key: object, position: int) -> str:
+def key_text(key: object, position: int) -> str:
     """Any other key's repr may hold an address, which would give each run other names."""
     plain = type(key) in PLAIN_TYPES or (type(key) is tuple and all(type(part) in PLAIN_TYPES for part in key))
     return repr(key) if plain else f"item {position}"
@@ -77,6 +82,9 @@ class Walk:
                     yield Found(path + ".grad", value.grad, is_state)
         elif is_array(value) and not value.dtype.names and value.dtype.kind != "O":
             yield Found(path, value, is_state)
+        elif is_frame(value):
+            for column, array in columns_of(value):
+                yield Found(path + column.step, array, kind="column", column=column)
         elif depth >= DEEPEST_PATH:
             if self._may_hold_values([value]):
                 events.omission(path, self._role, f"it is nested over {DEEPEST_PATH} deep")
@@ -92,7 +100,8 @@ class Walk:
         while items:
             kinds = list(map(type, items))
             samples = dict(zip(kinds, items)).values()
-            if any(is_tensor(each) or is_array(each) or is_instance(each, "torch.nn", "Module") for each in samples):
+            if any(is_tensor(each) or is_array(each) or is_frame(each) or is_instance(each, "torch.nn", "Module")
+                   for each in samples):
                 return True
             open_kinds = {type(each) for each in samples if issubclass(type(each), _CONTAINERS) or (
                 self._into_objects and not issubclass(type(each), type) and _is_users_object(each))}
@@ -123,9 +132,9 @@ class Walk:
         elif issubclass(kind, dict):
             keys, items = list(dict.keys(value)), list(dict.values(value))
             for index in self._indices_with_values(items):
-                yield f"[{_key_text(keys[index], index)}]", items[index], False
+                yield f"[{key_text(keys[index], index)}]", items[index], False
         elif issubclass(kind, _CONTAINERS):
-            names, items = _field_names(value) if issubclass(kind, tuple) else [], list(value)
+            names, items = field_names(value) if issubclass(kind, tuple) else [], list(value)
             for index in self._indices_with_values(items):
                 yield f".{names[index]}" if index < len(names) else f"[{index}]", items[index], False
         elif not self._into_objects:

@@ -6,10 +6,6 @@ import sys
 import traceback
 from typing import NoReturn
 
-import tensorsleuth
-
-from ..capture import library_output
-from ..capture.answers import Answers
 from ..capture.instrument import Extension
 from ..capture.recorder import Recorder
 from ..pins import (addresses, allocators, clock, cpu_features, entropy, listings, scheduling, seeds, temporary_names,
@@ -19,13 +15,12 @@ from ..scenarios import programs, script, suite
 from ..watches import choice, cut, sites
 from ..wire import channel, events
 from ..wire.conditions import Program, read_conditions, read_program
-from . import caches, libraries, workers
+from . import caches, libraries, recording, workers
 
 
 def _prepare(workspace: str, run_folder: str, program: Program) -> tuple[Recorder, list[Extension]]:
     conditions = read_conditions(run_folder)
     levels = conditions["levels"]
-    blob_folder = os.path.join(workspace, "blobs")
     channel.open_in(run_folder)
     events.started(os.getpid())
     if levels["cpu-features"]:
@@ -43,19 +38,15 @@ def _prepare(workspace: str, run_folder: str, program: Program) -> tuple[Recorde
         seeds.watch()
         scheduling.watch(levels["scheduling"], conditions["takes_turns"])
         allocators.watch(conditions["canary"])
-        workers.invite()
+    workers.invite(run_folder)
     temporary_names.pin()
     caches.keep(run_folder)
     if levels["cpu-features"]:
         libraries.report_cpu_level()
-    recorder = (suite.ProbeRecorder if program.is_suite else Recorder)(blob_folder)
+    recorder = recording.start(workspace, program)
     rewritings = choice.install(conditions, workspace, recorder)
     if conditions["cut"] is not None:
         cut.arm(conditions["cut"], recorder)
-    library_output.install(recorder)
-    tensorsleuth._record = recorder.record_probe
-    tensorsleuth._record_with_answer = Answers(recorder, blob_folder).record_probe
-    os.register_at_fork(after_in_child=workers.report_lost_probes)
     if conditions["selected_sites"]:
         sites.follow(run_folder)
     if conditions["is_pinned"]:

@@ -1,40 +1,14 @@
 """Runs our set-up for a library whether the fork server imported it or the script does so later."""
 from __future__ import annotations
 
-import contextlib
-import os
 import sys
 from importlib.machinery import ModuleSpec
 from types import ModuleType
-from typing import Any, Callable, Iterator, Sequence
+from typing import Any, Callable, Sequence
 
 from . import native
 
 _waiting: dict[str, list[Callable[[Any], None]]] = {}
-
-
-@contextlib.contextmanager
-def _silenced() -> Iterator[None]:
-    """Forked runs never see what a library prints as it loads, so neither may the others."""
-    def flush() -> None:
-        for stream in (sys.__stdout__, sys.__stderr__):
-            if stream is not None and not stream.closed:
-                stream.flush()
-        native.process.fflush(None)
-
-    flush()
-    saved = {descriptor: os.dup(descriptor) for descriptor in (1, 2)}
-    nowhere = os.open(os.devnull, os.O_WRONLY)
-    for descriptor in saved:
-        os.dup2(nowhere, descriptor)
-    os.close(nowhere)
-    try:
-        yield
-    finally:
-        flush()
-        for descriptor, original in saved.items():
-            os.dup2(original, descriptor)
-            os.close(original)
 
 
 class _Finder:
@@ -57,7 +31,7 @@ class _Finder:
     def _execute(self, execute: Callable[[ModuleType], None], module: ModuleType) -> None:
         self._loading += 1
         try:
-            with native.heap_paused(), _silenced():
+            with native.heap_paused():
                 execute(module)
             self._loaded.append(module)
         finally:

@@ -45,6 +45,13 @@ def is_user_file(path: str) -> bool:
     return not path.startswith(libraries) and os.path.exists(path)
 
 
+def is_installed(path: str) -> bool:
+    """Neither the user's nor Python's own."""
+    real = os.path.realpath(path)
+    is_ours_or_pythons = real.startswith((AGENT_FOLDER + os.sep, _STANDARD_LIBRARY)) and "-packages/" not in real
+    return not is_ours_or_pythons and not is_user_file(path)
+
+
 def innermost_frame() -> FrameType | None:
     frame: FrameType | None = sys._getframe(1)
     while frame is not None and not is_user_file(frame.f_code.co_filename):

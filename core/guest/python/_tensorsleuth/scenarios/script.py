@@ -12,12 +12,12 @@ import types
 import warnings
 from typing import Any
 
-from ..capture import devices
+from ..capture import devices, open_files
 from ..capture.instrument import HOOK_NAME, Extension, Instrumenter
 from ..capture.recorder import Recorder
 from ..pins import pools
 from ..process import native, user_code
-from ..wire import events
+from ..wire import channel, events
 from ..wire.conditions import Program
 from . import programs, suite
 
@@ -70,7 +70,9 @@ def _watch_threads() -> None:
 
 def _main_module(instrumenter: Instrumenter) -> types.ModuleType:
     module = types.ModuleType("__main__")
-    vars(module).update({"__annotations__": {}, "__builtins__": builtins, HOOK_NAME: instrumenter})
+    vars(module).update({"__builtins__": builtins, HOOK_NAME: instrumenter})
+    if sys.version_info < (3, 14):  # From then on they are made when asked for, unless there are some already.
+        module.__annotations__ = {}
     return module
 
 
@@ -100,7 +102,7 @@ def run(program: Program, recorder: Recorder, extensions: list[Extension]) -> in
     module = sys.modules["__main__"] = _main_module(instrumenter)
     sys.stdin = io.TextIOWrapper(io.BufferedReader(_EmptyInput()))
     # What was printed before a crash must not be lost with the buffer.
-    getattr(sys.stdout, "reconfigure")(line_buffering=True)
+    getattr(sys.stdout, "reconfigure")(line_buffering=True, write_through=False)
     _divert_warnings()
     _watch_threads()
 
@@ -115,12 +117,14 @@ def run(program: Program, recorder: Recorder, extensions: list[Extension]) -> in
     pools.report()
     frames = reversed(user_code.frames_of(ended_by))
     functions = (frame.f_locals for frame, _ in frames if frame.f_code.co_name != "<module>")
-    recorder.record_leftovers([*functions, vars(module)])
+    if channel.in_run_process():
+        recorder.record_leftovers([*functions, vars(module)])
     if native.has_heap:
         native.process.tensorsleuth_heap_check()
     events.leftovers_captured()
 
     atexit._run_exitfuncs()
+    open_files.close_all()
     for stream in (sys.stdout, sys.stderr):
         with contextlib.suppress(Exception):
             stream.flush()

@@ -28,7 +28,13 @@ _running = ""
 class ProbeRecorder(Recorder):
     """A test may print or save garbage on purpose, and pytest prints the values of one that fails."""
 
-    def record(self, site: Site, value: object) -> None:
+    def record(self, site: Site, value: object, is_from_tensors: bool = False) -> None:
+        pass
+
+    def record_numbers(self, site: Site, value: object) -> None:
+        pass
+
+    def record_as_number(self, site: Site, scalar: object) -> None:
         pass
 
     def record_unannounced(self, role: str, value: object) -> None:

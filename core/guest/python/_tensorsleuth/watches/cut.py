@@ -5,6 +5,7 @@ import os
 import sys
 from typing import Any, NoReturn
 
+from ..capture import library_imports
 from ..capture.recorder import Recorder
 from ..wire import channel, events
 from ..wire.conditions import Cut
@@ -35,7 +36,7 @@ def _end_after_lines(stream: Any, lines: int) -> None:
 
     def counting_write(text: str) -> Any:
         written = write(text)
-        countdown.take(text.count("\n"))
+        countdown.take(0 if library_imports.is_importing() else text.count("\n"))
         return written
 
     stream.write = counting_write

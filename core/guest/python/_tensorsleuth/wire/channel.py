@@ -4,6 +4,7 @@ from __future__ import annotations
 import contextlib
 import json
 import os
+import re
 from typing import Any, Iterator, NoReturn
 
 # The exit status that means "the agent failed", as against the script.
@@ -11,23 +12,32 @@ AGENT_FAILED = 125
 
 _path = ""
 _process = 0
+_lineage = "/0.0"
 
 
-def open_in(run_folder: str, as_worker: bool = False) -> None:
+def open_in(run_folder: str) -> None:
     global _path, _process
     _path = os.path.join(run_folder, "events")
-    _process = 0 if as_worker else os.getpid()
+    _process = os.getpid()
+
+
+def become_worker(lineage: str) -> None:
+    global _process, _lineage
+    _process, _lineage = 0, lineage
 
 
 def in_run_process() -> bool:
-    """False in the workers that a script forks: their events would arrive in no steady order."""
+    """False in the workers that a script starts."""
     return os.getpid() == _process
 
 
 def send(event: str, *, from_workers_too: bool = False, **fields: object) -> None:
     """For events.py alone."""
-    if not from_workers_too and not in_run_process():
-        return
+    if not in_run_process():
+        if not from_workers_too:
+            return
+        # Workers' events arrive in no steady order, so the inspector sorts them.
+        fields["lineage"] = [int(number) for number in re.findall(r"\d{1,9}", _lineage)]
     line = (json.dumps({"event": event, **fields}, ensure_ascii=False) + "\n").encode(errors="replace")
     try:
         # Opened each time, because a script may close descriptors that it does not know.

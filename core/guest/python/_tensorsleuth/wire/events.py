@@ -31,8 +31,21 @@ class Description(TypedDict):
     parts: dict[str, Array]
 
 
+class Labels(TypedDict):
+    column: str
+    rows: Array | None
+
+
 def started(process: int) -> None:
     send("started", process=process)
+
+
+def process(process_id: int) -> None:
+    send("process", process=process_id, from_workers_too=True)
+
+
+def written_by_import(path: str, checksum: int) -> None:
+    send("written by import", path=path, checksum=checksum, from_workers_too=True)
 
 
 def ended(kind: Literal["finished", "raised", "exited"], what: str = "", message: str = "",
@@ -81,17 +94,19 @@ def cpu_level(is_obeyed: bool) -> None:
 
 
 def capture(name: str, role: Role, value: Description, at: Place = NOWHERE, repeats: bool = False,
-            storage: int = 0) -> None:
-    send("capture", name=name, role=role, value=value, at=at, repeats=repeats, storage=storage)
+            storage: int = 0, *, title: str = "", rank: int | None = None, is_number: bool = False,
+            labels: Labels | None = None) -> None:
+    send("capture", name=name, role=role, value=value, at=at, repeats=repeats, storage=storage, title=title, rank=rank,
+         is_number=is_number, labels=labels, from_workers_too=True)
 
 
 def answer(capture_name: str, value: Description, rtol: float | None, atol: float | None) -> None:
     given = {name: float(number) for name, number in (("rtol", rtol), ("atol", atol)) if number is not None}
-    send("answer", name=capture_name, value=value, tolerance=given)
+    send("answer", name=capture_name, value=value, tolerance=given, from_workers_too=True)
 
 
-def omission(name: str, role: Role, reason: str, from_workers_too: bool = False) -> None:
-    send("omission", name=name, role=role, reason=reason, from_workers_too=from_workers_too)
+def omission(name: str, role: Role, reason: str) -> None:
+    send("omission", name=name, role=role, reason=reason, from_workers_too=True)
 
 
 def step(name: str, at: Place, backward: bool, digest: str = "", values: Sequence[Description] = (),
