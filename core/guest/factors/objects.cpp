@@ -126,7 +126,7 @@ SLEUTH_EXPORT void tensorsleuth_objects_place() {
     const std::uint32_t level = levelOf("addresses");
     shuffles = level != 0;
     for (Shelf& shelf : shelves)
-        shelf.shuffler.seed(level * 2'654'435'761U);
+        shelf.shuffler.seed(level * std::uint64_t{2'654'435'761});
     python::PyMem_GetAllocator(python::objectDomain, &pythons);
     python::Allocator ours{nullptr, allocateObject, allocateZeroedObject, reallocateObject, releaseObject};
     python::PyMem_SetAllocator(python::objectDomain, &ours);

@@ -14,7 +14,8 @@ namespace {
 std::array<std::byte, sizeof(Pattern)> patternFrom(const std::byte* start, const Block& block, Fill fill) {
     auto bytes =
         std::bit_cast<std::array<std::byte, sizeof(Pattern)>>(patternOf(fill, block.size, scramble(block.seed)));
-    std::ranges::rotate(bytes, bytes.begin() + static_cast<std::size_t>(start - block.data) % bytes.size());
+    std::rotate(bytes.begin(), bytes.begin() + static_cast<std::size_t>(start - block.data) % bytes.size(),
+                bytes.end());
     return bytes;
 }
 
