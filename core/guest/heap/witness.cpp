@@ -10,7 +10,11 @@
 #include <algorithm>
 #include <atomic>
 #include <csignal>
+#include <cstdlib>
 #include <cstring>
+
+// Null in a process without Python.
+extern "C" [[gnu::weak]] int Py_IsInitialized();
 
 namespace sleuth::heap {
 namespace {
@@ -97,6 +101,9 @@ void enterSite(std::uint64_t site) {
 std::uint64_t currentSite() {
     if (firstPythonSignal != 0)
         return threadSite != 0 ? threadSite : latestSite.load(std::memory_order_relaxed);
+    // The agent is about to join this Python. Each stack of its start-up would be a site, and fill the table of them.
+    if (Py_IsInitialized != nullptr && std::getenv("TENSORSLEUTH_WORKER") != nullptr)
+        return 0;
     thread_local Module executable;
     if (!executable.name)
         executable = moduleAt(0);
