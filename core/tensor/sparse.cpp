@@ -112,8 +112,8 @@ std::vector<std::uint64_t> locateCompressed(const TensorValue& tensor) {
     const std::uint64_t columns = tensor.shape[batchAxes + 1];
     const std::uint64_t blockRows = blocked ? tensor.values.shape[batchAxes + 1] : 1;
     const std::uint64_t blockColumns = blocked ? tensor.values.shape[batchAxes + 2] : 1;
-    require(blockRows != 0 && blockColumns != 0 && rows % blockRows == 0 && columns % blockColumns == 0,
-            "blocks of {}x{} do not tile {}x{}", blockRows, blockColumns, rows, columns);
+    if (blockRows == 0 || blockColumns == 0 || rows % blockRows != 0 || columns % blockColumns != 0)
+        throw Malformed(fmt::format("blocks of {}x{} do not tile {}x{}", blockRows, blockColumns, rows, columns));
     const std::uint64_t lines = byRows ? rows / blockRows : columns / blockColumns;
     const std::uint64_t lineLength = byRows ? columns / blockColumns : rows / blockRows;
     const std::uint64_t entries = plain.shape.back();
