@@ -40,11 +40,11 @@ struct Factor {
 [[nodiscard]] Factor cpuFeaturesFactor();
 [[nodiscard]] Factor threadsFactor();
 
-/// In the order in which they are told apart. What may race, or moves with others, comes last, or its noise would
-/// pass for the next one's effect.
+/// In the order in which they are told apart. What may race comes last, or its noise would pass for the next one's
+/// effect.
 [[nodiscard]] inline std::vector<Factor> allFactors() {
-    return {schedulingFactor(), clockFactor(),       rngFactor(),     listingOrderFactor(),
-            hashSeedFactor(),   cpuFeaturesFactor(), threadsFactor(), addressesFactor()};
+    return {schedulingFactor(),   clockFactor(),    rngFactor(),         addressesFactor(),
+            listingOrderFactor(), hashSeedFactor(), cpuFeaturesFactor(), threadsFactor()};
 }
 
 } // namespace sleuth
