@@ -176,8 +176,7 @@ def test_an_answer_in_a_worker_is_not_passed_over(sleuth, method):
             worker.join()
             probe("whole", 1.0)
     """)
-    assert result.status == 2 and "`part` was not tested: it is probed in a worker" in result.reason, result
-    assert "`plain`" in result.notes
+    assert (result.names, result.elements("part")) == (["whole", "plain", "part"], {"wrong": [0]}), result
 
 
 def test_an_answer_that_is_lost_again_and_again_is_named_once(sleuth):

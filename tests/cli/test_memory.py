@@ -125,7 +125,7 @@ def test_a_printed_python_number_gets_a_verdict(sleuth):
         import numpy as np
         print("loss", np.empty(3).sum().item())
     """)
-    assert (result.names, result.status) == ([], 1), result
+    assert (result.names, result.status) == (["loss (number)"], 1), result
     assert result.run_findings == {("uninitialized", "text")}
 
 

@@ -6,7 +6,7 @@ def places(result):
     return [(capture["name"], capture["worker"], capture["rank"]) for capture in result.json["captures"]]
 
 
-@pytest.mark.parametrize("method", ["fork", "spawn", "forkserver"])
+@pytest.mark.parametrize("method", ["fork", "spawn", pytest.param("forkserver", marks=pytest.mark.slow)])
 def test_captures_come_in_the_order_of_starting(sleuth, method):
     result = sleuth.script(f"""
         import multiprocessing
@@ -76,19 +76,7 @@ def test_the_rank_of_a_process_group(any_sleuth):
     assert (result.verdict, places(result)) == ("stable", [("ones", 1, 1), ("ones#2", 2, 0)]), result
 
 
-def test_a_workers_probe_is_held_against_its_answer(sleuth):
-    result = sleuth.script("""
-        import multiprocessing
-        import numpy as np
-        from tensorsleuth import probe
-        def work():
-            probe("sum", np.ones(2) + 1, expected=[2, 3])
-        with multiprocessing.get_context("fork").Pool(1) as pool:
-            pool.apply(work)
-    """)
-    assert result.elements("sum") == {"wrong": [1]}, result
-
-
+@pytest.mark.slow
 @pytest.mark.parametrize("last, causes", [("np.ones(1)", set()), ("np.empty(1)", {"uninitialized"})])
 def test_a_pools_captures_past_the_limit_are_compared_in_any_order(sleuth, last, causes):
     result = sleuth.script(f"""

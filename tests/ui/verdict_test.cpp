@@ -128,7 +128,7 @@ void VerdictTest::tellsASpreadAsOneFinding() {
 
 void VerdictTest::showsWhatEachRunPrinted() {
     Driver user;
-    user.runScript("print('steady')\nprint('byte', np.empty(1, np.uint8).item())\n");
+    user.runScript("print('steady')\nprint('byte', bytes(np.empty(1, np.uint8))[0])\n");
     QVERIFY(user.description("heatmap").contains("No tensor was captured"));
     user.clickRow("findings", "Printed text");
     const auto& output = user.find<QPlainTextEdit>("output");
