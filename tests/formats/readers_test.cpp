@@ -144,7 +144,7 @@ TEST(Pickle, IsSoundWhenDamaged) {
 }
 
 TEST(Pickle, EndsOnContainersThatHoldThemselves) {
-    EXPECT_EQ(pt::listPickle("\x80\2]q\1(h\1K\1e.", pt::Form::Zip).otherValues, 1);
+    EXPECT_EQ(pt::listPickle("\x80\2]q\1(h\1K\1e.", pt::Form::Zip).tensors.size(), 1);
 }
 
 TEST(Listing, CrossesThePipeWhole) {

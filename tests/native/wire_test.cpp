@@ -100,7 +100,7 @@ assert not unsent, unsent
     EXPECT_THAT(run.canaries, ElementsAre(Pair("NumPy", true)));
     EXPECT_EQ(run.obeysCpuLevel, false);
     EXPECT_TRUE(run.readStandardInput);
-    EXPECT_THAT(run.tests, ElementsAre(Pair("first", FieldsAre("failed", "assert 0", at))));
+    EXPECT_THAT(run.tests, ElementsAre(Pair("first", FieldsAre("failed", "assert 0", at, false))));
     EXPECT_EQ(milestones.runningTest, "second");
     EXPECT_THAT(milestones.ended.value(), FieldsAre(Outcome::Kind::Raised, "KeyError", "'x'", at));
     EXPECT_TRUE(milestones.leftoversCaptured);
