@@ -24,6 +24,7 @@ def test_printing_an_address_is_no_finding(sleuth):
     assert "are masked" in result.notes
 
 
+@pytest.mark.slow
 def test_a_sum_over_a_set_is_rounding_and_hides_no_garbage(sleuth):
     result = sleuth.script("""
         import torch

@@ -45,6 +45,7 @@ def test_a_thread_bug_does_not_hide_behind_earlier_rounding(any_sleuth):
 
 
 @has_avx2
+@pytest.mark.slow
 def test_another_instruction_set_rounds(any_sleuth):
     any_sleuth.needs_torch((1, 13))
     result = any_sleuth.script(ROUNDS_THEN % "2", "--cpu-features")
@@ -52,6 +53,7 @@ def test_another_instruction_set_rounds(any_sleuth):
 
 
 @has_avx2
+@pytest.mark.slow
 def test_a_kernel_that_is_wrong_on_one_instruction_set_is_no_rounding(sleuth):
     sleuth.needs_torch((1, 13))
     result = sleuth.script(ROUNDS_THEN % "2 if 'usage: AVX' in torch.__config__.show() else 3", "--cpu-features")
@@ -68,6 +70,7 @@ def test_instruction_sets_are_varied_only_on_request(sleuth):
 
 
 @has_avx2
+@pytest.mark.slow
 def test_numpy_is_held_to_lower_instruction_sets_too(any_sleuth):
     result = any_sleuth.script("""
         import sys

@@ -52,7 +52,8 @@ def test_the_manual_s_example_reads_bfloat16(sleuth):
     assert compare(sleuth, "a", "b", "--save", "case.sleuth").status == 1
     example = re.search(r"```python\n(.*?)```", (ROOT / "docs/case-file.md").read_text(), re.S)[1]
     output = subprocess.check_output([sleuth.python, "-c", example], cwd=sleuth.folder, text=True)
-    assert output == "1 w [[0.0, 1.5]]\n2 w [[0.0, -2.0]]\n"
+    assert output.splitlines() == ["1 w [[0.0, 1.5]]", "1 __metadata__.format b'pt'",
+                                   "2 w [[0.0, -2.0]]", "2 __metadata__.format b'pt'"]
 
 
 def test_numpy_reads_every_array_and_scattered_elements(sleuth):

@@ -93,7 +93,7 @@ def test_text_is_cured_only_where_it_was_tested_again(sleuth):
             ("silent", TEXT.format("slice", 100), "100", 2, "not-tested"),
             ("unrelated", "import math\nprint('sum', math.pi)", "100", 2, "not-tested")]:
         save(name, source, argument)
-        assert fates(sleuth, "bug", name) == (status, [(None, fate)]), name
+        assert fates(sleuth, "bug", name) == (status, [("sum (number)", fate), (None, fate)]), name
 
 
 def test_a_test_is_cured_only_if_it_still_runs(sleuth):

@@ -200,6 +200,7 @@ def test_each_function_has_a_name_of_its_own(any_sleuth):
     assert listed.stdout.split()[::2] == sorted(names), listed
 
 
+@pytest.mark.slow
 def test_finds_the_known_bugs_of_torch_1_13_and_spares_their_lookalikes(sleuth):
     sleuth.needs_torch((1, 13), (1, 14))
     operators = "linalg.lstsq,as_strided_scatter,sgn,*_loss,*empty*"

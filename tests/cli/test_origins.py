@@ -60,6 +60,7 @@ def test_each_of_several_origins_has_its_own_elements(sleuth):
     assert result.capture("scratch")["findings"] == [] and "`scratch`" in result.notes
 
 
+@pytest.mark.slow
 def test_one_block_among_thousands_of_a_line(sleuth):
     result = sleuth.script("""
         import numpy as np

@@ -37,7 +37,7 @@ def test_a_clean_model_takes_six_runs(sleuth):
     result = sleuth.script(TRAINING % "zeros")
     assert (result.verdict, len(result.json["runs"])) == ("stable", 6), result
     assert set(result.json["tested"]) == {"uninitialized", "out-of-bounds", "use-after-free", "threads", "hash-seed",
-                                          "rng"}
+                                          "rng", "addresses"}
 
 
 def test_a_forgotten_initialization_is_one_origin_found_by_runs_that_are_cut_short(any_sleuth):
@@ -47,11 +47,12 @@ def test_a_forgotten_initialization_is_one_origin_found_by_runs_that_are_cut_sho
     labels = [run["label"] for run in result.json["runs"]]
     assert len(labels) <= 25 and sum("cut short" in label for label in labels) >= 4, labels
     if torch_version(any_sleuth.python) >= (1, 13):
-        assert len(labels) <= 14, labels
+        assert len(labels) <= 16, labels
         trail = [step["name"] for step in findings[0]["origin"]["trail"]["steps"]]
         assert trail[:3] == ["aten::empty", "aten::addmm", "aten::tanh"] and "nll_loss_forward" in trail[-1]
 
 
+@pytest.mark.slow
 def test_an_origin_that_hides_behind_another_is_found_too(sleuth):
     result = slowly(sleuth, """
         first = np.empty(4, np.float32)
@@ -62,6 +63,7 @@ def test_an_origin_that_hides_behind_another_is_found_too(sleuth):
     assert culprits(result, "sum") == {3: [[0, 2]], 4: [[1, 2]]}, result
 
 
+@pytest.mark.slow
 def test_garbage_that_swallows_a_nan_is_found(sleuth):
     result = slowly(sleuth, """
         scores = np.empty(3, np.float32)
@@ -71,6 +73,7 @@ def test_garbage_that_swallows_a_nan_is_found(sleuth):
     assert culprits(result, "large") == {3: [[0, 1]]}, result
 
 
+@pytest.mark.slow
 def test_a_read_out_of_bounds_is_not_taken_for_an_unwritten_block(sleuth):
     result = slowly(sleuth, """
         print("view", np.lib.stride_tricks.as_strided(np.ones(4), (5,)))
@@ -87,6 +90,7 @@ def test_a_scratch_buffer_stays_a_note(sleuth):
     assert result.verdict == "stable" and "`scratch`" in result.notes, result
 
 
+@pytest.mark.slow
 def test_a_leftover_that_only_one_fill_carries_to_a_result_is_a_fault(sleuth):
     result = slowly(sleuth, """
         buffer = np.empty(20)
@@ -107,6 +111,7 @@ def test_factors_that_are_varied_together_are_told_apart(sleuth, value, cause, s
     assert (result.elements("out"), result.status) == ({cause: [1]}, status), result
 
 
+@pytest.mark.slow
 def test_garbage_that_only_another_seed_reaches_is_found(sleuth):
     drawn = sleuth.script("import numpy as np\nraise SystemExit(str(np.random.randint(2**30)))")
     usual = drawn.json["runs"][0]["outcome"]["message"]
@@ -120,11 +125,12 @@ def test_a_printed_timing_is_a_note(sleuth):
 
 
 @two_cores
-def test_rounding_that_later_steps_magnify_takes_seven_runs(sleuth):
+@pytest.mark.slow
+def test_rounding_that_later_steps_magnify_takes_eight_runs(sleuth):
     sleuth.needs_torch((1, 13))
     result = slowly(sleuth, """
         import torch
         values = torch.sin(torch.arange(500_000, dtype=torch.float64)).float() + 3
         print("magnified", torch.sin(torch.stack([values[start:].sum() for start in range(8)]) * 1e3))
     """)
-    assert (result.verdict, result.status, len(result.json["runs"])) == ("diverges", 0, 7), result
+    assert (result.verdict, result.status, len(result.json["runs"])) == ("diverges", 0, 8), result

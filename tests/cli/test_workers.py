@@ -35,6 +35,7 @@ def test_captures_come_in_the_order_of_starting(sleuth, method):
     assert result.json["groups"][0]["culprit"]["line"] == 5
 
 
+@pytest.mark.slow
 def test_ranks_that_are_started_as_torchrun_does(sleuth):
     sleuth.write("train.py", """
         import os

@@ -46,6 +46,15 @@ TEST(Scheduling, LastBitsAreRoundingAndHideNoGarbage) {
                    {"text scheduling rounding", "text uninitialized line 3"});
 }
 
+TEST(Scheduling, ARaceThatTheFirstDelaysMissIsNotLeftToNativeThreads) {
+    const Script script = [](Machine& m) {
+        m.startThread();
+        const bool shows = m.conditions.threads() > 1 || m.conditions.levels[Cause::Scheduling] > 6;
+        m.print("out", {shows ? static_cast<float>(m.processId) : 0});
+    };
+    expectFindings(script, {"out scheduling [0]"});
+}
+
 TEST(Scheduling, LinesAndValuesInAnotherOrderAreANote) {
     const Script script = [](Machine& m) {
         const int first = static_cast<int>(racyPart(m)) % 2;

@@ -99,9 +99,17 @@ void forceRaces(Experiment& experiment) {
 }
 
 bool claimWhatIsLeft(Experiment& experiment) {
-    if (canBeDelayed(experiment))
-        claimRaces(experiment, unexplainedContrasts(experiment.evidence), false);
-    return canBeDelayed(experiment);
+    if (!canBeDelayed(experiment))
+        return false;
+    const Evidence& evidence = experiment.evidence;
+    const auto isUnsteady = [&](const auto& entry) {
+        return !entry.second.unconfirmed.empty() || (!entry.second.repeatsExactly && experiment.hasEffect(entry.first));
+    };
+    // The first delayed runs may have agreed by luck.
+    if (!evidence.unaccounted.empty() || std::ranges::any_of(evidence.factors, isUnsteady))
+        claimRaces(experiment, delayedRuns(experiment, 3 * experiment.budget.runsForAFault), true);
+    claimRaces(experiment, unexplainedContrasts(evidence), false);
+    return true;
 }
 
 } // namespace

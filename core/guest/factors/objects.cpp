@@ -22,6 +22,10 @@ constexpr std::size_t largestObject = 512;
 constexpr std::size_t sizeCount = largestObject / grain;
 constexpr std::size_t bytesForASize = std::size_t{2} << 30;
 constexpr std::size_t slotsAtOnce = 64;
+/// Between the heap and the libraries, where nothing else lies. Only what is used is mapped, since scripts may limit
+/// their address space.
+constexpr std::uintptr_t region = 0x6100'0000'0000;
+constexpr std::size_t bytesMappedAtOnce = std::size_t{256} << 10;
 
 struct FreeSlot {
     FreeSlot* next;
@@ -30,19 +34,35 @@ struct FreeSlot {
 struct Shelf {
     FreeSlot* free;
     std::size_t usedBytes;
+    std::size_t mappedBytes;
     /// Its own, so that objects of other sizes do not move these.
     std::minstd_rand shuffler;
 };
 
 // The GIL guards these.
 python::Allocator pythons;
-char* region = nullptr;
 std::array<Shelf, sizeCount> shelves;
 bool shuffles = false;
 
 /// `sizeCount` or more for a block that is not ours.
 std::size_t shelfOf(const void* block) {
-    return (reinterpret_cast<std::uintptr_t>(block) - reinterpret_cast<std::uintptr_t>(region)) / bytesForASize;
+    const std::uintptr_t offset = reinterpret_cast<std::uintptr_t>(block) - region;
+    const std::size_t index = offset / bytesForASize;
+    return index < sizeCount && offset % bytesForASize < shelves[index].mappedBytes ? index : sizeCount;
+}
+
+char* placeOn(std::size_t index, std::size_t offset) {
+    return reinterpret_cast<char*>(region + index * bytesForASize + offset);
+}
+
+bool extend(std::size_t index) {
+    Shelf& shelf = shelves[index];
+    void* wanted = placeOn(index, shelf.mappedBytes);
+    if (shelf.mappedBytes == bytesForASize || mmap(wanted, bytesMappedAtOnce, PROT_READ | PROT_WRITE,
+                                                   MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0) != wanted)
+        return false;
+    shelf.mappedBytes += bytesMappedAtOnce;
+    return true;
 }
 
 void shelve(void* block, Shelf& shelf) {
@@ -55,12 +75,12 @@ void restock(std::size_t index) {
     std::array<std::size_t, slotsAtOnce> order{};
     std::iota(order.rbegin(), order.rend(), 0);
     const std::size_t start = shelf.usedBytes + (shuffles ? shelf.shuffler() % sizeCount * grain : 0);
-    if (start + slotsAtOnce * size > bytesForASize)
+    if (start + slotsAtOnce * size > shelf.mappedBytes && !extend(index))
         return;
     if (shuffles)
         std::shuffle(order.begin(), order.end(), shelf.shuffler);
     for (const std::size_t slot : order)
-        shelve(region + index * bytesForASize + start + slot * size, shelf);
+        shelve(placeOn(index, start + slot * size), shelf);
     shelf.usedBytes = start + slotsAtOnce * size;
 }
 
@@ -111,17 +131,10 @@ void* reallocateObject(void*, void* block, std::size_t size) {
 
 } // namespace
 
-/// Does nothing where address space is limited. The run then logs no use of the factor.
+/// Does nothing where that place cannot be had. The run then logs no use of the factor.
 SLEUTH_EXPORT void tensorsleuth_objects_place() {
-    constexpr std::size_t bytes = sizeCount * bytesForASize;
-    void* const usualPlace = reinterpret_cast<void*>(0x6100'0000'0000);
-    if (region != nullptr)
+    if (shelves[0].mappedBytes > 0 || !extend(0))
         return;
-    void* mapped = mmap(usualPlace, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (mapped == MAP_FAILED)
-        return;
-    madvise(mapped, bytes, MADV_NOHUGEPAGE);
-    region = static_cast<char*>(mapped);
     static_cast<void>(use("addresses"));
     const std::uint32_t level = levelOf("addresses");
     shuffles = level != 0;

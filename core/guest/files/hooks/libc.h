@@ -8,6 +8,7 @@
 #include <fcntl.h>
 #include <ftw.h>
 #include <glob.h>
+#include <initializer_list>
 #include <semaphore.h>
 #include <spawn.h>
 #include <sys/mman.h>
@@ -30,8 +31,10 @@
 namespace sleuth::files::libc {
 
 inline void* find(std::atomic<void*>& address, const char* name) {
-    if (address.load(std::memory_order_relaxed) == nullptr)
-        address.store(dlsym(RTLD_NEXT, name), std::memory_order_relaxed);
+    // A wrapper may have preloaded libc before us.
+    for (void* where : {RTLD_NEXT, RTLD_DEFAULT})
+        if (address.load(std::memory_order_relaxed) == nullptr)
+            address.store(dlsym(where, name), std::memory_order_relaxed);
     return address.load(std::memory_order_relaxed);
 }
 
