@@ -34,8 +34,7 @@ constexpr std::array<CauseWords, allCauses.size()> causeRows{{
      "Every run gives this answer, so look at the computation, or at the expected answer.", "The expected answer.",
      "It misses the expected answer by more than the tolerance, or has another shape."},
     {Cause::Unexplained, "unexplained", '?', 0xf0e442, "something that was not pinned",
-     "Identical runs differ: look for a process id, the machine's state, a native library's threads, or `--memcheck`'s "
-     "findings."},
+     "Identical runs differ: look for a process id, the machine's state, or a native library's own threads."},
     {Cause::Threads, "threads", 'T', 0x0072b2, "the number of threads",
      "Run with one thread, or with deterministic algorithms, to get one answer.",
      "The same result on any number of threads, up to rounding.",

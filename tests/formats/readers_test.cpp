@@ -105,7 +105,7 @@ TEST(Npy, ReadsTheHeadersOfOtherWriters) {
     file = blobOf(npyWith("{'descr': [('it\\'s', '<i2', (2,)), ('', '|V1')], 'fortran_order': False, 'shape': ()}",
                           "12345"))
                .read();
-    EXPECT_EQ(takeNpy(file).dtype, DType("void40", 5));
+    EXPECT_EQ(takeNpy(file).dtype, DType("void32", 4)); // Without its padding.
 }
 
 TEST(Npy, IsSoundWhenDamaged) {

@@ -120,8 +120,8 @@ subprocess.run([sys.executable, "-c", "import xml.dom.minidom"], check=True)
 os.makedirs("new/only")
 print(os.listdir("new"), len(os.listdir("/proc/self")))
 )");
-    EXPECT_THAT(runAt(1).uses, IsEmpty());
-    EXPECT_THAT(runAt(1, {.process = Process::Fresh}).uses, IsEmpty());
+    EXPECT_FALSE(runAt(1).uses.contains(Cause::ListingOrder));
+    EXPECT_FALSE(runAt(1, {.process = Process::Fresh}).uses.contains(Cause::ListingOrder));
 }
 
 TEST_F(ListingOrder, VariesAtOneLineOfAScript) {

@@ -63,6 +63,8 @@ events.fact("torch build", "MKL")
 events.canary("NumPy", True)
 events.cpu_level(is_obeyed=False)
 events.standard_input_read()
+events.unpoisoned_pool("JAX")
+events.unvaried_pool("XLA")
 events.test_begun("first")
 events.test_ended("first", "failed", "assert 0", at)
 events.test_begun("second")
@@ -100,6 +102,8 @@ assert not unsent, unsent
     EXPECT_THAT(run.canaries, ElementsAre(Pair("NumPy", true)));
     EXPECT_EQ(run.obeysCpuLevel, false);
     EXPECT_TRUE(run.readStandardInput);
+    EXPECT_THAT(run.unpoisonedPools, ElementsAre("JAX"));
+    EXPECT_THAT(run.unvariedPools, ElementsAre("XLA"));
     EXPECT_THAT(run.tests, ElementsAre(Pair("first", FieldsAre("failed", "assert 0", at, false))));
     EXPECT_EQ(milestones.runningTest, "second");
     EXPECT_THAT(milestones.ended.value(), FieldsAre(Outcome::Kind::Raised, "KeyError", "'x'", at));
