@@ -14,6 +14,8 @@ from pathlib import Path
 from units import PROBE_HEADERS, ROOT, Unit, check_changed, tracked, units_of, within
 
 OUR_FILES = "^" + re.sub(r"([][.+*?(){}|^$])", r"\\\1", str(ROOT)) + "/"
+# At its usual depth the static analyzer takes minutes for a unit, on paths through the standard library.
+SHALLOW = ("-Xclang", "-analyzer-config", "-Xclang", "max-nodes=3000")
 
 
 @functools.lru_cache(maxsize=None)
@@ -27,7 +29,7 @@ def is_tidy(unit: Unit) -> bool:
         file.write(unit.text())
         file.flush()
         done = subprocess.run(["clang-tidy", "--quiet", f"--config={configuration_of(unit.sources[0].parent)}",
-                               f"--header-filter={OUR_FILES}", file.name, "--", *unit.flags],
+                               f"--header-filter={OUR_FILES}", file.name, "--", *unit.flags, *SHALLOW],
                               capture_output=True, text=True)
     if done.returncode != 0:
         print(done.stdout or done.stderr, flush=True)
