@@ -14,9 +14,9 @@ bool isThreadCount(std::string_view line, std::string_view word) {
     return speaksOfThreads && word.size() <= 3 && numberIn(word);
 }
 
-/// Where Linux puts a process's heap, libraries and stacks.
+/// Where a run has its Python objects, heap, libraries and stacks.
 bool isAddress(std::uint64_t number) {
-    return number >= 0x5500'0000'0000 && number < std::uint64_t{1} << 48;
+    return number >= 0x3000'0000'0000 && number < std::uint64_t{1} << 48;
 }
 
 /// With `?` for each process id of the run, and each address.

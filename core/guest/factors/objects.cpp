@@ -22,9 +22,9 @@ constexpr std::size_t largestObject = 512;
 constexpr std::size_t sizeCount = largestObject / grain;
 constexpr std::size_t bytesForASize = std::size_t{2} << 30;
 constexpr std::size_t slotsAtOnce = 64;
-/// Between the heap and the libraries, where nothing else lies. Only what is used is mapped, since scripts may limit
+/// Below the heap and the moats, where nothing else lies. Only what is used is mapped, since scripts may limit
 /// their address space.
-constexpr std::uintptr_t region = 0x6100'0000'0000;
+constexpr std::uintptr_t region = 0x3000'0000'0000;
 constexpr std::size_t bytesMappedAtOnce = std::size_t{256} << 10;
 
 struct FreeSlot {
