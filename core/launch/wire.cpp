@@ -253,7 +253,7 @@ Milestones readEvents(std::istream& events, const std::shared_ptr<const Workspac
             run.omissions.push_back({"a damaged record", Role::Probed, damage.what()});
         }
     }
-    addWorkersCaptures(workers, run);
+    addWorkersCaptures(std::move(workers), run);
     return milestones;
 }
 

@@ -32,7 +32,7 @@ struct Series {
 
 } // namespace
 
-void addWorkersCaptures(const std::map<Lineage, WorkerRecord>& workers, Run& run) {
+void addWorkersCaptures(std::map<Lineage, WorkerRecord>&& workers, Run& run) {
     if (workers.empty())
         return;
     std::map<std::pair<std::string, std::optional<int>>, Series> allSeries;

@@ -20,6 +20,6 @@ struct WorkerRecord {
 
 /// Appends the workers' captures and omissions, in an order that scheduling does not change.
 /// Their `#2` numbering goes on from that of the run's own.
-void addWorkersCaptures(const std::map<Lineage, WorkerRecord>& workers, Run& run);
+void addWorkersCaptures(std::map<Lineage, WorkerRecord>&& workers, Run& run);
 
 } // namespace sleuth
