@@ -81,7 +81,7 @@ Trail followSteps(const Suspect& line, const std::string& to, StepWatch::Of kind
         return trail;
     std::vector<std::size_t> indices =
         differingSteps(*clean, *poisoned, capture ? capture->stepsBefore : poisoned->steps.size());
-    if (capture && trail.byOperator)
+    if (capture && !capture->isNumber && trail.byOperator)
         keepThoseFeeding(capture->storage, *poisoned, indices);
     else if (trail.byOperator)
         keepThoseFeedingANumber(*poisoned, indices);
@@ -102,7 +102,7 @@ Trail followTrail(const Suspect& line, const RunPtr& poisoned) {
         poisoned->captures, [&](const Capture& capture) { return changes.captures.contains(capture.name); });
     const bool hasCapture = reached != poisoned->captures.end();
     const std::string to = hasCapture ? reached->name : "";
-    if (poisoned->libraries.contains("torch") && (!hasCapture || reached->storage != 0))
+    if (poisoned->libraries.contains("torch") && (!hasCapture || reached->isNumber || reached->storage != 0))
         if (Trail trail = followSteps(line, to, StepWatch::Of::Operators); !trail.steps.empty())
             return trail;
     return followSteps(line, to, StepWatch::Of::Assignments);
