@@ -130,8 +130,11 @@ void noteWhatWasLetPass(const Evidence& evidence, const Case& found, Notes& note
         const RunDifference difference = evidence.comparer.compareWithNoise({baseline, run});
         if (maskedLine.empty())
             maskedLine = difference.maskedLine;
+        const auto* const named = std::ranges::find_if(allCauses, [&](Cause cause) {
+            return wordsFor(cause).reordersLines && run->conditions.levels[cause] != wordsFor(cause).pinned;
+        });
         if (difference.isReordered && reorders != Cause::Scheduling)
-            reorders = run->conditions.levels[Cause::ListingOrder] == 0 ? Cause::Scheduling : Cause::ListingOrder;
+            reorders = named == allCauses.end() ? Cause::Scheduling : *named;
     }
     if (!maskedLine.empty())
         notes.push_back(say("text-masked", beginningOf(maskedLine)));

@@ -182,7 +182,7 @@ private:
         if (!lines.empty())
             line("");
         for (const auto& [title, entries] : lines)
-            line(style_.faint(title + ": " + entries + "."));
+            line(style_.faint(fmt::format("{}: {}.", title, entries)));
     }
 
     void footer() {

@@ -55,7 +55,7 @@ std::string notes(const Case& found) {
     for (const std::string& note : noteSentences(found))
         items += "<li>" + htmlSentence(note) + "\n";
     for (const auto& [title, entries] : ledgerLines(found))
-        items += "<li><b>" + title + ":</b> " + htmlSentence(entries + ".") + "\n";
+        items += fmt::format("<li><b>{}:</b> {}\n", title, htmlSentence(entries + "."));
     return items.empty() ? "" : "<ul>\n" + items + "</ul>\n";
 }
 
