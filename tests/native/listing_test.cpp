@@ -34,7 +34,7 @@ protected:
         runner = prepareScenario({"script.py", path, {folder}}, {}, environment, {}).runner;
     }
 
-    sleuth::Run runAt(Level level, Conditions conditions = {}) {
+    sleuth::Run runAt(Level level, const Conditions& conditions = {}) {
         sleuth::Run run = runner->run(1, conditions.with(Cause::ListingOrder, level), 60, {});
         EXPECT_TRUE(run.outcome.finished()) << run.standardError;
         return run;
