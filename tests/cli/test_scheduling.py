@@ -47,7 +47,7 @@ FINISHING = """
     from concurrent.futures import ThreadPoolExecutor, as_completed
     import numpy as np
     def work(number):
-        part = np.full(2, 1 / (number + 3), np.float32)
+        part = 1 / (np.arange(5, dtype=np.float32) * 7 + number + 3)
         print("task", number, "gave", part)
         return part
     def main():
