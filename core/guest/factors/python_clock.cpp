@@ -4,6 +4,7 @@
 #include "core/guest/export.h"
 #include "core/guest/factors/clock.h"
 #include "core/guest/factors/python_api.h"
+#include "core/guest/factors/uses.h"
 
 #include <algorithm>
 #include <array>
@@ -106,6 +107,8 @@ std::optional<ClockReader> currentReader() {
     Object* frame = python::PyEval_GetFrame();
     if (frame == nullptr || isWaiter(frame))
         return std::nullopt;
+    if (isPaused()) // A compiler reads the clock all the time, from a deep stack.
+        return ClockReader{};
     const auto line = static_cast<std::uint64_t>(python::PyLong_AsLong(attribute(frame, "f_lineno").get()));
     python::PyErr_Clear(); // An instruction may have no line.
     return ClockReader{std::hash<std::string_view>()(moduleOf(frame)) + line, isInImportOfLibrary(frame)};
