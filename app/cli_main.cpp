@@ -26,7 +26,7 @@ int dispatch(int count, char** arguments) {
     } catch (const CLI::ExtrasError& error) {
         const bool runs = app.got_subcommand("run");
         throw std::invalid_argument(error.what() +
-                                    std::string(runs ? " (the scenario's own arguments go after --)" : ""));
+                                    std::string(runs ? " (your script's own arguments go after --)" : ""));
     } catch (const CLI::ParseError& error) {
         return app.exit(error) == 0 ? 0 : inconclusiveStatus;
     }

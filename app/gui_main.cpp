@@ -63,8 +63,8 @@ int main(int count, char** arguments) {
     const QCommandLineOption help = parser.addHelpOption();
     const QCommandLineOption version = parser.addVersionOption();
     const QCommandLineOption python("python", "The interpreter, or its environment's folder.", "EXE");
-    const QCommandLineOption module({"m", "module"}, "The scenario is a Python module, such as pytest.");
-    const QCommandLineOption run("run", "Run the scenario at once.");
+    const QCommandLineOption module({"m", "module"}, "Run a Python module, such as pytest.");
+    const QCommandLineOption run("run", "Run the script at once.");
     const QCommandLineOption screenshot(
         "screenshot", "Run (but not a saved case or a hunt), wait, save the window as a PNG, and exit.", "FILE");
     const QCommandLineOption lesson(
@@ -78,13 +78,13 @@ int main(int count, char** arguments) {
         parser.showVersion();
     const QStringList scenarios = parser.positionalArguments();
     if (scenarios.size() > 1 && (parser.isSet(module) || !std::ranges::all_of(scenarios, holdsTensors)))
-        return refuse("name one scenario, or several tensor files; a scenario's own arguments go after --");
+        return refuse("name one script, or several tensor files; a script's own arguments go after --");
     if (!scenarios.isEmpty() && parser.isSet(lesson))
-        return refuse("name a scenario or a lesson, not both");
+        return refuse("name a script or a lesson, not both");
     if (scenarios.isEmpty() && !parser.isSet(lesson) && parser.isSet(run))
-        return refuse("--run needs a scenario");
+        return refuse("--run needs a script");
     if (parser.isSet(run) && !parser.isSet(module) && isHunt(scenarios.value(0)))
-        return refuse("--run needs a scenario; open the hunt, and press Resume");
+        return refuse("--run needs a script; open the hunt, and press Resume");
     if (headless && !parser.isSet(screenshot))
         return refuse("there is no display; `tensorsleuth run` gives the same verdict in the terminal");
     request.scenario = scenarios.value(0).toStdString();
@@ -100,7 +100,7 @@ int main(int count, char** arguments) {
         return refuse(failure.what());
     }
     if (parser.isSet(run) && window.current().subject() == CurrentCase::Subject::SavedCase)
-        return refuse("--run needs a scenario; open the case, read its source, and press Run again");
+        return refuse("--run needs a script; open the case, read its source, and press Run again");
     window.show();
     if (window.current().subject() == CurrentCase::Subject::Scenario && (parser.isSet(run) || parser.isSet(screenshot)))
         window.run();

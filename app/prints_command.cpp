@@ -240,7 +240,7 @@ std::vector<PrintSheet> makeSheets(const PrintsOptions& options, const Case& fou
 
 int showPrints(const PrintsOptions& options, const std::stop_token& stop) {
     if (options.sources.empty() == options.expectPath.empty())
-        throw std::invalid_argument("name a scenario, a case or files of tensors; or else a text with --expect");
+        throw std::invalid_argument("name a script, a case or files of tensors; or else a text with --expect");
     if (!options.jsonPath.empty() && options.jsonPath != "-")
         for (const std::string& input : options.sources.empty() ? std::vector{options.expectPath} : options.sources)
             checkWritable(options.jsonPath, input);

@@ -35,7 +35,7 @@ void Exports::check(const std::vector<std::string>& inputs, std::size_t caseCoun
     for (const Target& target : targets) {
         if (caseCount > 1 && !holdsSeveralCases(target.format))
             throw std::invalid_argument(
-                fmt::format("{} can hold one scenario on one interpreter; only .json and .xml hold more", target.path));
+                fmt::format("{} can hold one script on one interpreter; only .json and .xml hold more", target.path));
         for (const std::string& input : inputs)
             checkWritable(target.path, input);
     }

@@ -58,7 +58,7 @@ void checkScenarios(const RunOptions& options) {
         try {
             static_cast<void>(findScenario(scenario));
         } catch (const CannotRun& unknown) {
-            throw std::invalid_argument(fmt::format("{} (the scenario's own arguments go after --)", unknown.what()));
+            throw std::invalid_argument(fmt::format("{} (your script's own arguments go after --)", unknown.what()));
         }
     }
 }

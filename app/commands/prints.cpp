@@ -26,7 +26,7 @@ void declarePrintOptions(CLI::App& prints, PrintOptions& options) {
 
 Action declarePrints(CLI::App& prints) {
     const auto options = std::make_shared<PrintsOptions>();
-    prints.add_option("source", options->sources, "A scenario, a case, a file of tensors, or several files as runs");
+    prints.add_option("source", options->sources, "A script, a case, a file of tensors, or several files as runs");
     CLI::Option* expect =
         prints
             .add_option("--expect", options->expectPath, "Print the tensors in this text again, and show what changed")
@@ -48,7 +48,7 @@ Action declarePrints(CLI::App& prints) {
         ->check(CLI::PositiveNumber)
         ->excludes(expect)
         ->option_text("N");
-    prints.add_flag("--once", options->runsOnce, "Run the scenario once, and look for no findings");
+    prints.add_flag("--once", options->runsOnce, "Run the script once, and look for no findings");
     prints.add_option("--timeout", options->timeoutSeconds, "Seconds that one run may take (120)")
         ->check(CLI::Range(0.001, 1e7))
         ->option_text("S");
@@ -57,7 +57,7 @@ Action declarePrints(CLI::App& prints) {
     prints.add_option("--json", options->jsonPath, "Write the result as JSON; - for standard output")
         ->option_text("FILE");
     prints.add_flag("-q,--quiet", options->quiet, "No progress on standard error");
-    prints.footer("Arguments after -- go to the scenario.\n"
+    prints.footer("Arguments after -- go to your script.\n"
                   "Exit status: 0; with --expect, 1 if a print changed; 2 if nothing could be shown or compared.");
     return [options](const std::vector<std::string>& rest) {
         options->scenarioArguments = rest;

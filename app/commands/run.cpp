@@ -25,7 +25,7 @@ void declareOption(CLI::App& run, const RunOption& option, GivenOptions& given) 
 void declareRunOptions(CLI::App& run, RunOptions& options) {
     run.add_option("scenario", options.scenarios, "Scripts, programs, saved cases, or names from `tensorsleuth list`")
         ->required();
-    run.add_flag("-m,--module", options.request.isModule, "The scenario is a Python module, such as pytest");
+    run.add_flag("-m,--module", options.request.isModule, "Run a Python module, such as pytest");
     addRepeatable(run, "--python", options.pythons,
                   "The interpreter, or its environment's folder; repeat it to compare", "EXE");
     addRepeatable(run, "--torch", options.torchVersions,
@@ -39,7 +39,7 @@ void declareRunOptions(CLI::App& run, RunOptions& options) {
     addOutputOptions(run, options.outputs, options.omitsNaturalRuns, options.failOn);
     addAnswerOptions(run, options.answerFiles, options.tolerance);
     run.add_flag("-q,--quiet", options.quiet, "No progress and no early verdict on standard error");
-    run.footer("Arguments after -- go to the scenario.\n"
+    run.footer("Arguments after -- go to your script.\n"
                "Exit status: 0 stable, or only unseeded or rounding; 1 a fault; 2 inconclusive, or a usage error.");
 }
 
@@ -52,7 +52,7 @@ Action declareRun(CLI::App& run) {
     };
 }
 
-const Subcommand runSubcommand(10, "run", "Run a scenario and say which elements go wrong, and why", declareRun);
+const Subcommand runSubcommand(10, "run", "Run a script and say which elements go wrong, and why", declareRun);
 
 } // namespace
 } // namespace sleuth

@@ -19,7 +19,7 @@ void checkWritable(const fs::path& path, const fs::path& input) {
     const std::string problem = "cannot write " + path.string();
     std::error_code ignored;
     if (fs::equivalent(path, input, ignored))
-        throw std::runtime_error(problem + ": it is the " + (input.extension() == ".sleuth" ? "case" : "scenario") +
+        throw std::runtime_error(problem + ": it is the " + (input.extension() == ".sleuth" ? "case" : "script") +
                                  " itself");
     if (fs::is_directory(path, ignored))
         throw std::runtime_error(problem + ": it is a folder");

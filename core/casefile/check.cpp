@@ -76,6 +76,12 @@ void checkRuns(const Case& found) {
 
 } // namespace
 
+void checkTimeline(const Timeline& timeline) {
+    checkTensor({.shape = timeline.entries.shape, .values = timeline.entries});
+    for (const Timeline::Entry& entry : timeline.readEntries())
+        requireOfCase(entry.label < timeline.labels.size(), "a step of its timeline has no label");
+}
+
 void checkCase(const Case& found) {
     std::set<std::string> names;
     for (const CaptureReport& report : found.captures) {

@@ -133,6 +133,13 @@ void keys(const auto& key, A<StepWatch> auto& watch) {
     key("of", watch.of);
     key("keeps_values", watch.keepsValues);
     key("stop_at", watch.stopAt);
+    key("finds_non_finite", watch.findsNonFinite);
+    key("mended_lines", watch.mendedLines);
+}
+
+void keys(const auto& key, A<VariedUses> auto& varied) {
+    key("cause", varied.cause);
+    key("level", varied.level);
 }
 
 void keys(const auto& key, A<OutputWatch> auto& watch) {
@@ -178,6 +185,7 @@ void keys(const auto& key, const HowMade<AnyRun>& made) {
     key("process", process);
     key("jumping_clock", instruments.jumpingClock);
     key("selection", instruments.selection);
+    key("varied_uses", instruments.variedUses);
     key("step_watch", instruments.stepWatch);
     key("output_watch", instruments.outputWatch);
     key("cut", instruments.cut);
@@ -257,6 +265,7 @@ void keys(const auto& key, A<Culprit> auto& culprit) {
     key("op", culprit.op);
     key("fault_in", culprit.faultIn);
     key("hint", culprit.hint);
+    key("process", culprit.process);
 }
 
 void keys(const auto& key, A<TrailStep> auto& step) {
@@ -264,12 +273,31 @@ void keys(const auto& key, A<TrailStep> auto& step) {
     key("at", step.at);
     key("backward", step.backward);
     key("bad_elements", step.badElements);
+    key("module", step.module);
+    key("call", step.call);
 }
 
 void keys(const auto& key, A<Trail> auto& trail) {
     key("by_operator", trail.byOperator);
     key("to", trail.to);
     key("steps", trail.steps);
+}
+
+void keys(const auto& key, A<StepLabel> auto& label) {
+    key("kind", label.kind);
+    key("name", label.name);
+    key("at", label.at);
+    key("library", label.library);
+    key("module", label.module);
+    key("phase", label.phase);
+    key("gradient_of", label.gradientOf);
+    key("process", label.process);
+}
+
+void keys(const auto& key, A<Timeline> auto& timeline) {
+    key("labels", timeline.labels);
+    key("entries", timeline.entries);
+    key("is_cut", timeline.isCut);
 }
 
 void keys(const auto& key, A<Origin> auto& origin) {
@@ -282,6 +310,8 @@ void keys(const auto& key, A<Origin> auto& origin) {
     key("culprit", origin.culprit);
     key("explanation", origin.explanation);
     key("trail", origin.trail);
+    key("source", origin.source);
+    key("timeline", origin.timeline);
 }
 
 void keys(const auto& key, A<Contrast> auto& contrast) {
@@ -412,6 +442,9 @@ void keys(const auto& key, A<Case> auto& found) {
     key("reports", found.captures);
     key("findings", found.findings);
     noteKeys(key, noteSentences(found), found.notes);
+    key("non_finite", found.nonFinite);
+    key("non_finite_origin", found.nonFiniteOrigin);
+    key("crash", found.crash);
     key("doubts", found.doubts);
     key("ledger", found.ledger);
     key("memcheck", found.memcheck);

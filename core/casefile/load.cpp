@@ -45,6 +45,9 @@ public:
                 std::ranges::transform(runs_, std::back_inserter(found.files.emplace().paths), &Run::savedAs);
             readTable("other_runs", runs_);
             readTable("origins", origins_);
+            for (const OriginPtr& origin : origins_)
+                if (origin->timeline)
+                    checkTimeline(*origin->timeline);
             object(whole_, found);
         } catch (const std::runtime_error& failure) {
             throw BadFile(path_.empty() ? failure.what()

@@ -13,5 +13,6 @@ class ZipReader;
 
 /// Throws BadFile unless the parts of the case fit each other as reports and widgets assume.
 void checkCase(const Case& found);
+void checkTimeline(const Timeline& timeline);
 
 } // namespace sleuth

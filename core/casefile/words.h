@@ -80,11 +80,21 @@ inline Words<CpuLevel> wordsOf(CpuLevel) {
 
 inline Words<StepWatch::Of> wordsOf(StepWatch::Of) {
     using enum StepWatch::Of;
-    return {{Operators, "operators"},
-            {Assignments, "assignments"},
-            {NonFinite, "non-finite"},
+    return {{Timeline, "operators"},
+            {Timeline, "assignments"},
+            {Tags, "non-finite"},
             {Recording, "recording"},
             {Audit, "audit"}};
+}
+
+inline Words<StepLabel::Kind> wordsOf(StepLabel::Kind) {
+    using enum StepLabel::Kind;
+    return {{Operator, "operator"}, {Statement, "statement"}, {Capture, "capture"}, {Text, "text"}};
+}
+
+inline Words<StepLabel::Phase> wordsOf(StepLabel::Phase) {
+    using enum StepLabel::Phase;
+    return {{Forward, "forward"}, {Backward, "backward"}, {Optimizer, "optimizer"}};
 }
 
 inline Words<heap::Selection::Fence> wordsOf(heap::Selection::Fence) {

@@ -116,7 +116,7 @@ private:
         if (!after_.runs.front()->outcome.finished() && after_.runs.front()->tests.empty())
             return "the later baseline " + describe(after_.runs.front()->outcome);
         if (after_.files.has_value() != before_.files.has_value())
-            return "one case ran a scenario, and the other compared files";
+            return "one case ran a script, and the other compared files";
         if (!otherScenario_.empty())
             return otherScenario_;
         if (cause == Cause::Differs && after_.files && before_.files &&

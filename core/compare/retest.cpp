@@ -126,7 +126,7 @@ std::string doubtAboutText(const RunFinding& finding, const Case& before, const 
             (couldStillWrite(kind, after) || (varied && !varied->outcome.finished())))
             return "";
     }
-    return "the scenario no longer writes the line that differed";
+    return "your script no longer writes the line that differed";
 }
 
 } // namespace sleuth

@@ -4,6 +4,7 @@
 #include "core/engine/answers/answer_files.h"
 #include "core/engine/judge/add_evidence.h"
 #include "core/engine/judge/judge.h"
+#include "core/engine/library_versions.h"
 #include "core/engine/memcheck/memchecker.h"
 #include "core/engine/plan/planner.h"
 #include "core/engine/provenance.h"
@@ -109,6 +110,7 @@ private:
             }
             checkProbedAnswers(found);
             keepMentionedSources(found);
+            addVersionsOnStacks(found);
         } else {
             found.doubts.push_back({Doubt::Kind::Runs, unfinished});
             judge(found);

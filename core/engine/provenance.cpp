@@ -39,6 +39,8 @@ void keepMentionedSources(Case& found) {
     std::set<std::string> paths;
     for (const CaptureReport& report : found.captures)
         paths.insert(report.capture.at.file);
+    if (found.crash)
+        paths.insert(found.crash->at.file);
     for (const OriginPtr& origin : originsOf(found)) {
         for (const auto& event : {std::optional(origin->allocated), origin->freed, origin->touched})
             if (event)

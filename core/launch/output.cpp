@@ -86,7 +86,7 @@ Output collectOutput(const Watched& process, double timeoutSeconds, const std::s
                 events[stream].fd = -1;
         }
         if (!ended && events[3].revents != 0)
-            throw CannotRun("the fork server was killed while the scenario ran");
+            throw CannotRun("the fork server was killed while your script ran");
         output.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
         if (!ended && !ending && (stopped || streams.flooded() || output.seconds > timeoutSeconds)) {
             timedOut = output.seconds > timeoutSeconds;
@@ -98,7 +98,7 @@ Output collectOutput(const Watched& process, double timeoutSeconds, const std::s
         throw Stopped();
     int status = 0;
     if (::read(process.status, &status, sizeof status) != sizeof status)
-        throw CannotRun("the process that watches the scenario was killed");
+        throw CannotRun("the process that watches your script was killed");
 
     if (streams.flooded())
         output.outcome = {Outcome::Kind::Flooded,

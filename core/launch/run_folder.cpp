@@ -4,6 +4,7 @@
 #include "core/guest/factors/table.h"
 #include "core/launch/cache_reuse.h"
 #include "core/launch/hindrance.h"
+#include "core/launch/step_file.h"
 #include "core/launch/written_files.h"
 #include "core/model/scenario.h"
 
@@ -35,7 +36,10 @@ std::unique_ptr<Shared> readShared(const fs::path& file) {
 }
 
 factors::Orders factorOrdersFor(const Conditions& conditions, const Workspace& workspace) {
-    factors::Orders orders{.sites = conditions.instruments.selection.value_or(heap::Selection{}).sites,
+    const std::optional<VariedUses>& searched = conditions.instruments.variedUses;
+    factors::Orders orders{.searchedRow = searched ? static_cast<std::uint32_t>(searched->cause) : UINT32_MAX,
+                           .searchedLevel = searched ? searched->level : 0,
+                           .sites = conditions.instruments.selection.value_or(heap::Selection{}).sites,
                            .dateAtStart = workspace.dateAtStart,
                            .uptimeAtStart = workspace.uptimeAtStart,
                            .jumpingClock = conditions.instruments.jumpingClock};
@@ -73,6 +77,7 @@ HeapReport readHeapReport(const fs::path& folder) {
                       .farAccesses = listOf(plan->farAccesses),
                       .moatLimits = plan->moatLimits,
                       .selectedBlocks = listOf(plan->selectedBlocks),
+                      .crashedProcess = plan->crashedProcess,
                       .blockUses = listOf(plan->blockUses)};
     for (std::uint32_t tag = 0; tag < heap::tagCount; ++tag)
         if (const std::uint64_t slot = plan->sites[tag]; slot != 0)
@@ -144,6 +149,8 @@ RunFolder::Result RunFolder::read(Output output) const {
 
     run.heap = readHeapReport(path_);
     readUses(path_, run);
+    if (conditions_.instruments.stepWatch)
+        run.log = readSteps(path_, workspace_);
     std::ifstream events(path_ / "events");
     const Milestones milestones = readEvents(events, workspace_, run);
     checkRoom(workspace_->folder(), milestones.ended.value_or(Outcome{}));

@@ -41,13 +41,6 @@ DenseArray arrayOf(const json& part, const std::shared_ptr<const Workspace>& wor
     return array;
 }
 
-TensorValue valueOf(const json& description, const std::shared_ptr<const Workspace>& workspace) {
-    TensorValue value{description.at("shape"), description.at("layout"), arrayOf(description.at("values"), workspace)};
-    for (const auto& [name, part] : description.at("parts").items())
-        value.parts[name] = arrayOf(part, workspace);
-    return value;
-}
-
 /// The probe of a native program sends only the first of these keys.
 Capture captureOf(const json& event, const std::shared_ptr<const Workspace>& workspace) {
     Capture capture{.name = event.at("name"),
@@ -57,6 +50,7 @@ Capture captureOf(const json& event, const std::shared_ptr<const Workspace>& wor
                     .repeatsEarlier = event.at("repeats"),
                     .device = event.at("value").at("device"),
                     .storage = event.at("storage"),
+                    .block = event.value("block", std::uint64_t{0}),
                     .title = event.value("title", ""),
                     .isNumber = event.value("is_number", false)};
     if (const json rank = event.value("rank", json()); !rank.is_null())
@@ -86,12 +80,20 @@ void addAnswer(const json& event, const std::shared_ptr<const Workspace>& worksp
     capture->expected = {answer, tolerance.completedFor(capture->value.dtype(), answer.dtype())};
 }
 
-Step stepOf(const json& event, const std::shared_ptr<const Workspace>& workspace) {
-    Step step{event.at("name"),  placeOf(event),    event.at("backward"), event.at("digest"), {},
-              event.at("reads"), event.at("writes")};
-    for (const json& description : event.at("values"))
-        step.values.push_back(valueOf(description, workspace));
-    return step;
+void addUse(const json& event, Run& run) {
+    const auto* const cause = std::ranges::find(allCauses, event.at("cause").get<std::string>(),
+                                                [](Cause each) { return wordsFor(each).name; });
+    if (cause == allCauses.end())
+        throw std::invalid_argument("an unknown cause");
+    UseReport report{event.at("what")};
+    for (const json& frame : event.at("stack"))
+        report.pythonStack.push_back({.function = frame.at(0),
+                                      .file = std::filesystem::path(frame.at(1).get<std::string>()).lexically_normal(),
+                                      .line = frame.at(2),
+                                      .inUserCode = frame.at(3)});
+    const std::uint64_t site = event.at("site");
+    if (std::vector<std::uint64_t>& sites = run.uses[*cause]; run.useReports.try_emplace(site, report).second)
+        sites.insert(std::ranges::upper_bound(sites, site), site);
 }
 
 Deviation deviationOf(const json& event) {
@@ -123,8 +125,8 @@ void apply(const json& event, const std::shared_ptr<const Workspace>& workspace,
         run.add(captureOf(event, workspace));
     else if (kind == "answer")
         addAnswer(event, workspace, run);
-    else if (kind == "step")
-        run.steps.push_back(stepOf(event, workspace));
+    else if (kind == "use")
+        addUse(event, run);
     else if (kind == "deviation")
         run.deviations.push_back(deviationOf(event));
     else if (kind == "tag seen")
@@ -204,10 +206,19 @@ json encoded(const heap::Selection& selection) {
 }
 
 json encoded(const StepWatch& watch) {
-    constexpr std::array names{"operators", "assignments", "non-finite", "recording", "audit"};
+    constexpr std::array names{"timeline", "tags", "recording", "audit"};
+    json mended = json::array();
+    for (const SourceLine& at : watch.mendedLines)
+        mended.push_back(json::array({at.file, at.line}));
     return {{"of", names.at(static_cast<std::size_t>(watch.of))},
             {"keeps_values", watch.keepsValues},
-            {"stop_at", watch.stopAt ? json(*watch.stopAt) : json()}};
+            {"stop_at", watch.stopAt ? json(*watch.stopAt) : json()},
+            {"finds_non_finite", watch.findsNonFinite},
+            {"mended_lines", mended}};
+}
+
+json encoded(const VariedUses& varied) {
+    return {{"cause", wordsFor(varied.cause).name}, {"level", varied.level}};
 }
 
 json encoded(const OutputWatch& watch) {
@@ -220,6 +231,13 @@ json encoded(const Cut& cut) {
 
 } // namespace
 
+TensorValue valueOf(const json& description, const std::shared_ptr<const Workspace>& workspace) {
+    TensorValue value{description.at("shape"), description.at("layout"), arrayOf(description.at("values"), workspace)};
+    for (const auto& [name, part] : description.at("parts").items())
+        value.parts[name] = arrayOf(part, workspace);
+    return value;
+}
+
 std::string encodeForAgent(const Conditions& conditions) {
     const auto orNull = [](const auto& part) { return part ? encoded(*part) : json(); };
     const Instruments& instruments = conditions.instruments;
@@ -231,7 +249,8 @@ std::string encodeForAgent(const Conditions& conditions) {
     return json{{"is_pinned", conditions.process != Process::Natural}, {"levels", levels},
                 {"canary", canary ? json(*canary) : json()},           {"takes_turns", instruments.takesTurns},
                 {"selected_sites", orNull(instruments.selection)},     {"step_watch", orNull(instruments.stepWatch)},
-                {"output_watch", orNull(instruments.outputWatch)},     {"cut", orNull(instruments.cut)}}
+                {"output_watch", orNull(instruments.outputWatch)},     {"cut", orNull(instruments.cut)},
+                {"varied_uses", orNull(instruments.variedUses)}}
         .dump();
 }
 

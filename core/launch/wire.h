@@ -7,6 +7,8 @@
 #include "core/launch/written_files.h"
 #include "core/model/run.h"
 
+#include <nlohmann/json_fwd.hpp>
+
 #include <iosfwd>
 #include <memory>
 #include <string>
@@ -18,6 +20,9 @@ inline constexpr int guestFailedStatus = 125;
 
 [[nodiscard]] std::string encodeForAgent(const Conditions& conditions);
 [[nodiscard]] std::string encodeForProbe(const Conditions& conditions);
+
+/// Takes the agent's description of a value, whose bytes lie among the workspace's blobs.
+[[nodiscard]] TensorValue valueOf(const nlohmann::json& description, const std::shared_ptr<const Workspace>& workspace);
 
 /// How far the agent came.
 struct Milestones {

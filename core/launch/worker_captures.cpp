@@ -9,11 +9,6 @@
 namespace sleuth {
 namespace {
 
-std::string withoutNumbering(const std::string& name) {
-    const std::size_t mark = name.find_last_not_of("0123456789");
-    return mark != std::string::npos && mark + 1 < name.size() && name[mark] == '#' ? name.substr(0, mark) : name;
-}
-
 /// The captures of one name from the workers of one rank, or of none.
 struct Series {
     std::int64_t count = 0;
@@ -38,7 +33,7 @@ void addWorkersCaptures(std::map<Lineage, WorkerRecord>&& workers, Run& run) {
     std::map<std::pair<std::string, std::optional<int>>, Series> allSeries;
     for (const auto& [lineage, worker] : workers) {
         for (const Capture& each : worker.captures) {
-            Series& series = allSeries[{withoutNumbering(each.name), each.rank}];
+            Series& series = allSeries[{std::string(nameWithoutTurn(each.name)), each.rank}];
             ++series.count;
             series.processes.insert(lineage);
         }
@@ -46,12 +41,12 @@ void addWorkersCaptures(std::map<Lineage, WorkerRecord>&& workers, Run& run) {
 
     std::unordered_map<std::string, int> uses;
     for (const Capture& each : run.captures)
-        ++uses[withoutNumbering(each.name)];
+        ++uses[std::string(nameWithoutTurn(each.name))];
     const auto append = [&](Capture each, const std::string& stem) {
         const int use = ++uses[stem];
         each.name = use == 1 ? stem : fmt::format("{}#{}", stem, use);
         each.title += ", " + processOf(each);
-        each.storage = 0; // The run's steps are those of its own process.
+        each.storage = 0; // It means nothing outside its process.
         run.add(std::move(each));
     };
 
@@ -61,7 +56,7 @@ void addWorkersCaptures(std::map<Lineage, WorkerRecord>&& workers, Run& run) {
         number += worker.captures.empty() ? 0 : 1;
         for (std::size_t index = 0; index < worker.captures.size(); ++index) {
             Capture& each = worker.captures[index];
-            const std::string stem = withoutNumbering(each.name);
+            const std::string stem(nameWithoutTurn(each.name));
             each.worker = number;
             Series& series = allSeries[{stem, each.rank}];
             if (series.hasRoom()) {

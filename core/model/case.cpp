@@ -1,5 +1,7 @@
 #include "core/model/case.h"
 
+#include "core/model/faults.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -41,6 +43,10 @@ std::string_view nameOf(RunFinding::In in) {
 std::string_view nounFor(RunFinding::In in) {
     return std::array{"printed text", "outcome", "stray write", "test", "written file"}.at(
         static_cast<std::size_t>(in));
+}
+
+bool differsHarmlessly(const CaptureReport& report) {
+    return std::ranges::count(report.noted, Cause::NonFinite, &Finding::cause) < std::ssize(report.noted);
 }
 
 bool Case::hasTested(Cause cause) const {
@@ -88,23 +94,34 @@ std::vector<OriginPtr> originsOf(const Case& found) {
     if (const CaptureReport* leading = leadingCapture(found))
         std::ranges::for_each(leading->findings, add);
     forEachFinding(found, add);
+    if (found.nonFiniteOrigin)
+        origins.push_back(found.nonFiniteOrigin);
     return origins;
+}
+
+std::tuple<bool, bool, bool> leadingRank(const Finding& finding, const Capture& capture) {
+    const bool isSource = finding.origin && finding.origin->source == capture.name;
+    return {finding.elements.empty(), !isSource, capture.role == Role::Leftover};
 }
 
 const CaptureReport* leadingCapture(const Case& found) {
     const CaptureReport* leading = nullptr;
-    std::tuple<bool, Cause, bool, bool> leadingRank;
+    std::tuple<bool, Cause, std::tuple<bool, bool, bool>> least;
     for (const CaptureReport& report : found.captures) {
         for (const Finding& finding : report.findings) {
-            const std::tuple rank{!isFault(finding), finding.cause, finding.elements.empty(),
-                                  report.capture.role == Role::Leftover};
-            if (!leading || rank < leadingRank) {
+            const decltype(least) rank{!isFault(finding), finding.cause, leadingRank(finding, report.capture)};
+            if (!leading || rank < least) {
                 leading = &report;
-                leadingRank = rank;
+                least = rank;
             }
         }
     }
-    return leading;
+    if (hasFault(found) || found.nonFinite.empty())
+        return leading;
+    const auto spoiled = std::ranges::find_if(found.captures, [](const CaptureReport& report) {
+        return std::ranges::count(report.noted, Cause::NonFinite, &Finding::cause) > 0;
+    });
+    return spoiled == found.captures.end() ? leading : &*spoiled;
 }
 
 std::string typeText(const TensorValue& value) {
@@ -115,7 +132,7 @@ std::string nameAndPlace(const Capture& capture) {
     std::string place = capture.at.known() ? describe(capture.at) : "";
     if (capture.worker != 0)
         place += (place.empty() ? "" : ", ") + processOf(capture);
-    return fmt::format("`{}`{}", capture.name, place.empty() ? "" : " (" + place + ")");
+    return fmt::format("`{}`{}", plainNameOf(capture), place.empty() ? "" : " (" + place + ")");
 }
 
 std::string describe(const Finding& finding, const Capture& capture) {
@@ -124,11 +141,14 @@ std::string describe(const Finding& finding, const Capture& capture) {
     const std::string cause = dependence(finding.cause, finding.rounding);
     const std::uint64_t count = finding.elements.count();
     if (count == 0 && !finding.reshaped)
-        return "whether the scenario reaches it depends on " + cause;
+        return "whether your script reaches it depends on " + cause;
     if (count == 0)
         return fmt::format("the {} depends on {}", capture.value.isSparse() ? "sparse structure" : "shape or dtype",
                            cause);
     const std::uint64_t total = elementCount(capture.value.shape);
+    if (finding.cause == Cause::NonFinite)
+        return total == 1 ? "the value is NaN or inf"
+                          : fmt::format("{} of {} elements {} NaN or inf", count, total, count == 1 ? "is" : "are");
     if (total == 1)
         return "the value depends on " + cause;
     if (count == total)
@@ -142,7 +162,7 @@ std::string describe(const RunFinding& finding) {
         return (finding.in == RunFinding::In::Text ? "The printed text depends on " : "A written file depends on ") +
                cause;
     if (finding.in == RunFinding::In::Heap)
-        return "The scenario " + finding.variedText;
+        return "Your script " + finding.variedText;
     if (finding.in == RunFinding::In::Test)
         return fmt::format("The outcome of `{}` depends on {}", finding.test, cause);
     const bool variedFinished = finding.example.varied->outcome.finished();

@@ -10,6 +10,7 @@
 
 #include <map>
 #include <string>
+#include <tuple>
 #include <vector>
 
 namespace sleuth {
@@ -70,11 +71,15 @@ struct CaptureReport {
     Capture capture;
     /// By severity.
     std::vector<Finding> findings;
-    /// Differences in a leftover variable that reach no result. They do not count toward the verdict.
+    /// Differences in a leftover variable that reach no result, and a NaN or inf that the script computes whatever the
+    /// conditions. They do not count toward the verdict.
     std::vector<Finding> noted;
     /// How many natural runs differ from the first natural run.
     int naturalRunsDiffering = 0;
 };
+
+/// Whether it differs between runs, and that reaches no result.
+[[nodiscard]] bool differsHarmlessly(const CaptureReport& report);
 
 /// What one printer made of a capture. Kept, so that a saved case shows it where there is no torch.
 struct KeptPrint {
@@ -159,6 +164,11 @@ struct Case {
     /// In the order of capturing.
     std::vector<CaptureReport> captures;
     std::vector<RunFinding> findings;
+    /// A clause on a NaN or inf that the baseline computes and shows, and where that begins. Both may be empty.
+    Message nonFinite;
+    OriginPtr nonFiniteOrigin;
+    /// If the baseline crashed.
+    std::optional<BlockEvent> crash;
     std::vector<Doubt> doubts;
     /// Empty for files, and in a case that release 0.1.0 saved.
     Ledger ledger;
@@ -207,7 +217,10 @@ void forEachFinding(AnyCase& found, const Visitor& visit) {
 /// Each once, in the order of the findings.
 [[nodiscard]] std::vector<OriginPtr> originsOf(const Case& found);
 
-/// The capture to show first: the earliest result with the worst finding. Null if no capture has a finding.
+/// Among findings of one cause, the least is the one to show first: its source, or else a result.
+[[nodiscard]] std::tuple<bool, bool, bool> leadingRank(const Finding& finding, const Capture& capture);
+
+/// The capture to show first: the earliest source or result with the worst finding. Null if no capture has a finding.
 [[nodiscard]] const CaptureReport* leadingCapture(const Case& found);
 
 /// "float32 6x8", with the layout if that is sparse.

@@ -29,6 +29,7 @@ inline constexpr auto frames = std::to_array<Wording>({
     {"without-it", "{0}; without it, {1}"},
     {"memory-cleared-but", "no memory fault was found, but {0}"},
     {"no-difference-but", "no difference was found, but {0}"},
+    {"non-finite-from", "{0}, from {1}"},
     {"in-baseline", "in the baseline, {0}"},
 });
 
@@ -39,6 +40,7 @@ inline constexpr auto clauses = std::to_array<Wording>({
     {"wrong-answer", "in {0}, {1}: {2}"},
     {"non-finite-seed", "NaN or inf under seed {0}"},
     {"non-finite-seeds", "NaN or inf in {0} of {1} seeds ({2})"},
+    {"non-finite", "{0} NaN or inf in {1}"},
     {"garbage-in-capture", "{0} garbage from {1}, which memcheck sees and the fills cannot reach"},
     {"garbage-in-text", "the printed text holds garbage from {0}, which memcheck sees and the fills cannot reach"},
     {"look-at", "look at {0}"},
@@ -87,8 +89,7 @@ inline constexpr auto clauses = std::to_array<Wording>({
                         "a program that your script made"},
     {"pipe-refused", "tensorsleuth may be why: a run cannot write to a named pipe that it did not make"},
     {"port-unreachable", "tensorsleuth may be why: programs outside a run cannot reach the port that it listens on"},
-    {"waits-for-input",
-     "the scenario waits for standard input, which its runs do not get; have it read a file instead"},
+    {"waits-for-input", "your script waits for standard input, which its runs do not get; have it read a file instead"},
     {"canary-unread", "the memory checks could not be verified, because the poisoned run {0}"},
     {"other-allocator",
      "memory was not tested: a fresh block from {0} did not hold our fill, so another allocator is in use"},
@@ -164,7 +165,7 @@ inline constexpr auto sentences = std::to_array<Wording>({
     {"tests-skipped", "Skipped or expected to fail, and so not cleared: {0}."},
     {"tests-not-cleared", "Not tested under every condition, and so not cleared: {0}."},
     {"files-discarded", "Each run wrote its own copy of {0}, since discarded. Your files are untouched."},
-    {"input-empty", "The scenario reads standard input, which is empty in every run."},
+    {"input-empty", "Your script reads standard input, which is empty in every run."},
     {"run-killed",
      "A run was killed, perhaps for lack of memory, and was not when repeated alone. Later runs went one at a time."},
     {"python-warned", "With {0}, Python also warned: {1}"},
@@ -192,10 +193,13 @@ inline constexpr auto sentences = std::to_array<Wording>({
 
     // Origins.
     {"origins-cut", "Only the first {0} origins of `{1}` were looked for."},
-    {"following-changes-run",
-     "No origin was looked for: the scenario behaves differently when its lines are followed."},
+    {"following-changes-run", "No origin was looked for: your script behaves differently when its lines are followed."},
     {"no-line-is-enough", "No origin of `{0}` was confirmed: no one line is enough to change the result."},
-    {"non-finite-maker-unseen", "No line of the scenario was caught making the first NaN or inf."},
+    {"no-step-parts", "No line was confirmed for `{0}`: with every step watched, {1}."},
+    {"timeline-cut", "A timeline holds about a million steps, and this run has more. The later ones were not watched."},
+    {"non-finite-meant", "{0} NaN or inf that no computation was seen to make, so it is taken as meant."},
+    {"non-finite-untraced", "{0} NaN or inf. Where that comes from is looked for only in a Python script."},
+    {"non-finite-maker-unseen", "No line of your script was caught making the first NaN or inf."},
     {"non-finite-has-several-makers", "No one line is blamed for the NaN or inf. What flows toward the result, and may "
                                       "be masked out on the way, comes from {0}."},
 
@@ -243,7 +247,7 @@ inline constexpr auto phrases = std::to_array<Wording>({
     {"factor-scheduling", "the scheduling of the script's own threads and workers"},
     {"factor-clock", "the clock"},
     {"clock-pin-dropped", "the clock, because the script fails when it is pinned"},
-    {"factor-listings", "the order of listed files"},
+    {"factor", "{0}"},
     {"factor-hash-seed", "the hash seed"},
     {"factor-addresses", "the addresses of objects"},
     {"factor-cpu", "instruction sets"},

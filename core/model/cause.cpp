@@ -20,13 +20,13 @@ constexpr std::string_view memoryIsNoRounding =
 constexpr std::array<CauseWords, allCauses.size()> causeRows{{
     {Cause::Uninitialized, "uninitialized", 'U', 0xc85200, "memory that was never written",
      "Look for an `empty` tensor that is only partly filled, or an operator that skips part of its result.",
-     sameWhateverMemoryHolds, memoryIsNoRounding, "new blocks {}", fillName},
+     sameWhateverMemoryHolds, memoryIsNoRounding, "new memory filled with {}", fillName},
     {Cause::OutOfBounds, "out-of-bounds", 'O', 0xe69f00, "memory outside an allocated block",
      "Check the indices, strides and sizes that go into it.", sameWhateverMemoryHolds, memoryIsNoRounding,
-     "red zones {}", fillName},
+     "memory around tensors filled with {}", fillName},
     {Cause::UseAfterFree, "use-after-free", 'F', 0xcc79a7, "memory that was already freed",
      "Look for a view that outlives its storage, and copy it while the storage is alive.", sameWhateverMemoryHolds,
-     memoryIsNoRounding, "freed blocks {}", fillName},
+     memoryIsNoRounding, "freed memory filled with {}", fillName},
     {Cause::NonFinite, "non-finite", 'N', 0x882255, "the seed, and some seeds give NaN or inf",
      "Replay a failing seed, and guard the operator that makes the first NaN or inf.",
      "Finite results under every seed.", "The result holds NaN or inf, and is not merely inexact."},
@@ -34,7 +34,8 @@ constexpr std::array<CauseWords, allCauses.size()> causeRows{{
      "Every run gives this answer, so look at the computation, or at the expected answer.", "The expected answer.",
      "It misses the expected answer by more than the tolerance, or has another shape."},
     {Cause::Unexplained, "unexplained", '?', 0xf0e442, "something that was not pinned",
-     "Identical runs differ: look for a process id, the machine's state, or a native library's own threads."},
+     "Identical runs differ: look for a process id, the machine's state, or a native library's own threads. "
+     "Memcheck shows garbage that no fill reaches."},
     {Cause::Threads, "threads", 'T', 0x0072b2, "the number of threads",
      "Run with one thread, or with deterministic algorithms, to get one answer.",
      "The same result on any number of threads, up to rounding.",
@@ -64,7 +65,7 @@ constexpr std::array<CauseWords, allCauses.size()> causeRows{{
      [](Level level) -> std::string {
          return std::array{"sorted", "reversed", "shuffled"}[std::min(level, 2U)];
      },
-     0, true},
+     0, true, "the order of listed files"},
     {Cause::Addresses, "addresses", 'A', 0x661100, "where Python's objects lie in memory",
      "A set of tensors, modules or other objects is in the order of their addresses. Use a list or a dict, and keep "
      "`id()` out of results.",
@@ -77,7 +78,7 @@ constexpr std::array<CauseWords, allCauses.size()> causeRows{{
          return std::array{"pinned", "earlier", "faster", "nudged", "real"}.at(level);
      }},
     {Cause::Differs, "differs", 'D', 0xaa4499, "", "To learn why, investigate the script that made these tensors."},
-    {Cause::Rng, "rng", 'R', 0x56b4e9, "random numbers that the scenario does not seed",
+    {Cause::Rng, "rng", 'R', 0x56b4e9, "random numbers that your script does not seed",
      "Seed every generator that it uses if the result should repeat.", "Results may differ where nothing is seeded.",
      "It follows the seed, which no rounding does.", "seed {}"},
 }};

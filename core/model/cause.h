@@ -12,7 +12,7 @@ enum class Cause {
     Uninitialized,
     OutOfBounds,
     UseAfterFree,
-    NonFinite, ///< NaN or inf under some seeds.
+    NonFinite, ///< NaN or inf under some seeds or, as a note, in the baseline.
     Wrong,     ///< The same in every run, and not the expected answer.
     Unexplained,
     Threads,
@@ -66,6 +66,8 @@ struct CauseWords {
     Level pinned = 0;
     /// Healthy scripts print the same lines in another order under it, so that alone is no effect.
     bool reordersLines = false;
+    /// What the ledger calls it where it reached the script. Empty for those that the ledger has rules of its own for.
+    std::string_view ledgerName;
 
     [[nodiscard]] bool isFactor() const { return !levelLabel.empty(); }
 };

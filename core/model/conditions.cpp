@@ -5,6 +5,31 @@
 #include <vector>
 
 namespace sleuth {
+namespace {
+
+std::string contentsOf(Fill fill) {
+    switch (fill) {
+    case Fill::Nan:
+        return "NaN";
+    case Fill::Large:
+        return "huge numbers";
+    case Fill::LargeNegative:
+        return "huge negative numbers";
+    case Fill::Random:
+        return "random bytes";
+    default:
+        return describe(fill);
+    }
+}
+
+std::string labelOf(Cause cause, Level level) {
+    const CauseWords& words = wordsFor(cause);
+    return fmt::format(fmt::runtime(words.levelLabel), isMemoryCause(cause) ? contentsOf(static_cast<Fill>(level))
+                                                       : words.levelName    ? words.levelName(level)
+                                                                            : std::to_string(level));
+}
+
+} // namespace
 
 std::string describe(Fill fill) {
     switch (fill) {
@@ -45,14 +70,10 @@ std::string describe(const Conditions& conditions) {
     const Fills fills = conditions.fills();
     const bool fillsWholeHeap = fills.fresh != Fill::Zero && fills == wholeHeap(fills.fresh).fills();
     if (fillsWholeHeap)
-        parts.push_back("whole heap " + describe(fills.fresh));
-    for (const Cause cause : allCauses) {
-        const CauseWords& words = wordsFor(cause);
-        const Level level = conditions.levels[cause];
-        if (level != words.pinned && !(fillsWholeHeap && isMemoryCause(cause)))
-            parts.push_back(fmt::format(fmt::runtime(words.levelLabel),
-                                        words.levelName ? words.levelName(level) : std::to_string(level)));
-    }
+        parts.push_back("memory filled with " + contentsOf(fills.fresh));
+    for (const Cause cause : allCauses)
+        if (conditions.levels[cause] != wordsFor(cause).pinned && !(fillsWholeHeap && isMemoryCause(cause)))
+            parts.push_back(labelOf(cause, conditions.levels[cause]));
     if (conditions.instruments.reusesBlocks)
         parts.emplace_back("blocks reused");
     if (parts.empty())
@@ -64,7 +85,9 @@ std::string describe(const Conditions& conditions) {
     if (conditions.instruments.takesTurns)
         parts.emplace_back("taking turns");
     if (conditions.instruments.selection && fills != Fills{})
-        parts.emplace_back("selected blocks only");
+        parts.emplace_back("at some lines only");
+    if (const auto& varied = conditions.instruments.variedUses)
+        parts.push_back(fmt::format("looking for the line behind {}", wordsFor(varied->cause).name));
     if (conditions.instruments.stepWatch)
         parts.emplace_back("steps watched");
     if (conditions.instruments.cut)

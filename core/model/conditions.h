@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace sleuth {
 
@@ -26,22 +27,32 @@ enum class CpuLevel { Native, Avx2, Sse4 };
 /// Makes a run record what each of its steps produces, for a question that captures cannot answer.
 struct StepWatch {
     enum class Of {
-        Operators,
-        Assignments,
-        NonFinite, ///< Only the operators that make or pass on a NaN or inf.
+        Timeline,
+        Tags,      ///< No steps: the sites that the first tagged NaNs name.
         Recording, ///< No steps: the operators' outputs are kept for an audit.
         /// No steps, but deviations: each operator's output is compared with what it gives on one thread, or on another
         /// CPU level with the last recording. The run goes on from that reference.
         Audit,
     };
 
-    Of of = Of::Operators;
+    Of of = Of::Timeline;
     /// Without this, only digests.
     bool keepsValues = false;
-    /// If set, this operator's output is captured with its rounding scale, and the run ends there.
+    /// If set, the operator's call at this step is captured with its output and rounding scale, and the run ends.
     std::optional<std::uint64_t> stopAt;
+    bool findsNonFinite = false;
+    /// A NaN or inf that is made at these lines is replaced by a finite number.
+    std::vector<SourceLine> mendedLines;
 
     bool operator==(const StepWatch&) const = default;
+};
+
+/// Gives a factor other than memory another level at the selected sites alone.
+struct VariedUses {
+    Cause cause = Cause::Rng;
+    Level level = 0;
+
+    bool operator==(const VariedUses&) const = default;
 };
 
 /// Makes a run report the calls that are handed the selected block as `out=`.
@@ -66,8 +77,9 @@ struct Instruments {
     /// Unless 0, the script's clocks jump by this many days at every reading. What grows or shrinks with that is a
     /// timing.
     int jumpingClock = 0;
-    /// Follows the user's lines, and varies the factors that have sites at the selected ones only.
+    /// Follows the user's lines, and fills only the selected blocks.
     std::optional<heap::Selection> selection;
+    std::optional<VariedUses> variedUses;
     std::optional<StepWatch> stepWatch;
     std::optional<OutputWatch> outputWatch;
     std::optional<Cut> cut;
@@ -107,6 +119,12 @@ struct Conditions {
     }
     [[nodiscard]] Conditions with(const Instruments& other) const { return {levels, process, other}; }
 
+    /// The level at the selected sites.
+    [[nodiscard]] Level selectedLevel(Cause cause) const {
+        const auto& varied = instruments.variedUses;
+        return varied && varied->cause == cause ? varied->level : levels[cause];
+    }
+
     [[nodiscard]] Fill fillOf(Cause cause) const { return static_cast<Fill>(levels[cause]); }
     [[nodiscard]] Fills fills() const {
         return {fillOf(Cause::Uninitialized), fillOf(Cause::OutOfBounds), fillOf(Cause::UseAfterFree)};
@@ -129,10 +147,10 @@ struct Conditions {
     return base.with(Cause::Uninitialized, fill).with(Cause::OutOfBounds, fill).with(Cause::UseAfterFree, fill);
 }
 
-/// What sets these conditions apart, such as "new blocks 0xFF, 2 threads"; or "baseline".
+/// What sets these conditions apart, such as "new memory filled with NaN, 2 threads"; or "baseline".
 [[nodiscard]] std::string describe(const Conditions& conditions);
 
-/// Such as "0xFF", "random" or "floats near 1".
+/// As in JSON: "0xFF", "random" or "floats near 1".
 [[nodiscard]] std::string describe(Fill fill);
 
 } // namespace sleuth

@@ -22,14 +22,14 @@ std::vector<FindingGroup> groupFindings(const Case& found) {
         groupOf(finding).ofRuns.push_back(&finding);
 
     const auto rankOf = [](const FindingGroup::InCapture& member) {
-        return std::pair(member.finding->elements.empty(), member.report->capture.role == Role::Leftover);
+        return leadingRank(*member.finding, member.report->capture);
     };
     for (FindingGroup& group : groups)
         if (const auto best = std::ranges::min_element(group.captures, {}, rankOf); best != group.captures.end())
             std::rotate(group.captures.begin(), best, best + 1);
     std::ranges::stable_sort(groups, {}, [&](const FindingGroup& group) {
         return std::tuple(!isFault(group), group.cause, group.captures.empty(),
-                          group.captures.empty() ? std::pair(true, true) : rankOf(group.captures[0]));
+                          group.captures.empty() ? std::tuple(true, true, true) : rankOf(group.captures[0]));
     });
     return groups;
 }

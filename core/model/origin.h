@@ -3,6 +3,7 @@
 #include "core/model/cause.h"
 #include "core/model/source_line.h"
 #include "core/model/stack.h"
+#include "core/model/steps.h"
 
 #include <cstdint>
 #include <memory>
@@ -18,7 +19,7 @@ struct BlockCall {
     bool masked = false;
 };
 
-/// Where a block was allocated, freed, or touched outside its bounds.
+/// Where a block was allocated, freed, or touched outside its bounds; or where a factor was used, or a run crashed.
 struct BlockEvent {
     /// The innermost frame in the user's own code, and that line's text.
     SourceLine at;
@@ -41,6 +42,8 @@ struct Culprit {
     FaultIn faultIn = FaultIn::Unknown;
     /// A sentence, where the pattern is known.
     std::string hint;
+    /// Such as "rank 1". Empty for the script's own process, and where it is not known.
+    std::string process;
 };
 
 struct TrailStep {
@@ -50,6 +53,9 @@ struct TrailStep {
     bool backward = false;
     /// After this step. Unknown if its output was too large to keep, or changed its shape.
     std::optional<std::uint64_t> badElements;
+    std::string module;
+    /// For an operator: the step at which its forward call began, in the run that was watched.
+    std::optional<std::uint64_t> call;
 };
 
 /// The steps through which the garbage travelled.
@@ -60,10 +66,11 @@ struct Trail {
     std::vector<TrailStep> steps;
 };
 
-/// An allocation behind a memory finding, confirmed by a run that poisoned nothing else.
+/// Where a finding begins, as a run has confirmed: an allocation, the use of another factor, or a step.
 /// All blocks that one line allocates are one origin; the details are those of one of them.
 struct Origin {
     Cause cause = Cause::Uninitialized;
+    /// For causes other than memory, the use or the step.
     BlockEvent allocated;
     /// Unknown if no single block of the line has the effect.
     std::optional<std::uint64_t> bytes;
@@ -75,9 +82,20 @@ struct Origin {
     /// What happened and whose doing it is, in a sentence or two.
     std::string explanation;
     Trail trail;
+    /// The capture that lies in the block, if there is one. The others with this origin were computed from it.
+    std::string source;
+    std::optional<Timeline> timeline;
+
+    [[nodiscard]] const BlockEvent& decidingEvent() const { return touched ? *touched : freed ? *freed : allocated; }
 };
 
 using OriginPtr = std::shared_ptr<const Origin>;
+
+/// The innermost frame of a library below the user's, without torch's wrappers and Python's own. Null if there is none.
+[[nodiscard]] const StackFrame* decidingLibraryFrame(const Stack& pythonStack);
+
+/// Whether a frame only passes a call on, as those around a module's `forward` do.
+[[nodiscard]] bool isWrapper(const StackFrame& frame);
 
 /// "44 bytes before a block of 400 bytes", or "right past the end of a block of 16 bytes".
 [[nodiscard]] std::string describeOffset(std::int64_t offset, std::uint64_t blockBytes);

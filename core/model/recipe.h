@@ -24,6 +24,8 @@ struct PlainRecipe {
     std::string explanation;
     /// How often each side was run.
     int times = 0;
+    /// Where a library's operator is at fault: a script of that call alone, which was confirmed to show it. Else empty.
+    std::string cutOut;
 
     [[nodiscard]] bool isConfirmed() const { return whyNot.empty(); }
 };

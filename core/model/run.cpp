@@ -30,6 +30,16 @@ std::string describe(const Outcome& outcome) {
     return "finished";
 }
 
+std::string_view nameWithoutTurn(std::string_view name) {
+    const std::size_t mark = name.find_last_not_of("0123456789");
+    return mark != std::string_view::npos && mark + 1 < name.size() && name[mark] == '#' ? name.substr(0, mark) : name;
+}
+
+const std::string& plainNameOf(const Capture& capture) {
+    const bool isPlainer = !capture.title.empty() && !capture.labels;
+    return isPlainer && capture.title.size() < capture.name.size() ? capture.title : capture.name;
+}
+
 std::string processOf(const Capture& capture) {
     if (capture.rank)
         return fmt::format("rank {}", *capture.rank);
@@ -54,7 +64,6 @@ std::string elementText(const Capture& capture, std::uint64_t index) {
 }
 
 void Run::add(Capture capture) {
-    capture.stepsBefore = steps.size();
     // A label may itself look like a numbered name, as "out#2" does.
     while (!indexByName_.try_emplace(capture.name, captures.size()).second)
         capture.name += "'";

@@ -40,9 +40,9 @@ struct Capture {
     /// The same object was captured earlier in this run, and has not been written since.
     bool repeatsEarlier = false;
     std::string device = "cpu";
-    /// Its place among the run's steps: the address of its storage, and how many steps came before it.
+    /// The address of its storage, and the key of that block if the run's selection has it.
     std::uint64_t storage = 0;
-    std::size_t stepsBefore = 0;
+    std::uint64_t block = 0;
     std::optional<Expectation> expected;
     /// For people, as in "loss, 3rd time, rank 1". Empty where the name is all that is known.
     std::string title;
@@ -58,6 +58,10 @@ struct Capture {
     [[nodiscard]] bool takenAtEnd() const { return role == Role::ModuleState || role == Role::Leftover; }
 };
 
+/// "loss" for "loss#3".
+[[nodiscard]] std::string_view nameWithoutTurn(std::string_view name);
+/// Its name, or its title where that is plainer.
+[[nodiscard]] const std::string& plainNameOf(const Capture& capture);
 /// "rank 1" or "worker 2". Empty for the script's own process, unless it has a rank.
 [[nodiscard]] std::string processOf(const Capture& capture);
 /// "[1, 2]", or "row 'Oslo', column 'rain'".
@@ -82,9 +86,10 @@ struct Outcome {
     SourceLine at;
 
     [[nodiscard]] bool finished() const { return kind == Kind::Finished; }
-    /// Messages are left out: they are compared as text, where addresses and times can be masked.
+    /// Messages are left out: they are compared as text, where addresses and times can be masked. So is the place of
+    /// a crash, which a damaged heap moves about.
     [[nodiscard]] bool sameAs(const Outcome& other) const {
-        return kind == other.kind && what == other.what && at == other.at;
+        return kind == other.kind && what == other.what && (at == other.at || kind == Kind::Crashed);
     }
 };
 
@@ -94,19 +99,11 @@ struct Outcome {
 /// "repro.py:4", without the folder.
 [[nodiscard]] std::string describe(const SourceLine& at);
 
-/// An operator's call, or an assignment.
-struct Step {
-    /// The operator, or the variable.
-    std::string name;
-    SourceLine at;
-    bool backward = false;
-    /// Changes when the bits of any output do.
-    std::string digest;
-    /// Empty unless they were asked for and are small enough.
-    std::vector<TensorValue> values;
-    /// Addresses of storages, which mean something within this run only.
-    std::vector<std::uint64_t> reads;
-    std::vector<std::uint64_t> writes;
+/// What the agent says of a site where a factor reached the script.
+struct UseReport {
+    /// Such as "NumPy's global generator".
+    std::string what;
+    Stack pythonStack;
 };
 
 /// An operator's output that differed from its reference, though their inputs were equal.
@@ -153,6 +150,7 @@ struct HeapReport {
     /// The first ones, if there are many.
     std::vector<heap::SeenBlock> selectedBlocks;
     std::map<heap::Moment, RawStacks> stacks;
+    int crashedProcess = 0;
     /// A Python site is one of these numbers, shifted left by 32 bits, and a line.
     std::map<std::uint64_t, std::string> sourceFiles;
     /// These two are kept under an output watch.
@@ -203,7 +201,7 @@ struct Run {
     /// In the order of capturing, and a worker's after those of the processes before it. Add with `add`.
     std::vector<Capture> captures;
     std::vector<Omission> omissions;
-    std::vector<Step> steps;
+    StepLog log;
     /// Python's warnings. They are kept out of the text: NumPy warns about garbage that reaches no result.
     std::vector<std::string> warnings;
     /// What a built-in scenario has to say about this machine.
@@ -233,6 +231,8 @@ struct Run {
     /// The factors other than memory that reached the script, each with the sites where it did, sorted. Unless sites
     /// were followed, the only site is 0.
     std::map<Cause, std::vector<std::uint64_t>> uses;
+    /// By site, for the factor that `Instruments::variedUses` names.
+    std::map<std::uint64_t, UseReport> useReports;
     /// By the name that pytest gives each.
     std::map<std::string, TestResult> tests;
     /// What an audit found, in order.

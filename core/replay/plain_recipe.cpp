@@ -4,6 +4,7 @@
 #include "core/launch/native/file_kind.h"
 #include "core/launch/output.h"
 #include "core/launch/workspace.h"
+#include "core/replay/cut_out.h"
 #include "core/replay/recipes.h"
 #include "core/replay/rerun.h"
 
@@ -233,13 +234,20 @@ PlainRecipe search(const Case& found, const std::stop_token& stop) {
 } // namespace
 
 PlainRecipe findPlainRecipe(const Case& found, const std::stop_token& stop) {
+    PlainRecipe recipe;
     try {
-        return search(found, stop);
+        recipe = search(found, stop);
     } catch (const Stopped&) {
         return {.whyNot = "the search for one was stopped"};
     } catch (const std::exception& failure) {
-        return {.whyNot = failure.what()};
+        recipe.whyNot = failure.what();
     }
+    try {
+        recipe.cutOut = cutOutCall(found, stop);
+    } catch (const std::exception&) { // The whole script is in the report all the same.
+        return recipe;
+    }
+    return recipe;
 }
 
 } // namespace sleuth

@@ -34,7 +34,7 @@ bool linkNeighbours(const fs::path& original, const fs::path& copy) {
 
 Rerun::Rerun(const Case& saved) : answers(saved) {
     if (saved.files)
-        throw CannotRun("the case compares saved tensors, and has no scenario to run");
+        throw CannotRun("the case compares saved tensors, and has no script to run");
     request.formerName = saved.scenario.name;
     locateScenario(saved);
     request.arguments = saved.scenario.arguments;

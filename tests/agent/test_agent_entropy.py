@@ -22,3 +22,13 @@ def test_a_restart_forgets_how_much_was_drawn():
     for entropy in (plain, disturbed):
         entropy.restart("test")
     assert plain.number("torch") == disturbed.number("torch") != Entropy("0").number("torch")
+
+
+def test_a_uuid_that_a_library_takes_is_the_same_under_every_seed():
+    def draws(seed):
+        uuid = {"__name__": "uuid", "entropy": Entropy(seed)}
+        exec("def uuid4(): return entropy.urandom(16)", uuid)
+        return eval("uuid4(), uuid4()", {"__name__": "library", **uuid}), uuid["uuid4"]()
+
+    (librarys, users), (other_librarys, other_users) = draws("0"), draws("1")
+    assert librarys == other_librarys and len({*librarys, users, other_users}) == 4

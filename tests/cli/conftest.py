@@ -54,6 +54,11 @@ class Result:
     def run_findings(self):
         return {(finding["cause"], finding["in"]) for finding in self.json["findings"]}
 
+    def culprits(self, cause):
+        """The lines that are blamed for it."""
+        return sorted(group["culprit"]["line"] for group in self.json["groups"]
+                      if group["cause"] == cause and "culprit" in group)
+
     def capture(self, name):
         assert name in self.names, self
         return self.json["captures"][self.names.index(name)]

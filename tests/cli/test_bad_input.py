@@ -67,7 +67,7 @@ def test_an_interpreter_that_is_none(sleuth, python, words):
 
 @pytest.mark.parametrize("options, words", [
     (["--fail-on", "typo"], "not typo"), (["--timeout", "0"], "--timeout"), (["--epochs", "3"], "after --"),
-    (["--json", "absent/out.json"], "absent/out.json"), (["--json", "repro.py"], "the scenario itself")])
+    (["--json", "absent/out.json"], "absent/out.json"), (["--json", "repro.py"], "the script itself")])
 def test_usage_errors(sleuth, options, words):
     script = sleuth.write("repro.py", "print(1)\n")
     result = sleuth.command("run", "repro.py", *options)

@@ -130,3 +130,32 @@ def test_a_number_that_differs_for_no_shown_reason_is_unexplained(sleuth):
 def test_nothing_but_timings_is_no_result(sleuth):
     result = sleuth.script("import time\nprint('it is', time.time_ns())\n")
     assert (result.json["code"], result.status) == ("only-timings", 2), result
+
+
+def test_equal_durations_are_equal_whenever_they_begin(sleuth):
+    result = sleuth.script("""
+        import time
+        assert len({-time.time() + time.time() for _ in range(500)}) == 1
+        print("done")
+    """)
+    assert result.json["runs"][0]["outcome"]["kind"] == "finished" and "pin-dropped" not in str(result.json), result
+
+
+def test_a_real_duration_beside_the_pinned_clock_is_no_finding(sleuth):
+    sleuth.write("site-packages/joblib/__init__.py", """
+        import time
+        def work():
+            began = time.perf_counter()
+            sum(range(100_000))
+            print(f"elapsed: {time.perf_counter() - began:.6f}s")
+    """)
+    result = sleuth.script("""
+        import sys, time
+        import numpy as np
+        sys.path.insert(0, "site-packages")
+        import joblib
+        began = time.time()
+        joblib.work()
+        print(np.ones(2), time.time() - began)
+    """)
+    assert result.verdict == "stable", result

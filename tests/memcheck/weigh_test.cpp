@@ -121,7 +121,7 @@ TEST(Weigh, AnAllClearIsWithdrawn) {
     const Case found = weighed({.obstacle = quote("there is none")}, unseeded);
     EXPECT_EQ(found.verdict, Verdict::Inconclusive);
     EXPECT_EQ(sentenceOf(found.reason), "Memcheck did not run: there is none; also, in `out`, all 12 elements depend "
-                                        "on random numbers that the scenario does not seed.");
+                                        "on random numbers that your script does not seed.");
 }
 
 TEST(Weigh, NeverImprovesAVerdictAndPutsEachElementInOneGroup) {

@@ -41,7 +41,8 @@ protected:
     }
 
     sleuth::Run reversedAt(std::uint64_t site) {
-        return runAt(1, {.instruments = {.selection = heap::Selection{.sites = {site, site}, .recordsStacks = true}}});
+        return runAt(0, {.instruments = {.selection = heap::Selection{.sites = {site, site}, .recordsStacks = true},
+                                         .variedUses = VariedUses{Cause::ListingOrder, 1}}});
     }
 
     std::vector<std::uint64_t> sites() {

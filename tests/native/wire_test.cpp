@@ -49,7 +49,7 @@ events.capture("caf\u00e9\n", "module", value, at, repeats=True, storage=2**63, 
                is_number=True, labels={"column": "x", "rows": array})
 events.answer("caf\u00e9\n", value, 0.5, 2)
 events.omission("big", "saved", "too large")
-events.step("aten::add", at, True, "digest", [value], reads=[1], writes=[2])
+events.use("rng", 2, "a generator", [("f", "b.py", 3, True)])
 events.deviation("aten::sum", at, False, dtype="float32", width=4, distance=float("inf"), largest=2, scale=3,
                  unrepeatable=True)
 events.tag_seen(9)
@@ -88,8 +88,9 @@ assert not unsent, unsent
     EXPECT_EQ(capture.expected.value().tolerance.value().relative, 0.5);
     EXPECT_EQ(capture.expected.value().tolerance.value().absolute, 2);
     EXPECT_THAT(run.omissions, ElementsAre(FieldsAre("big", Role::Saved, "too large")));
-    EXPECT_THAT(run.steps, ElementsAre(FieldsAre("aten::add", at, true, "digest", testing::SizeIs(1), ElementsAre(1),
-                                                 ElementsAre(2))));
+    EXPECT_THAT(run.uses, ElementsAre(Pair(Cause::Rng, ElementsAre(2))));
+    EXPECT_THAT(run.useReports,
+                ElementsAre(Pair(2, FieldsAre("a generator", ElementsAre(FieldsAre("f", "b.py", 3, "", true))))));
     EXPECT_THAT(run.deviations, ElementsAre(FieldsAre("aten::sum", at, false, testing::_, HUGE_VAL, 2, 3, true)));
     EXPECT_THAT(run.heap.tagsSeen, ElementsAre(9));
     EXPECT_THAT(run.heap.sourceFiles, ElementsAre(Pair(4, "b.py")));
@@ -112,22 +113,26 @@ assert not unsent, unsent
 
 TEST(Wire, CarriesConditionsWithTheKeysThatTheAgentDeclares) {
     const Instruments instruments{.selection = heap::Selection{.sites = {5, 6}},
-                                  .stepWatch = StepWatch{StepWatch::Of::Audit, true, 8},
+                                  .variedUses = VariedUses{Cause::Clock, 2},
+                                  .stepWatch = StepWatch{StepWatch::Of::Audit, true, 8, true, {{"b.py", 4}}},
                                   .outputWatch = OutputWatch{{"b.py", 3}},
                                   .cut = Cut{1, 2, 3},
                                   .takesTurns = true};
     const auto result = afterPython(R"python(
 given = conditions.read_conditions(folder)
 for kind, part in ((conditions.Conditions, given), (conditions.StepWatch, given["step_watch"]),
-                   (conditions.OutputWatch, given["output_watch"]), (conditions.Cut, given["cut"])):
+                   (conditions.OutputWatch, given["output_watch"]), (conditions.Cut, given["cut"]),
+                   (conditions.VariedUses, given["varied_uses"])):
     assert set(part) == set(kind.__annotations__), part
 print(given.pop("levels")["threads"], *given.items())
 )python",
                                     Conditions().with(Cause::Threads, 3).with(instruments));
-    EXPECT_EQ(result.run.standardOutput,
-              "3 ('canary', None) ('cut', {'captures': 3, 'error_lines': 2, 'output_lines': 1}) ('is_pinned', True) "
-              "('output_watch', {'clear_at': ['b.py', 3]}) ('selected_sites', [5, 6]) "
-              "('step_watch', {'keeps_values': True, 'of': 'audit', 'stop_at': 8}) ('takes_turns', True)\n");
+    EXPECT_EQ(
+        result.run.standardOutput,
+        "3 ('canary', None) ('cut', {'captures': 3, 'error_lines': 2, 'output_lines': 1}) ('is_pinned', True) "
+        "('output_watch', {'clear_at': ['b.py', 3]}) ('selected_sites', [5, 6]) "
+        "('step_watch', {'finds_non_finite': True, 'keeps_values': True, 'mended_lines': [['b.py', 4]], 'of': 'audit', "
+        "'stop_at': 8}) ('takes_turns', True) ('varied_uses', {'cause': 'clock', 'level': 2})\n");
 }
 
 TEST(Wire, CarriesTheEventsOfTheProbe) {

@@ -21,10 +21,10 @@ TEST(Cost, ThreadsThatRoundTakeEight) {
     EXPECT_EQ(found.runs.size(), 8U);
 }
 
-TEST(Cost, AnUnseededScriptTakesNine) {
+TEST(Cost, AnUnseededScriptTakesEleven) {
     const Case found = simulate(slow, [](Machine& m) { m.print("drawn", {static_cast<float>(m.conditions.seed())}); });
     EXPECT_THAT(findingsOf(found), ElementsAre("drawn rng [0]"));
-    EXPECT_EQ(found.runs.size(), 9U);
+    EXPECT_EQ(found.runs.size(), 11U);
 }
 
 TEST(Cost, UnwrittenMemoryTakesSixteenWithItsLine) {

@@ -87,17 +87,19 @@ float Machine::memoryOf(Cause cause, int line) {
 
 Level Machine::use(Cause cause, int line) {
     insertSorted(run_.uses[cause], conditions.instruments.selection ? siteOf(line) : 0);
-    return isSelected(line, heap::Moment::Used) ? conditions.levels[cause] : wordsFor(cause).pinned;
+    const auto& varied = conditions.instruments.variedUses;
+    return varied && varied->cause == cause && isSelected(line, heap::Moment::Used) ? varied->level
+                                                                                    : conditions.levels[cause];
 }
 
 double Machine::time(int line) {
     constexpr double start = 1.8e9;
-    use(Cause::Clock, line);
+    const auto level = static_cast<ClockLevel>(use(Cause::Clock, line));
     run_.clock.start = static_cast<std::int64_t>(start);
     ++run_.clock.readings[static_cast<std::size_t>(line)];
     ++readings_;
     const double jumped = start + readings_ * conditions.instruments.jumpingClock * (factors::clockJumpSeconds + 0.37);
-    switch (conditions.clockLevel()) {
+    switch (level) {
     case ClockLevel::Earlier:
         return jumped + readings_ / 512.0 + factors::dateShiftSeconds;
     case ClockLevel::Nudged:

@@ -199,7 +199,7 @@ void EditingTest::runsAModuleAndNamesItsFlakyTest() {
     user.clickRow("findings", "test_flaky: uninitialized");
     const QString output = user.find<QPlainTextEdit>("output").toPlainText();
     QVERIFY2(output.contains("(baseline): passed") && output.contains("): failed"), qPrintable(output));
-    QVERIFY(user.rows("runs").filter("0xFF").first().endsWith("failed"));
+    QVERIFY(user.rows("runs").filter("filled with NaN").first().endsWith("failed"));
     QVERIFY(user.rows("findings").filter("test_steady").isEmpty());
 }
 

@@ -26,7 +26,7 @@ QColor fillOf(Shade shade) {
 void HeatmapTest::showsEachLayer() {
     Driver user;
     user.runScript(halfWritten);
-    user.clickRow("runs", "whole heap 0xFF");
+    user.clickRow("runs", "memory filled with NaN");
     QCOMPARE(user.description("heatmapLegend"), "uninitialized; no finding");
     QCOMPARE(user.colourOf(4), fillOf(shadeOf(Cause::Uninitialized)));
     QCOMPARE(user.colourOf(1), fillOf(Shade::NoFinding));
@@ -54,7 +54,7 @@ void HeatmapTest::showsEachLayer() {
 
     user.choose("layer", "Side by side");
     QVERIFY(user.text("referenceHeatmapCaption").contains("baseline"));
-    QVERIFY(user.text("heatmapCaption").contains("whole heap 0xFF"));
+    QVERIFY(user.text("heatmapCaption").contains("memory filled with NaN"));
     const double fitted = user.plot("referenceHeatmap").camera().rows().cellSize;
     user.press(Qt::Key_Plus);
     QVERIFY(user.plot().camera().rows().cellSize > fitted);
@@ -69,7 +69,7 @@ void HeatmapTest::showsEachLayer() {
 void HeatmapTest::narrowsTheRangeAndPeeksAtTheReference() {
     Driver user;
     user.runScript(halfWritten);
-    user.clickRow("runs", "whole heap 0xFF");
+    user.clickRow("runs", "memory filled with NaN");
     user.choose("layer", "Values");
     QCOMPARE(user.description("histogram"), "Finite from 1 to 4; 3 NaN");
     auto& histogram = user.find<HistogramView>("histogram");
@@ -157,7 +157,7 @@ void HeatmapTest::followsOneElementAcrossRuns() {
     user.find<QSpinBox>("naturalRuns").setValue(2);
     user.runScript(halfWritten);
     QCOMPARE(user.rows("runs").filter("natural").size(), 2);
-    QVERIFY(user.rows("runs").filter("whole heap 0xFF").first().endsWith("3 differ"));
+    QVERIFY(user.rows("runs").filter("memory filled with NaN").first().endsWith("3 differ"));
 
     QTest::mouseClick(&user.plot(), Qt::LeftButton, {}, user.plot().pointOf(2).value_or(QPoint()));
     user.settle();
@@ -165,9 +165,9 @@ void HeatmapTest::followsOneElementAcrossRuns() {
     QCOMPARE(user.description("bits"), "sign 0 exponent 10000001 mantissa 00000000000000000000000");
     user.press(Qt::Key_Down);
     QCOMPARE(user.text("elementTitle"), "out[1, 2] in every run: uninitialized");
-    user.clickRow("element", "whole heap 0x5A | ≠ | 1.5365222e+16 | 5a5a5a5a | ZZZZ");
+    user.clickRow("element", "memory filled with huge numbers | ≠ | 1.5365222e+16 | 5a5a5a5a | ZZZZ");
     QVERIFY(user.text("readings").contains("0x5a5a5a5a5a5a5a5a"));
-    QVERIFY(user.text("heatmapCaption").contains("whole heap 0x5A"));
+    QVERIFY(user.text("heatmapCaption").contains("memory filled with huge numbers"));
     user.press(Qt::Key_1);
     QVERIFY(user.text("heatmapCaption").contains("run 1 (baseline)"));
 }
@@ -246,6 +246,7 @@ void HeatmapTest::drawsSparseTensors() {
     Driver user;
     user.runScript("import torch\nvalues = torch.empty(2)\nvalues[0] = 1\n"
                    "print('s', torch.sparse_coo_tensor([[0, 700000], [1, 5]], values, (10**6, 10**6)))\n");
+    user.clickRow("captures", "sparse_coo");
     QVERIFY(user.text("elementTitle").startsWith("s[700000, 5]"));
     user.choose("layer", "Values");
     user.press(Qt::Key_F3);

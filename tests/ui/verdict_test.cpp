@@ -107,8 +107,8 @@ void VerdictTest::leadsFromAFindingToItsCellsAndLine() {
 
     user.clickRow("findings", "noise: rng");
     QCOMPARE(user.description("heatmapLegend"), "rng");
-    QVERIFY(user.rows("origin").isEmpty());
-    QVERIFY(!user.text("place").contains("culprit"));
+    QVERIFY(user.rows("origin").first().startsWith("Begins"));
+    QVERIFY(user.text("place").contains("the culprit"));
 }
 
 void VerdictTest::tellsASpreadAsOneFinding() {

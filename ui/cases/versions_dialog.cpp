@@ -37,7 +37,7 @@ VersionsDialog::VersionsDialog(QWidget* parent, Outbox& outbox)
       table_(new VersionsTable), status_(plainLabel("versionsStatus")) {
     setWindowTitle("Compare versions");
     choices_->setLayout(makeChoices());
-    run_ = addButton("runVersions", "▶ Run", "Run each ticked scenario on each ticked interpreter", [this] { run(); });
+    run_ = addButton("runVersions", "▶ Run", "Run each ticked script on each ticked interpreter", [this] { run(); });
     stop_ = addButton("stopVersions", "■ Stop", "Stop, and keep the finished cells", [this] { worker_.stop(); });
     export_ = addButton("exportVersions", "Export…",
                         "Write the table and its cases as JSON, or as JUnit XML if the name ends in .xml",
@@ -53,7 +53,7 @@ VersionsDialog::VersionsDialog(QWidget* parent, Outbox& outbox)
     layout->addWidget(table_, 1);
     resize(1000, 560);
 
-    status_->setText("Tick scenarios and interpreters, then Run. A cell of the table opens its case.");
+    status_->setText("Tick scripts and interpreters, then Run. A cell of the table opens its case.");
     connect(&worker_, &Worker::runningChanged, this, &VersionsDialog::enableControls);
     connect(&worker_, &Worker::failed, this, [this](const Message& why) { status_->setText("⚠ " + sentenceFor(why)); });
     for (const CheckList* list : {scenarios_, interpreters_})

@@ -55,7 +55,7 @@ VerdictBanner::VerdictBanner(const QString& name)
 
 void VerdictBanner::showNotRun() {
     display({waitingColour, "▶"}, "Not run yet", "Press Run (Ctrl+Return) to find out what differs, and why.",
-            "The scenario is run many times, with poisoned memory. Files that it writes never replace yours.");
+            "Your script is run many times, with poisoned memory. Files that it writes never replace yours.");
 }
 
 void VerdictBanner::showNoFiles() {

@@ -98,11 +98,10 @@ void DetailTabs::showOrigin() {
     const Selection& selection = current_.selection;
     if (const Origin* origin = selection.origin())
         return origin_->setTrace(fromUtf8(explain(*origin)), traceOf(*origin));
-    const bool aboutMemory = selection.finding()
-                                 ? isMemoryCause(selection.finding()->cause)
-                                 : selection.runFinding() && isMemoryCause(selection.runFinding()->cause);
-    origin_->setTrace(aboutMemory ? "No allocation has been confirmed as the origin of this finding."
-                                  : "For a finding about memory, this shows the allocation that it came from.",
+    if (const CasePtr& found = selection.found(); found && found->crash)
+        return origin_->setTrace("The baseline crashed here.", traceOfCrash(*found->crash));
+    origin_->setTrace(selection.finding() || selection.runFinding() ? "No origin has been confirmed for this finding."
+                                                                    : "For a finding, this shows where it begins.",
                       {});
 }
 

@@ -40,7 +40,7 @@ std::optional<double> numberIn(const QLineEdit& edit) {
 
 RunOptions::RunOptions()
     : python_(new InterpreterBox),
-      arguments_(field("arguments", "For the scenario. Put double quotes around one that holds a space.")),
+      arguments_(field("arguments", "For your script. Put double quotes around one that holds a space.")),
       more_(new QToolButton),
       naturalRuns_(counter("naturalRuns", 0, 1000,
                            "Extra runs with nothing pinned or poisoned. They show what you see at home.")),

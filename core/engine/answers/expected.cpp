@@ -68,7 +68,8 @@ public:
 private:
     static void countNotedFindings(CaptureReport& report) {
         for (Finding& finding : std::exchange(report.noted, {}))
-            isFault(finding) ? insert(report, std::move(finding)) : report.noted.push_back(std::move(finding));
+            isFault(finding) && finding.cause != Cause::NonFinite ? insert(report, std::move(finding))
+                                                                  : report.noted.push_back(std::move(finding));
     }
 
     static void insert(CaptureReport& report, Finding finding) {

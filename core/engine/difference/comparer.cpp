@@ -9,7 +9,7 @@ namespace sleuth {
 namespace {
 
 bool differIn(Cause cause, const Contrast& contrast) {
-    return contrast.reference->conditions.levels[cause] != contrast.varied->conditions.levels[cause];
+    return contrast.reference->conditions.selectedLevel(cause) != contrast.varied->conditions.selectedLevel(cause);
 }
 
 bool mayReorderLines(const Contrast& contrast) {
@@ -68,6 +68,7 @@ void Comparer::learnTimings(const RunPtr& run, Timings::Sign sign) {
     timings_.learn(contrast, captureChanges(contrast), sign);
     if (sign != Timings::Sign::Jump)
         return;
+    hasSeenAJump_ = true;
     shownTimings_.learn(contrast, captureChanges(contrast), sign);
     for (const Contrast& twins : std::exchange(twins_, {}))
         learnFromTwins(twins);
@@ -139,7 +140,8 @@ void Comparer::compareStreams(const Contrast& contrast, TextRules rules, RunDiff
         return;
     const bool isCut = wasCutShort(*contrast.reference, *contrast.varied);
     const bool allInAnyOrder = rules.anyOrder || linesChangePlaces();
-    rules.pinnedTimings = &timings_.text();
+    // A real duration changes under another clock too, by chance. Only a jump tells it from a pinned one.
+    rules.pinnedTimings = &(hasSeenAJump_ ? shownTimings_ : timings_).text();
     rules.cutShort = isCut || difference.outcome;
     rules.threadCounts = differIn(Cause::Threads, contrast);
     for (const Stream stream : allStreams) {

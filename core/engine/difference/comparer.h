@@ -48,6 +48,7 @@ private:
     Timings timings_;
     /// Those that a jumping clock has shown to be timings, beyond the doubt that noise leaves.
     Timings shownTimings_;
+    bool hasSeenAJump_ = false;
     bool timingsVary_ = false;
     bool orderVaries_ = false;
     /// Lines with a duration in them that come a varying number of times.

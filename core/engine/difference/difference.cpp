@@ -5,12 +5,6 @@
 namespace sleuth {
 namespace {
 
-/// "loss" for "loss#3".
-std::string_view nameWithoutTurn(std::string_view name) {
-    const std::size_t mark = name.find_last_not_of("0123456789");
-    return mark != std::string_view::npos && name[mark] == '#' ? name.substr(0, mark) : name;
-}
-
 /// Drops the changes whose value the other run has at another turn, and pairs the rest anew.
 void pairInAnyOrder(const Run& reference, const Run& varied, CaptureChanges& changes) {
     std::map<std::string_view, std::vector<const Capture*>> changedByName;

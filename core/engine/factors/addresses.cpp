@@ -22,7 +22,8 @@ Factor addressesFactor() {
             .levels = layouts,
             .movesWithOthers = true,
             .isRounding = firstVisibleChangeRounds,
-            .wasVaried = [](Experiment& experiment) { return placesObjects(experiment); }};
+            .wasVaried = [](Experiment& experiment) { return placesObjects(experiment); },
+            .sites = setOrderSites()};
 }
 
 } // namespace sleuth

@@ -77,6 +77,7 @@ std::optional<bool> auditOperators(Experiment& experiment, const RunPtr& referen
     const std::vector<Deviation>& deviations = audit->deviations;
     if (const auto farOff = std::ranges::find_if(deviations, isFarOff); farOff != deviations.end()) {
         experiment.note(tell(*farOff, cause));
+        experiment.evidence.factors[cause].farOff = *farOff;
         isAudited = true;
         return false;
     }

@@ -96,10 +96,25 @@ void tellTimingsFromFindings(Experiment& experiment) {
         experiment.evidence.comparer.learnTimings(faster, Sign::AnyChange);
 }
 
+/// Shifting one reading and not another changes every duration between them, which must not pass for the effect.
+bool followsTheSameWay(const Contrast& effect, const Contrast& trial, const RunDifference& changes) {
+    const auto changesASeed = [](const Contrast& runs) {
+        return runs.reference->clock.seeds != runs.varied->clock.seeds;
+    };
+    return changesASeed(effect) ? changesASeed(trial) : !changes.captures.empty();
+}
+
+std::string explainReading(const std::string& place, const std::string&) {
+    return "the clock is read at " + place + ", and the result follows that reading";
+}
+
 } // namespace
 
 Factor clockFactor() {
-    return {.cause = Cause::Clock, .examineFirst = tellTimingsFromFindings, .wasVaried = readsTheClock};
+    return {.cause = Cause::Clock,
+            .examineFirst = tellTimingsFromFindings,
+            .wasVaried = readsTheClock,
+            .sites = FactorSites{.explain = explainReading, .confirms = followsTheSameWay}};
 }
 
 } // namespace sleuth

@@ -4,6 +4,16 @@
 
 namespace sleuth {
 
+/// For a factor that can be varied line by line.
+struct FactorSites {
+    /// A clause on the guilty site. `what` is the agent's word on it, if it has one.
+    std::string (*explain)(const std::string& place, const std::string& what) = nullptr;
+    /// The agent changes the outcome of each use itself, as no line can have a seed or addresses of its own.
+    bool standsIn = false;
+    /// Whether a trial that changes the same results does so for the same reason as the effect. Null if any does.
+    bool (*confirms)(const Contrast& effect, const Contrast& trial, const RunDifference& changes) = nullptr;
+};
+
 /// All that the planner knows of a source of variation other than memory. The guest pins it and applies its levels.
 struct Factor {
     Cause cause;
@@ -22,14 +32,19 @@ struct Factor {
     bool mayRace = false;
     /// Other factors move it a little too, so what it changes is claimed for it.
     bool movesWithOthers = false;
+    /// Each level moves other elements, so all are tried once one has an effect.
+    bool triesEveryLevel = false;
     /// Whether an effect that repeats exactly is only rounding. Null if it never is.
     bool (*isRounding)(Experiment&, const Contrast&) = nullptr;
     /// Asked after the last round: whether it reached the script. It may add an obstacle or a note. Null if it always
     /// does.
     bool (*wasVaried)(Experiment&) = nullptr;
-    /// For a factor with sites: completes the origin of a site that is enough for the effect, given `allocated`.
-    void (*blame)(Origin&) = nullptr;
+    /// Without them, its line is that of the step at which two runs part.
+    std::optional<FactorSites> sites;
 };
+
+/// For the factors that decide the order of a set.
+[[nodiscard]] FactorSites setOrderSites();
 
 [[nodiscard]] Factor clockFactor();
 [[nodiscard]] Factor schedulingFactor();

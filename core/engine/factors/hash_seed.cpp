@@ -1,6 +1,15 @@
 #include "core/engine/factors/factor.h"
 
+#include <fmt/core.h>
+
 namespace sleuth {
+
+FactorSites setOrderSites() {
+    const auto explain = [](const std::string& place, const std::string& what) {
+        return fmt::format("your script {} at {}, and the result follows it", what, place);
+    };
+    return {.explain = explain, .standsIn = true};
+}
 
 Factor hashSeedFactor() {
     const auto hashSeeds = [](const Experiment& experiment) -> std::vector<Level> {
@@ -16,7 +25,8 @@ Factor hashSeedFactor() {
             .levels = hashSeeds,
             .firstRound = 4,
             .stage = "Varying the hash seed, in a fresh process",
-            .needsFreshProcess = true};
+            .needsFreshProcess = true,
+            .sites = setOrderSites()};
 }
 
 } // namespace sleuth

@@ -17,16 +17,10 @@ std::vector<Level> orders(const Experiment& experiment) {
     return {1, 2, 3};
 }
 
-void blameListing(Origin& origin) {
-    const BlockEvent& listing = origin.allocated;
-    if (!listing.at.known()) {
-        origin.explanation = "A folder is listed outside the scenario's own lines, and its order changes the result.";
-        return;
-    }
-    origin.explanation = fmt::format("A folder is listed at {}, and the result follows the order of its names. That "
-                                     "order differs between file systems, and between copies of the folder.",
-                                     describe(listing.at));
-    origin.culprit = Culprit{listing.at, listing.source, "", FaultIn::Unknown, "Sort the names before they are used."};
+std::string explainListing(const std::string& place, const std::string&) {
+    return fmt::format("a folder is listed at {}, and the result follows the order of its names. That order differs "
+                       "between file systems, and between copies of the folder",
+                       place);
 }
 
 } // namespace
@@ -34,10 +28,11 @@ void blameListing(Origin& origin) {
 Factor listingOrderFactor() {
     return {.cause = Cause::ListingOrder,
             .levels = orders,
+            .triesEveryLevel = true,
             .isRounding = [](Experiment& experiment,
                              const Contrast& contrast) { return staysWithinRounding(experiment, contrast); },
             .wasVaried = [](Experiment& experiment) { return listsAFolder(experiment); },
-            .blame = blameListing};
+            .sites = FactorSites{explainListing}};
 }
 
 } // namespace sleuth

@@ -66,7 +66,33 @@ ElementSet meantOf(ElementSet infinite, const Capture& capture, const std::vecto
     return alike > 1 ? infinite : ElementSet();
 }
 
+/// A run that gave up may have left the cause of that in a variable.
+bool countsLeftovers(const Run& run) {
+    return !run.outcome.finished() ||
+           std::ranges::all_of(run.captures, [](const Capture& capture) { return capture.role == Role::Leftover; });
+}
+
+bool isMask(const TensorValue& value, const ElementSet& infinite) {
+    return infinite.count() < elementCount(value.shape) &&
+           ElementReader(value).textAt(infinite.first()).starts_with('-');
+}
+
 } // namespace
+
+ScannedRun scanOneRun(const RunPtr& run) {
+    ScannedRun scanned{run};
+    if (const std::vector<std::string> lines = mentionsIn(*run, {"nan", "inf"}); !lines.empty())
+        scanned.line = lines[0].substr(0, longestQuote);
+    for (const Capture& capture : run->captures) {
+        if (capture.repeatsEarlier || (capture.role == Role::Leftover && !countsLeftovers(*run)))
+            continue;
+        const NonFiniteElements found = findNonFinite(capture.value);
+        const ElementSet elements = capture.labels ? found.infinite : found.nan | found.infinite;
+        if (!elements.empty() && !(found.nan.empty() && isMask(capture.value, elements)))
+            scanned.captures[capture.name] = elements;
+    }
+    return scanned;
+}
 
 NonFiniteScan scanForNonFinite(const std::vector<RunPtr>& runs) {
     NonFiniteScan scan;
@@ -79,12 +105,9 @@ NonFiniteScan scanForNonFinite(const std::vector<RunPtr>& runs) {
     std::map<std::string, ElementSet> meant;
     for (ScannedRun& scanned : scan.bySeed) {
         const Run& run = *scanned.run;
-        const auto isResult = [](const Capture& capture) { return capture.role != Role::Leftover; };
-        // A run that gave up, or that prints a NaN, may have left the cause of it in a variable.
-        const bool countsLeftovers = !run.outcome.finished() || !scanned.line.empty() || !scan.lineInDoubt.empty() ||
-                                     std::ranges::none_of(run.captures, isResult);
+        const bool withLeftovers = countsLeftovers(run) || !scanned.line.empty() || !scan.lineInDoubt.empty();
         for (const Capture& capture : run.captures) {
-            if (capture.repeatsEarlier || !(countsLeftovers || isResult(capture)))
+            if (capture.repeatsEarlier || (capture.role == Role::Leftover && !withLeftovers))
                 continue;
             NonFiniteElements found = findNonFinite(capture.value);
             if (capture.labels) // In a frame, a NaN that every seed has is a missing value.

@@ -26,6 +26,9 @@ struct NonFiniteScan {
     std::vector<Message> meant;
 };
 
+/// All that may be the NaN or inf of a fault: not a frame's missing values, nor the -inf in part of a mask.
+[[nodiscard]] ScannedRun scanOneRun(const RunPtr& run);
+
 /// Takes runs under several seeds.
 [[nodiscard]] NonFiniteScan scanForNonFinite(const std::vector<RunPtr>& runs);
 

@@ -1,5 +1,7 @@
 #include "core/engine/factors/factor.h"
 
+#include <fmt/core.h>
+
 namespace sleuth {
 
 Factor rngFactor() {
@@ -10,7 +12,11 @@ Factor rngFactor() {
             return {own + 1, own + 1, own + 2, own + 2};
         return {own + 1, own + 2, own + 3, own + 4};
     };
-    return {.cause = Cause::Rng, .levels = seeds};
+    const auto explain = [](const std::string& place, const std::string& generator) {
+        return fmt::format("the result follows {}. Your script first uses it at {}, and has not seeded it", generator,
+                           place);
+    };
+    return {.cause = Cause::Rng, .levels = seeds, .sites = FactorSites{.explain = explain, .standsIn = true}};
 }
 
 } // namespace sleuth

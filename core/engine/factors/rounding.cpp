@@ -1,6 +1,7 @@
 #include "core/engine/factors/rounding.h"
 
 #include "core/engine/factors/audit.h"
+#include "core/engine/origins/trail.h"
 
 #include <algorithm>
 
@@ -17,41 +18,25 @@ bool firstVisibleChangeIsSmall(const Contrast& contrast, const RunDifference& di
     return difference.text && isWithinRounding(*difference.text);
 }
 
-std::vector<RunPtr> runWatched(Experiment& experiment, const Contrast& contrast, const StepWatch& watch) {
-    std::vector<Conditions> both{contrast.reference->conditions, contrast.varied->conditions};
-    for (Conditions& conditions : both)
-        conditions.instruments.stepWatch = watch;
-    return experiment.run(both);
+std::optional<std::uint32_t> firstDiffering(const MarkedSteps& steps, StepLabel::Kind kind) {
+    for (std::uint32_t index = 0; index < steps.marks().size(); ++index)
+        if (steps.marks()[index] && steps.log().labelOf(index).kind == kind &&
+            (kind == StepLabel::Kind::Operator || steps.log().values.contains(index)))
+            return index;
+    return std::nullopt;
 }
 
-/// Null if there are none.
-std::pair<const Step*, const Step*> firstDifferingSteps(const std::vector<RunPtr>& both) {
-    const auto [ours, theirs] = std::ranges::mismatch(both[0]->steps, both[1]->steps, {}, &Step::digest, &Step::digest);
-    if (ours == both[0]->steps.end() || theirs == both[1]->steps.end())
-        return {};
-    return {&*ours, &*theirs};
-}
-
-/// Nothing if no operator can be seen to differ: in NumPy, or in a torch without dispatch modes.
-std::optional<bool> firstOperatorRounds(Experiment& experiment, const Contrast& contrast) {
-    if (!contrast.reference->libraries.contains("torch"))
-        return std::nullopt;
-    const auto traced = runWatched(experiment, contrast, {});
-    const auto [ours, theirs] = firstDifferingSteps(traced);
-    if (!ours)
-        return std::nullopt;
-    if (ours->name != theirs->name)
-        return false;
-
-    const auto measured =
-        runWatched(experiment, contrast, {.stopAt = static_cast<std::uint64_t>(ours - traced[0]->steps.data())});
+/// Runs up to the operator's call at that step.
+bool operatorRounds(Experiment& experiment, const Contrast& contrast, std::uint32_t call) {
+    const Contrast measured =
+        runWatched(experiment, contrast.reference->conditions, contrast.varied->conditions, {.stopAt = call});
     bool sawDifference = false;
     for (int index = 0;; ++index) {
-        const Capture* reference = measured[0]->find("operator output " + std::to_string(index));
-        const Capture* varied = measured[1]->find("operator output " + std::to_string(index));
+        const Capture* reference = measured.reference->find("operator output " + std::to_string(index));
+        const Capture* varied = measured.varied->find("operator output " + std::to_string(index));
         if (!reference || !varied)
             return sawDifference;
-        const Capture* scale = measured[0]->find("operator scale " + std::to_string(index));
+        const Capture* scale = measured.reference->find("operator scale " + std::to_string(index));
         if (!isWithinRounding(reference->value, varied->value, scale ? magnitudes(scale->value).largest : 0))
             return false;
         sawDifference |= reference->value != varied->value;
@@ -67,14 +52,13 @@ double largestSumIn(const Run& run) {
     return largest;
 }
 
-/// For NumPy and older torches: the first assignment that differs, or else the first capture.
-bool firstValueRounds(Experiment& experiment, const Contrast& contrast, const RunDifference& difference) {
-    const auto traced = runWatched(experiment, contrast, {.of = StepWatch::Of::Assignments, .keepsValues = true});
-    const auto [ours, theirs] = firstDifferingSteps(traced);
-    if (ours && ours->values.size() == 1 && theirs->values.size() == 1 &&
-        isWithinRounding(ours->values[0], theirs->values[0], 0))
-        return true;
-    return firstVisibleChangeIsSmall(contrast, difference, largestSumIn(*contrast.reference));
+/// For NumPy and older torches.
+bool firstAssignmentRounds(const MarkedSteps& steps) {
+    const std::optional<std::uint32_t> step = firstDiffering(steps, StepLabel::Kind::Statement);
+    if (!step)
+        return false;
+    const auto [theirs, ours] = steps.valuesOf(*step);
+    return theirs != nullptr && isWithinRounding(*theirs, *ours, 0);
 }
 
 } // namespace
@@ -95,8 +79,15 @@ bool beginsWithinRounding(Experiment& experiment, const Contrast& contrast) {
     const RunDifference difference = experiment.compare(contrast);
     if (firstVisibleChangeIsSmall(contrast, difference, 0))
         return true;
-    const std::optional<bool> byOperator = firstOperatorRounds(experiment, contrast);
-    return byOperator ? *byOperator : firstValueRounds(experiment, contrast, difference);
+    if (experiment.traits.isPython) {
+        const MarkedSteps steps = markDiffering(
+            experiment, runWatched(experiment, contrast.reference->conditions, contrast.varied->conditions));
+        if (const std::optional<std::uint32_t> step = firstDiffering(steps, StepLabel::Kind::Operator))
+            return operatorRounds(experiment, contrast, firstOutputOf(steps.log(), *step));
+        if (firstAssignmentRounds(steps))
+            return true;
+    }
+    return firstVisibleChangeIsSmall(contrast, difference, largestSumIn(*contrast.reference));
 }
 
 } // namespace sleuth

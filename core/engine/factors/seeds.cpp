@@ -32,7 +32,7 @@ SeedEvidence sweepSeeds(Experiment& experiment, std::uint32_t count, bool findsO
     const auto isInDoubt = [&] {
         return !scan.lineInDoubt.empty() && std::ranges::none_of(bySeed, &ScannedRun::fails);
     };
-    if (isInDoubt() && handsPythonANonFinite(experiment, runs[0]))
+    if (isInDoubt() && experiment.traits.isPython && findFirstNonFinite(experiment, {runs[0]}, false).isComputed)
         for (ScannedRun& scanned : bySeed)
             scanned.line = scan.lineInDoubt;
 
@@ -58,8 +58,9 @@ SeedEvidence sweepSeeds(Experiment& experiment, std::uint32_t count, bool findsO
     evidence.elements = failing.captures;
     evidence.line = failing.line;
     if (findsOrigin) {
-        FirstNonFinite first =
-            findFirstNonFinite(experiment, failing, healthy == bySeed.end() ? nullptr : healthy->run);
+        FirstNonFinite first = experiment.traits.isPython
+                                   ? findFirstNonFinite(experiment, failing, healthy != bySeed.end())
+                                   : FirstNonFinite{.whyNone = say("non-finite-maker-unseen")};
         evidence.origin = first.origin;
         if (!first.origin)
             evidence.notes.push_back(std::move(first.whyNone));

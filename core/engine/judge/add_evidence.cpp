@@ -59,11 +59,24 @@ void addSeedEvidence(const SeedEvidence& evidence, Case& found) {
         found.notes.push_back(tellFailingSeeds(sweep, evidence.origin));
 }
 
+void noteNonFinite(const NonFiniteEvidence& evidence, const RunPtr& baseline, Case& found) {
+    found.tested.push_back(Cause::NonFinite);
+    found.nonFinite = evidence.clause;
+    found.nonFiniteOrigin = evidence.origin;
+    for (CaptureReport& report : found.captures)
+        if (const auto elements = evidence.elements.find(report.capture.name); elements != evidence.elements.end())
+            report.noted.push_back({.cause = Cause::NonFinite,
+                                    .elements = elements->second,
+                                    .example = {baseline, baseline},
+                                    .origin = evidence.origin});
+}
+
 } // namespace
 
 void addEvidence(const Evidence& evidence, const Message& unfinished, Case& found) {
     collectFindings(evidence, found);
     found.complete = unfinished.empty();
+    found.crash = evidence.crash;
     const bool canaryLives = failedCanary(*evidence.canaryRun).empty();
     for (const auto& [cause, factor] : evidence.factors)
         if (canaryLives || !isMemoryCause(cause))
@@ -81,6 +94,8 @@ void addEvidence(const Evidence& evidence, const Message& unfinished, Case& foun
 
     if (evidence.seeds)
         addSeedEvidence(*evidence.seeds, found);
+    if (evidence.nonFinite)
+        noteNonFinite(*evidence.nonFinite, evidence.comparer.baseline(), found);
     judge(found);
 }
 

@@ -24,6 +24,8 @@ Message failureOf(const Run& baseline, const Case& found) {
     std::string failure = fmt::format("{} {}", allAlike ? "every run" : "the baseline run", describe(outcome));
     if (failure.ends_with('.'))
         failure.pop_back();
+    if (found.crash && !found.crash->op.empty())
+        failure += " (" + found.crash->op + ")";
     if (outcome.kind == Outcome::Kind::TimedOut)
         return say("timed-out", failure);
     if (outcome.what == "SIGKILL" || outcome.what == "MemoryError" || outcome.what == "OutOfMemoryError")

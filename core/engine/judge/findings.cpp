@@ -71,12 +71,17 @@ public:
         }
     }
 
-    /// Splits each memory finding into one for each origin that reaches it, and one for what none reaches.
+    /// Splits each finding into one for each origin that reaches it, and one for what none reaches.
     void addOrigins(const std::vector<OriginEvidence>& origins) {
         std::vector<RunDifference> reach(origins.size());
-        for (std::size_t index = 0; index < origins.size(); ++index)
+        for (std::size_t index = 0; index < origins.size(); ++index) {
             for (const Contrast& contrast : origins[index].contrasts)
                 reach[index].include(comparer_.compare(contrast));
+            for (const CaptureReport& report : found_.captures)
+                if (origins[index].subjects.contains({Subject::Kind::Capture, report.capture.name}))
+                    reach[index].captures[report.capture.name].elements = {
+                        {0, elementCount(report.capture.value.shape)}};
+        }
         for (CaptureReport& report : found_.captures) {
             std::vector<Finding> split;
             for (const Finding& whole : report.findings) {
@@ -104,7 +109,8 @@ public:
         for (RunFinding& finding : found_.findings)
             for (std::size_t index = 0; index < origins.size() && !finding.origin; ++index)
                 if (origins[index].origin->cause == finding.cause &&
-                    reach[index].subjects().contains(subjectOf(finding)))
+                    (reach[index].subjects().contains(subjectOf(finding)) ||
+                     origins[index].subjects.contains(subjectOf(finding))))
                     finding.origin = origins[index].origin;
     }
 

@@ -68,7 +68,8 @@ Message reasonFor(const Case& found) {
 
 void judge(Case& found) {
     found.verdict = verdictOn(found);
-    found.reason = reasonFor(found);
+    found.reason = hasFault(found) ? joinClauses({reasonFor(found), found.nonFinite})
+                                   : joinClauses({found.nonFinite, reasonFor(found)});
 }
 
 } // namespace sleuth

@@ -73,7 +73,9 @@ void enterFactors(const Run& baseline, const Case& found, Ledger& ledger) {
         ledger.notVaried.push_back(say("clock-pin-dropped"));
     else
         enterIfUsed(Cause::Clock, say("factor-clock"));
-    enterIfUsed(Cause::ListingOrder, say("factor-listings"));
+    for (const Cause cause : allCauses)
+        if (const std::string_view name = wordsFor(cause).ledgerName; !name.empty())
+            enterIfUsed(cause, say("factor", name));
     if (isPython)
         enter(Cause::HashSeed, say("factor-hash-seed"));
     enter(Cause::Addresses, say("factor-addresses"));

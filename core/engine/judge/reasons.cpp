@@ -89,7 +89,7 @@ std::string describeSteady(const Case& found) {
     if (const std::size_t tests = found.runs.front()->tests.size(); tests > 0)
         return tests == 1 ? "the test's outcome" : fmt::format("the outcomes of all {} tests", tests);
     const auto steady =
-        std::ranges::count_if(found.captures, [](const CaptureReport& report) { return report.noted.empty(); });
+        std::ranges::count_if(found.captures, [](const CaptureReport& report) { return !differsHarmlessly(report); });
     if (steady != std::ssize(found.captures))
         return "every result";
     return steady == 0 ? "the printed text" : steady == 1 ? "the capture" : fmt::format("all {} captures", steady);
@@ -101,7 +101,7 @@ Message tellWorstFinding(const Case& found) {
     const Finding* worst = nullptr;
     const Capture* where = nullptr;
     const auto rankIn = [](const Finding& finding, const Capture& capture) {
-        return std::tuple(rankOf(finding), finding.elements.empty(), capture.role == Role::Leftover);
+        return std::tuple(rankOf(finding), leadingRank(finding, capture));
     };
     for (const CaptureReport& report : found.captures) {
         for (const Finding& finding : report.findings) {

@@ -22,7 +22,7 @@ constexpr double slowdown = 50;
 /// Why there is no point in trying, or nothing.
 std::string reasonToSkip(const Case& found) {
     if (found.runs.empty())
-        return "the scenario did not run without Valgrind either";
+        return "your script did not run without Valgrind either";
     const Outcome& outcome = found.runs.front()->outcome;
     if (outcome.kind == Outcome::Kind::TimedOut || outcome.kind == Outcome::Kind::Flooded)
         return "even without Valgrind the run " + describe(outcome);

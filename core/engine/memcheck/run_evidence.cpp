@@ -100,7 +100,7 @@ Message doubt(const Case& found, const Run& run, const ValgrindLog& log, const M
                    ? say("valgrind-timed-out", describe(run.outcome))
                    : quote(fmt::format("under Valgrind the run {}, unlike the native baseline", describe(run.outcome)));
     if (!log.finished)
-        return quote(fmt::format("Valgrind's report is cut off ({}), as when the scenario turns into another program",
+        return quote(fmt::format("Valgrind's report is cut off ({}), as when your script turns into another program",
                                  log.damage.empty() ? "it names no end" : log.damage));
     const ResultFilter isResult(found);
     for (const CaptureReport& report : found.captures) {
@@ -131,7 +131,7 @@ MemcheckEvidence evidenceOfRun(const Case& found, const Run& run, const std::map
     if (!heard.greeted)
         return {.obstacle =
                     quote(run.outcome.finished()
-                              ? "the scenario did not answer under Valgrind; if tensorsleuth was built before "
+                              ? "your script did not answer under Valgrind; if tensorsleuth was built before "
                                 "Valgrind was installed, run CMake and build it again"
                               : "under Valgrind the run " + describe(run.outcome) + " before anything was checked")};
     if (!heard.seesHeap)

@@ -121,7 +121,7 @@ std::string blockOf(const Origin& origin) {
 }
 
 std::string placeOf(const BlockEvent& event) {
-    return event.at.known() ? " at " + describe(event.at) : " outside the scenario's own lines";
+    return event.at.known() ? " at " + describe(event.at) : " outside your script's own lines";
 }
 
 std::string byOperator(const BlockEvent& event) {
@@ -158,7 +158,7 @@ void blameUnwritten(Origin& origin, const std::optional<OutputCall>& skipper) {
     const FaultIn faultIn = whoAsked(allocated);
     if (faultIn == FaultIn::Script)
         origin.explanation =
-            fmt::format("The scenario itself asked for {}{} without contents, and never wrote some of it.",
+            fmt::format("Your script asks for {}{} without filling it, and uses a part that it never writes.",
                         blockOf(origin), placeOf(allocated));
     else if (faultIn == FaultIn::Library)
         origin.explanation =
@@ -182,7 +182,7 @@ void blameOutOfBounds(Origin& origin, std::string_view access) {
     const bool hasLine = origin.touched && origin.touched->at.known();
     origin.explanation = fmt::format("Memory {} is {}{}.", where, access,
                                      hasLine ? byOperator(*origin.touched) + placeOf(*origin.touched)
-                                             : ", and no line of the scenario was caught doing it");
+                                             : ", and no line of your script was caught doing it");
     if (origin.touched)
         accuse(origin, *origin.touched, FaultIn::Unknown,
                origin.offset < 0 ? "A negative index may have reached code that does not wrap it." : "");

@@ -1,134 +1,137 @@
 #include "core/engine/origins/first_non_finite.h"
 
-#include "core/engine/origins/symbols.h"
+#include "core/engine/origins/step_origin.h"
 #include "core/model/catalogue.h"
 #include "core/tensor/non_finite.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 
 namespace sleuth {
 namespace {
 
-Conditions watched(const RunPtr& run, const StepWatch& watch) {
-    return run->conditions.with({.stepWatch = watch});
-}
+constexpr std::size_t mostMakersTried = 4;
 
-/// The operators from one that made a NaN or inf to a place that shows one. See non_finite.py for how they travel.
-struct Chain {
-    Trail trail;
-    /// Its maker turned an inf into a NaN, so the maker of that inf comes first.
-    bool followsAnInfinity = false;
+/// One watched run, and the way of its first computed NaN or inf to a result.
+class NonFinitePath {
+public:
+    /// If `shown` is given, only that result counts.
+    NonFinitePath(Experiment& experiment, const ScannedRun& failing, bool isNeverMeant,
+                  const std::vector<SourceLine>& mended, const StepLabel* shown)
+        : steps(experiment.once(failing.run->conditions.with(
+              {.stepWatch =
+                   StepWatch{.keepsValues = mended.empty(), .findsNonFinite = true, .mendedLines = mended}}))) {
+        const StepLog& log = steps.log();
+        const unsigned making = Step::Makes | Step::SpoilsInfinity | (isNeverMeant ? unsigned{Step::Appears} : 0U);
+        Marks isMaker;
+        for (const Step& step : log.steps)
+            isMaker.push_back(step.hasAny(making));
+        computed = steps.downstreamOf(isMaker);
+        std::set<std::string_view> names;
+        for (const auto& [name, elements] : failing.captures)
+            names.insert(nameWithoutTurn(name));
+        for (std::uint32_t index = 0; index < computed.size() && !result; ++index)
+            if (const StepLabel& label = log.labelOf(index);
+                computed[index] && steps.marks()[index] && label.isResult())
+                if (shown ? label.name == shown->name && label.at == shown->at
+                          : label.kind == StepLabel::Kind::Text || names.contains(label.name))
+                    result = index;
+        // An overflow comes before the `inf / inf` that it leads to.
+        for (const std::uint32_t step : result ? steps.feeding(*result) : std::vector<std::uint32_t>())
+            if (isMaker[step] && !computed[step] && !hasMakerAt(log.labelOf(step).at))
+                makers.push_back(step);
+    }
+
+    [[nodiscard]] bool hasMakerAt(const SourceLine& at) const {
+        return std::ranges::any_of(makers, [&](std::uint32_t step) { return steps.log().labelOf(step).at == at; });
+    }
+
+    [[nodiscard]] std::vector<SourceLine> linesOfMakers() const {
+        std::vector<SourceLine> lines(makers.size());
+        std::ranges::transform(makers, lines.begin(), [&](std::uint32_t step) { return steps.log().labelOf(step).at; });
+        return lines;
+    }
+
+    /// In the captures that were sighted, and in the text.
+    [[nodiscard]] std::uint64_t countShown(const ScannedRun& failing) const {
+        std::uint64_t count = 0;
+        for (const auto& [name, elements] : failing.captures) {
+            if (const Capture* capture = steps.run().find(name)) {
+                const NonFiniteElements found = findNonFinite(capture->value);
+                count += (found.nan | found.infinite).count();
+            }
+        }
+        for (std::uint32_t index = 0; index < steps.marks().size(); ++index)
+            count += steps.marks()[index] && steps.log().labelOf(index).kind == StepLabel::Kind::Text ? 1 : 0;
+        return count;
+    }
+
+    MarkedSteps steps;
+    Marks computed;
+    std::optional<std::uint32_t> result;
+    /// The first at each line.
+    std::vector<std::uint32_t> makers;
 };
 
-/// Those that reach the first of `captures` that any reaches, or else a Python number.
-std::vector<Chain> chainsIn(const Run& run, const std::map<std::string, ElementSet>& captures) {
-    auto leading = std::ranges::find_if(
-        run.steps, [&](const Step& step) { return !step.reads.empty() && captures.contains(step.digest); });
-    const std::string to = leading == run.steps.end() ? "" : leading->digest;
-    std::vector<Chain> chains;
-    for (const Step& step : run.steps) {
-        if (step.reads.size() != 2 || step.digest != to)
-            continue;
-        if (step.reads[0] == 0 || chains.empty())
-            chains.push_back({{.byOperator = true, .to = to}, step.reads[1] != 0});
-        chains.back().trail.steps.push_back({step.name, step.at, step.backward});
-    }
-    return chains;
-}
-
-/// Leaves those whose makers make nothing in the healthy run, and of these the first in line.
-void keepTheGuilty(std::vector<Chain>& chains, const std::vector<Step>& healthySteps) {
-    std::erase_if(chains, [&](const Chain& chain) {
-        const TrailStep& maker = chain.trail.steps[0];
-        return std::ranges::any_of(healthySteps, [&](const Step& step) {
-            return step.reads.empty() && step.name == maker.name && step.at == maker.at;
-        });
-    });
-    if (!std::ranges::all_of(chains, &Chain::followsAnInfinity))
-        std::erase_if(chains, [](const Chain& chain) { return chain.followsAnInfinity; });
-}
-
-Message tellCandidates(const std::vector<Chain>& chains) {
+Message tellMakers(const NonFinitePath& path) {
     std::vector<std::string> makers;
-    for (const Chain& chain : chains) {
-        const TrailStep& maker = chain.trail.steps[0];
-        makers.push_back(maker.name.empty() ? "something outside torch's operators"
-                                            : fmt::format("{} at {}", maker.name, describe(maker.at)));
-    }
+    for (const std::uint32_t step : std::span(path.makers).first(std::min(path.makers.size(), mostMakersTried)))
+        makers.push_back(nameStep(path.steps.log().labelOf(step)) + " " + placeStep(path.steps.log(), step));
     return say("non-finite-has-several-makers", fmt::format("{}", fmt::join(makers, "; ")));
 }
 
-std::uint64_t countNonFinite(const Step& step) {
-    std::uint64_t count = 0;
-    for (const TensorValue& value : step.values) {
-        const NonFiniteElements found = findNonFinite(value);
-        count += found.nan.count() + found.infinite.count();
-    }
-    return count;
-}
-
-/// Without data flow to go by, a line is suspect only if the other seed's run assigns nothing but finite values there.
-Trail trailOfAssignments(const Run& other, const Run& failing) {
-    std::set<SourceLine> alwaysSo;
-    for (const Step& step : other.steps)
-        if (countNonFinite(step) > 0)
-            alwaysSo.insert(step.at);
-    Trail trail;
-    for (const Step& step : failing.steps) {
-        if (step.values.empty() && trail.steps.empty())
-            return {}; // Too large to keep, and it may have been the first.
-        if (const std::uint64_t count = countNonFinite(step); count > 0 && !alwaysSo.contains(step.at))
-            trail.steps.push_back({step.name, step.at, false, count});
-    }
-    return trail;
+void blameMaker(const NonFinitePath& path, std::uint32_t maker, std::uint32_t result, FirstNonFinite& first) {
+    const StepLog& log = path.steps.log();
+    const StepLabel& label = log.labelOf(maker);
+    const std::string how = log.explanations.contains(maker) ? log.explanations.at(maker) : "";
+    Origin origin = originAtStep(Cause::NonFinite, path.steps, maker, result);
+    origin.explanation = fmt::format("The NaN or inf begins in {}, {}{}.", nameStep(label), placeStep(log, maker),
+                                     how.empty() ? "" : ": " + how);
+    if (origin.culprit && !label.gradientOf.empty())
+        origin.culprit->hint = "The value on this line is finite there and its gradient is not, so keep its input away "
+                               "from that point, as with `clamp` or a small epsilon.";
+    const std::string kind = how.substr(0, how.find(", "));
+    first.summary = kind.empty() ? nameStep(label) : label.gradientOf.empty() ? kind : kind + " in " + nameStep(label);
+    first.summary += " " + placeStep(log, maker);
+    first.origin = std::make_shared<const Origin>(std::move(origin));
 }
 
 } // namespace
 
-bool handsPythonANonFinite(Experiment& experiment, const RunPtr& run) {
-    return run->libraries.contains("torch") &&
-           !chainsIn(*experiment.run(watched(run, {StepWatch::Of::NonFinite})), {}).empty();
-}
-
-FirstNonFinite findFirstNonFinite(Experiment& experiment, const ScannedRun& failing, const RunPtr& healthy) {
-    const auto watchBoth = [&](const StepWatch& watch) {
-        std::vector<Conditions> both{watched(failing.run, watch)};
-        if (healthy)
-            both.push_back(watched(healthy, watch));
-        return experiment.run(both);
+FirstNonFinite findFirstNonFinite(Experiment& experiment, const ScannedRun& failing, bool isNeverMeant) {
+    const NonFinitePath path(experiment, failing, isNeverMeant, {}, nullptr);
+    if (path.steps.log().isCut)
+        experiment.note(say("timeline-cut"));
+    FirstNonFinite first{.whyNone = say("non-finite-maker-unseen")};
+    if (!path.result || path.makers.empty())
+        return first;
+    const auto mending = [&](const std::vector<SourceLine>& lines) {
+        return NonFinitePath(experiment, failing, isNeverMeant, lines, &path.steps.log().labelOf(*path.result));
     };
-    Trail trail;
-    if (failing.run->libraries.contains("torch")) {
-        const auto runs = watchBoth({StepWatch::Of::NonFinite});
-        const std::vector<Chain> all = chainsIn(*runs[0], failing.captures);
-        std::vector<Chain> guilty = all;
-        keepTheGuilty(guilty, healthy ? runs[1]->steps : std::vector<Step>());
-        if (guilty.size() != 1 && !all.empty())
-            return {.whyNone = tellCandidates(guilty.empty() ? all : guilty)};
-        if (!guilty.empty() && !guilty[0].trail.steps[0].name.empty())
-            trail = guilty[0].trail;
+    // What flows toward a result may be masked out on the way, while the script puts a NaN there on purpose.
+    if (const NonFinitePath cured = mending(path.linesOfMakers());
+        !cured.result && cured.countShown(failing) >= path.countShown(failing))
+        return first;
+
+    first.isComputed = true;
+    first.captures = path.steps.capturesAmong(path.computed);
+    for (std::size_t index = 0; index < std::min(path.makers.size(), mostMakersTried); ++index) {
+        std::vector<SourceLine> others = path.linesOfMakers();
+        const SourceLine own = others[index];
+        std::erase(others, own);
+        if (!others.empty()) {
+            const NonFinitePath alone = mending(others);
+            if (!alone.hasMakerAt(own) ||
+                std::ranges::any_of(others, std::bind_front(&NonFinitePath::hasMakerAt, &alone)))
+                continue;
+        }
+        blameMaker(path, path.makers[index], *path.result, first);
+        return first;
     }
-    if (trail.steps.empty() && healthy) {
-        const auto runs = watchBoth({.of = StepWatch::Of::Assignments, .keepsValues = true});
-        trail = trailOfAssignments(*runs[1], *runs[0]);
-    }
-    if (trail.steps.empty() || !trail.steps[0].at.known())
-        return {.whyNone = say("non-finite-maker-unseen")};
-    const TrailStep first = trail.steps[0];
-    const std::uint32_t seed = failing.run->conditions.seed();
-    return {std::make_shared<const Origin>(Origin{
-        .cause = Cause::NonFinite,
-        .culprit = Culprit{first.at, sourceText(first.at), trail.byOperator ? first.name : ""},
-        .explanation =
-            trail.byOperator
-                ? fmt::format("Under seed {}, {} made the NaN or inf that reaches the result, {} {}.", seed, first.name,
-                              first.backward ? "in the backward pass at" : "at", describe(first.at))
-                : fmt::format("Under seed {}, `{}` at {} is the first variable to be assigned a NaN or inf where seed "
-                              "{} assigns none.",
-                              seed, first.name, describe(first.at), healthy ? healthy->conditions.seed() : 0),
-        .trail = std::move(trail)})};
+    first.whyNone = tellMakers(path);
+    return first;
 }
 
 } // namespace sleuth

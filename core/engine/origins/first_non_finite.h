@@ -6,17 +6,19 @@
 namespace sleuth {
 
 struct FirstNonFinite {
+    /// A computation made a NaN or inf that the run shows. Else the script may mean what it shows.
+    bool isComputed = false;
+    /// The captures that it reaches, without their "#2".
+    std::set<std::string, std::less<>> captures;
     OriginPtr origin;
-    /// Only if there is no origin.
+    /// With an origin: "a division by 0 at repro.py:25, in iteration 40".
+    std::string summary;
+    /// Without one.
     Message whyNone;
 };
 
-/// The operator, or else the assignment, that made what was sighted. `healthy` is a run without a sighting, if there
-/// is one: what makes a NaN or inf there too is harmless, or masked out.
-[[nodiscard]] FirstNonFinite findFirstNonFinite(Experiment& experiment, const ScannedRun& failing,
-                                                const RunPtr& healthy);
-
-/// Whether a NaN or inf that one of torch's operators made is turned into a Python number, as for printing it.
-[[nodiscard]] bool handsPythonANonFinite(Experiment& experiment, const RunPtr& run);
+/// The first step whose new NaN or inf reaches what the run shows. With `isNeverMeant`, a statement counts too that
+/// gets one from a library without a sign of an error.
+[[nodiscard]] FirstNonFinite findFirstNonFinite(Experiment& experiment, const ScannedRun& failing, bool isNeverMeant);
 
 } // namespace sleuth

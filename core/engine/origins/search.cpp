@@ -66,8 +66,8 @@ std::optional<std::uint32_t> firstTagIn(const Run& tagged, const Subjects& subje
 
 } // namespace
 
-SiteSearch::SiteSearch(Experiment& experiment, RunPtr reference, Cause cause, void (*blame)(Origin&))
-    : experiment_(experiment), reference_(std::move(reference)), cause_(cause), blame_(blame),
+SiteSearch::SiteSearch(Experiment& experiment, RunPtr reference, Cause cause)
+    : experiment_(experiment), reference_(std::move(reference)), cause_(cause),
       sparing_(spares() ? experiment.poison.sparing.value_or(heap::Selection{}) : heap::Selection{}) {}
 
 RunDifference SiteSearch::resultsChangedIn(const RunPtr& run) const {
@@ -115,7 +115,7 @@ std::optional<std::uint64_t> SiteSearch::taggedSite(const RunPtr& rest) const {
         return std::nullopt;
     const Suspect suspect = suspectFor(rest);
     Conditions conditions = suspect.conditions().with(cause_, Fill::Tagged);
-    conditions.instruments.stepWatch = {StepWatch::Of::NonFinite};
+    conditions.instruments.stepWatch = {StepWatch::Of::Tags};
     const RunPtr tagged = experiment_.once(conditions);
     const auto site = tagged->heap.siteByTag.find(firstTagIn(*tagged, suspect.subjects).value_or(heap::tagCount));
     return site == tagged->heap.siteByTag.end() ? std::nullopt : std::optional(site->second);
@@ -125,8 +125,7 @@ std::optional<std::uint64_t> SiteSearch::taggedSite(const RunPtr& rest) const {
 std::optional<std::uint64_t> SiteSearch::firstGuiltySite(const RunPtr& rest) const {
     Suspect suspect = suspectFor(rest);
     const RunPtr all = experiment_.once(rest->conditions.with({.selection = suspect.selection}));
-    const auto uses = all->uses.find(cause_);
-    std::vector<std::uint64_t> sites = uses == all->uses.end() ? all->heap.sites : uses->second;
+    std::vector<std::uint64_t> sites = all->heap.sites;
     std::erase_if(sites, [&](std::uint64_t site) { return !suspect.selection.sites.contains(site); });
     if (sites.empty())
         return std::nullopt;
@@ -138,8 +137,6 @@ std::optional<std::uint64_t> SiteSearch::firstGuiltySite(const RunPtr& rest) con
 
 std::optional<Origin> SiteSearch::originOf(const RunPtr& alone) {
     Suspect line = suspectFor(alone);
-    if (blame_)
-        return examineUse(line, symbolizer_, blame_);
     std::optional<Origin> origin = examineSite(line, alone, symbolizer_);
     if (origin || !line.cut)
         return origin;

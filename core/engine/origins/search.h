@@ -5,13 +5,12 @@
 
 namespace sleuth {
 
-/// The one search for a line: finds the sites at which varying a factor is alone enough to change a result, and adds
+/// Finds the sites at which poisoning one kind of memory is alone enough to change a result, and adds
 /// their origins to the evidence. A site is named by a tag or found by halving, confirmed alone, and then left out,
 /// until the rest changes nothing.
 class SiteSearch {
 public:
-    /// `blame` is that of a `Factor`, and null for memory.
-    SiteSearch(Experiment& experiment, RunPtr reference, Cause cause, void (*blame)(Origin&) = nullptr);
+    SiteSearch(Experiment& experiment, RunPtr reference, Cause cause);
 
     /// For unwritten memory, given a run with the whole heap poisoned. Tries only the known sites and those that tagged
     /// NaNs name, which takes few runs. True if they explain the run, and the rest of the heap changes nothing.
@@ -45,7 +44,6 @@ private:
     Experiment& experiment_;
     RunPtr reference_;
     Cause cause_;
-    void (*blame_)(Origin&);
     Symbolizer symbolizer_;
     heap::Selection sparing_;
     /// Each with its place among the evidence's origins, if it has one.

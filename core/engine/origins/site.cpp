@@ -58,6 +58,21 @@ std::optional<Origin> examineOneBlock(Suspect& block, const RunPtr& wholeSite, S
     return isolateBlock(block, wholeSite) ? examineBlock(block, symbolizer) : std::nullopt;
 }
 
+/// A result that lies in the block, or else a variable.
+void nameSource(const Suspect& block, const RunPtr& wholeSite, Origin& origin) {
+    const RunDifference changes = block.experiment.compare({block.reference, wholeSite});
+    const Capture* source = nullptr;
+    for (const Capture& capture : wholeSite->captures)
+        if (capture.block == block.selection.keys.first && changes.captures.contains(capture.name) &&
+            (!source || (source->role == Role::Leftover && capture.role != Role::Leftover)))
+            source = &capture;
+    if (!source)
+        return;
+    origin.source = source->name;
+    if (origin.culprit)
+        origin.culprit->process = processOf(*source);
+}
+
 Subjects withoutLeftovers(Subjects subjects, const Run& run) {
     std::erase_if(subjects, [&](const Subject& subject) {
         const Capture* capture = run.find(subject.captureName);
@@ -85,20 +100,12 @@ std::optional<Origin> examineSite(const Suspect& line, const RunPtr& wholeSite, 
         origin = examineLine(line);
     if (!origin)
         return std::nullopt;
-    origin->trail = followTrail(line, wholeSite);
+    followTrail(line.experiment, line.reference->conditions.with({.selection = heap::Selection{}, .cut = line.cut}),
+                line.conditions(), line.subjects, *origin);
+    if (line.cause == Cause::Uninitialized && origin->bytes)
+        nameSource(block, wholeSite, *origin);
     if (line.cause == Cause::OutOfBounds && origin->bytes)
         confirmReader(block, *wholeSite, *origin);
-    return origin;
-}
-
-std::optional<Origin> examineUse(Suspect line, Symbolizer& symbolizer, void (*blame)(Origin&)) {
-    line.selection.recordsStacks = true;
-    const RunPtr recorded = line.run();
-    std::optional<BlockEvent> use = symbolizer.eventOf(*recorded, heap::Moment::Used);
-    if (!use || !line.changesIn(recorded).any())
-        return std::nullopt;
-    Origin origin{.cause = line.cause, .allocated = std::move(*use)};
-    blame(origin);
     return origin;
 }
 

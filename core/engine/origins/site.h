@@ -13,8 +13,6 @@ namespace sleuth {
 
 /// The origin at a suspect's one site, with its culprit and trail. `wholeSite` is a run that poisoned that site alone.
 [[nodiscard]] std::optional<Origin> examineSite(const Suspect& line, const RunPtr& wholeSite, Symbolizer& symbolizer);
-/// The same for a factor other than memory, whose culprit is the line that used it.
-[[nodiscard]] std::optional<Origin> examineUse(Suspect line, Symbolizer& symbolizer, void (*blame)(Origin&));
 
 /// Returns its place among the evidence's origins. In a native program, one line is a site for each chain of calls
 /// that leads to it. They become one origin.

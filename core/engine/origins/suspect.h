@@ -4,7 +4,8 @@
 
 namespace sleuth {
 
-/// One factor varied at some sites or blocks, and the question whether that is enough to change certain subjects.
+/// One kind of memory poisoned at some sites or blocks, and the question whether that is enough to change certain
+/// subjects.
 struct Suspect {
     Experiment& experiment;
     /// A whole run in which the factor is pinned.

@@ -240,19 +240,24 @@ std::optional<BlockEvent> Symbolizer::eventOf(const Run& run, heap::Moment momen
     const auto recorded = run.heap.stacks.find(moment);
     if (recorded == run.heap.stacks.end())
         return std::nullopt;
-    BlockEvent event{.pythonStack = parsePythonStack(recorded->second.python, run.heap.sourceFiles),
-                     .nativeStack = stackOf(recorded->second.native)};
-    const bool isPython = !run.heap.sourceFiles.empty();
-    const Stack& stack = isPython ? event.pythonStack : event.nativeStack;
-    const auto own = std::ranges::find_if(stack, &StackFrame::inUserCode);
-    if (own != stack.end())
+    BlockEvent event =
+        eventIn(parsePythonStack(recorded->second.python, run.heap.sourceFiles), stackOf(recorded->second.native));
+    if (moment != heap::Moment::Allocated)
+        return event;
+    event.calls = run.heap.blockCalls;
+    const Stack& stack = event.pythonStack.empty() ? event.nativeStack : event.pythonStack;
+    // A native stack names the callee itself. A call in Python may return a module, and not the block.
+    if (const auto own = std::ranges::find_if(stack, &StackFrame::inUserCode);
+        event.calls.empty() && own != stack.end() && own != stack.begin())
+        event.calls.push_back({unqualified(std::prev(own)->function)});
+    return event;
+}
+
+BlockEvent eventIn(Stack pythonStack, Stack nativeStack) {
+    BlockEvent event{.pythonStack = std::move(pythonStack), .nativeStack = std::move(nativeStack)};
+    const Stack& stack = event.pythonStack.empty() ? event.nativeStack : event.pythonStack;
+    if (const auto own = std::ranges::find_if(stack, &StackFrame::inUserCode); own != stack.end())
         event.at = {own->file, own->line};
-    if (moment == heap::Moment::Allocated) {
-        event.calls = run.heap.blockCalls;
-        // A native stack names the callee itself. A call in Python may return a module, and not the block.
-        if (event.calls.empty() && own != stack.end() && own != stack.begin())
-            event.calls.push_back({unqualified(std::prev(own)->function)});
-    }
     event.source = sourceText(event.at);
     event.op = operatorIn(event.nativeStack);
     return event;

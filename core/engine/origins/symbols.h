@@ -26,6 +26,9 @@ private:
     std::map<std::string, std::shared_ptr<Dwfl>> modules_;
 };
 
+/// Its place is the innermost frame of the user's: in the Python stack, unless that is empty.
+[[nodiscard]] BlockEvent eventIn(Stack pythonStack, Stack nativeStack = {});
+
 /// Reads what Python's faulthandler wrote, leaving out the agent's frames.
 [[nodiscard]] Stack parsePythonStack(const std::string& dump, const std::map<std::uint64_t, std::string>& userFiles);
 

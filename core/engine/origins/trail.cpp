@@ -1,111 +1,52 @@
 #include "core/engine/origins/trail.h"
 
+#include "core/model/catalogue.h"
+
 namespace sleuth {
 namespace {
 
-std::optional<std::uint64_t> badElementsIn(const Step& clean, const Step& poisoned) {
-    if (clean.values.empty() || clean.values.size() != poisoned.values.size())
-        return std::nullopt;
-    std::uint64_t count = 0;
-    for (std::size_t index = 0; index < clean.values.size(); ++index) {
-        const ValueDifference difference = compareBits(clean.values[index], poisoned.values[index]);
-        if (difference.reshaped)
-            return std::nullopt;
-        count += difference.elements.count();
-    }
-    return count;
-}
-
-/// The steps whose outputs differ, up to where garbage steered the runs apart.
-std::vector<std::size_t> differingSteps(const Run& clean, const Run& poisoned, std::size_t end) {
-    std::vector<std::size_t> differing;
-    for (std::size_t index = 0; index < std::min(end, clean.steps.size()); ++index) {
-        if (clean.steps[index].name != poisoned.steps[index].name || clean.steps[index].at != poisoned.steps[index].at)
-            break;
-        if (clean.steps[index].digest != poisoned.steps[index].digest)
-            differing.push_back(index);
-    }
-    return differing;
-}
-
-/// Keeps those that feed the storage, directly or through others.
-void keepThoseFeeding(std::uint64_t storage, const Run& run, std::vector<std::size_t>& indices) {
-    std::set<std::uint64_t> wanted{storage};
-    std::vector<std::size_t> feeding;
-    for (auto index = indices.rbegin(); index != indices.rend(); ++index) {
-        const Step& step = run.steps[*index];
-        std::size_t written = 0;
-        for (const std::uint64_t address : step.writes)
-            written += wanted.erase(address); // An earlier tensor may have had the same address.
-        if (written == 0)
-            continue;
-        wanted.insert(step.reads.begin(), step.reads.end());
-        feeding.push_back(*index);
-    }
-    indices.assign(feeding.rbegin(), feeding.rend());
-}
-
-/// Where no tensor is shown, garbage reaches the text or the outcome through `item`. Keeps those that feed the first.
-void keepThoseFeedingANumber(const Run& run, std::vector<std::size_t>& indices) {
-    std::set<std::uint64_t> differing;
-    auto next = indices.begin();
-    for (std::size_t index = 0; index < run.steps.size(); ++index) {
-        const Step& step = run.steps[index];
-        if (step.name == "aten::_local_scalar_dense" && !step.reads.empty() && differing.contains(step.reads[0])) {
-            indices.erase(next, indices.end());
-            return keepThoseFeeding(step.reads[0], run, indices);
-        }
-        for (const std::uint64_t address : step.writes)
-            differing.erase(address);
-        if (next != indices.end() && *next == index) {
-            differing.insert(step.writes.begin(), step.writes.end());
-            ++next;
-        }
-    }
-}
-
-Trail followSteps(const Suspect& line, const std::string& to, StepWatch::Of kind) {
-    Conditions conditions = line.conditions();
-    conditions.instruments.stepWatch = {.of = kind, .keepsValues = true};
-    const auto runs = line.experiment.once(
-        {conditions,
-         line.reference->conditions.with(
-             {.selection = heap::Selection{}, .stepWatch = conditions.instruments.stepWatch, .cut = line.cut})});
-    const RunPtr& poisoned = runs[0];
-    const RunPtr& clean = runs[1];
-    const Capture* capture = poisoned->find(to);
-
-    Trail trail{kind == StepWatch::Of::Operators, capture ? to : ""};
-    // Being watched makes some operators take another path, on which the fault may not lie.
-    if (!line.changesBetween(clean, poisoned).any())
-        return trail;
-    std::vector<std::size_t> indices =
-        differingSteps(*clean, *poisoned, capture ? capture->stepsBefore : poisoned->steps.size());
-    if (capture && !capture->isNumber && trail.byOperator)
-        keepThoseFeeding(capture->storage, *poisoned, indices);
-    else if (trail.byOperator)
-        keepThoseFeedingANumber(*poisoned, indices);
-    for (const std::size_t index : indices) {
-        const Step& step = poisoned->steps[index];
-        trail.steps.push_back({step.name, step.at, step.backward, badElementsIn(clean->steps[index], step)});
-    }
-    return trail;
+/// Where only the outcome or a file has changed, the last step that differs is the likeliest way there.
+std::optional<std::uint32_t> lastMarkedStep(const MarkedSteps& steps) {
+    for (auto index = static_cast<std::uint32_t>(steps.marks().size()); index-- > 0;)
+        if (steps.marks()[index] && !steps.log().labelOf(index).isResult())
+            return index;
+    return std::nullopt;
 }
 
 } // namespace
 
-Trail followTrail(const Suspect& line, const RunPtr& poisoned) {
-    if (poisoned->heap.sourceFiles.empty())
-        return {};
-    const RunDifference changes = line.changesIn(poisoned);
-    const auto reached = std::ranges::find_if(
-        poisoned->captures, [&](const Capture& capture) { return changes.captures.contains(capture.name); });
-    const bool hasCapture = reached != poisoned->captures.end();
-    const std::string to = hasCapture ? reached->name : "";
-    if (poisoned->libraries.contains("torch") && (!hasCapture || reached->isNumber || reached->storage != 0))
-        if (Trail trail = followSteps(line, to, StepWatch::Of::Operators); !trail.steps.empty())
-            return trail;
-    return followSteps(line, to, StepWatch::Of::Assignments);
+Contrast runWatched(Experiment& experiment, Conditions reference, Conditions varied, const StepWatch& watch) {
+    reference.instruments.stepWatch = varied.instruments.stepWatch = watch;
+    const std::vector<RunPtr> runs = experiment.run({reference, varied});
+    if (runs[1]->log.isCut)
+        experiment.note(say("timeline-cut"));
+    return {runs[0], runs[1]};
+}
+
+MarkedSteps markDiffering(const Experiment& experiment, const Contrast& watched) {
+    return {watched, experiment.baseline()->uses.contains(Cause::Scheduling)};
+}
+
+void followTrail(Experiment& experiment, const Conditions& reference, const Conditions& varied,
+                 const Subjects& subjects, Origin& origin) {
+    if (!experiment.traits.isPython)
+        return;
+    const Contrast watched = runWatched(experiment, reference, varied);
+    RunDifference changes = experiment.evidence.comparer.compareWithNoise(watched);
+    changes.keepOnly(subjects);
+    // Being watched makes some operators take another path, on which the fault may not lie.
+    if (!changes.any())
+        return;
+    const MarkedSteps steps = markDiffering(experiment, watched);
+    const std::optional<std::uint32_t> result = steps.firstResultIn(changes);
+    const std::optional<std::uint32_t> end = result ? result : lastMarkedStep(steps);
+    if (!end)
+        return;
+    std::vector<std::uint32_t> path = steps.feeding(*end);
+    if (!result)
+        path.push_back(*end);
+    origin.trail = steps.trailOf(path, *end);
+    origin.timeline = steps.timeline();
 }
 
 } // namespace sleuth

@@ -17,12 +17,16 @@ struct FactorEvidence {
     bool rounding = false;
     /// Torch's operators were checked one by one.
     bool audited = false;
+    /// The first of them that was found to be far off.
+    std::optional<Deviation> farOff;
 };
 
-/// An origin, and the runs in which it alone was poisoned.
 struct OriginEvidence {
     OriginPtr origin;
+    /// The runs in which it alone was varied.
     std::vector<Contrast> contrasts;
+    /// What it reaches, where no run can vary it alone as the factor does, so that its elements are not known.
+    Subjects subjects;
 };
 
 struct StrayWriteEvidence {
@@ -48,6 +52,14 @@ struct SeedEvidence {
     std::vector<Message> notes;
 };
 
+/// A NaN or inf that the baseline computes and shows. All is empty if there is none.
+struct NonFiniteEvidence {
+    Message clause;
+    /// By capture.
+    std::map<std::string, ElementSet> elements;
+    OriginPtr origin;
+};
+
 /// All that the experiments have established. It is only ever added to.
 struct Evidence {
     Comparer comparer;
@@ -67,7 +79,10 @@ struct Evidence {
     std::vector<Message> notes;
     /// Why an experiment could not be made.
     std::vector<Message> obstacles;
+    /// One of these two is looked for.
     std::optional<SeedEvidence> seeds;
+    std::optional<NonFiniteEvidence> nonFinite;
+    std::optional<BlockEvent> crash;
 };
 
 } // namespace sleuth

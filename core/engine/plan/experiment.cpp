@@ -37,10 +37,13 @@ double Experiment::timeoutFor(const Conditions& conditions) const {
     const double slowdown = conditions.isAuxiliary() ? 100 : 20;
     const bool isDisturbed =
         conditions.fills() != Fills{} || conditions.instruments.jumpingClock != 0 ||
-        conditions.instruments.takesTurns || conditions.levels[Cause::Scheduling] != 0 ||
+        conditions.instruments.takesTurns || conditions.instruments.variedUses ||
+        (conditions.instruments.stepWatch && !conditions.instruments.stepWatch->mendedLines.empty()) ||
+        conditions.levels[Cause::Scheduling] != 0 ||
         (conditions.clockLevel() != pinned().clockLevel() && conditions.clockLevel() != ClockLevel::Real);
-    return !isDisturbed ? request.timeoutSeconds
-                        : std::min(request.timeoutSeconds, 10 + slowdown * baseline()->seconds);
+    // Watching makes a run slower, which must not count against the script.
+    const double longest = request.timeoutSeconds + (conditions.isAuxiliary() ? 5 * baseline()->seconds : 0);
+    return isDisturbed ? std::min(longest, 10 + slowdown * baseline()->seconds) : longest;
 }
 
 std::vector<RunPtr> Experiment::run(const std::vector<Conditions>& all) {

@@ -1,5 +1,6 @@
 #include "core/engine/plan/lab.h"
 
+#include "core/engine/origins/crash.h"
 #include "core/launch/output.h"
 
 #include <algorithm>
@@ -54,8 +55,9 @@ void Lab::work() {
         try {
             if (stop_.stop_requested())
                 throw Stopped();
-            run = std::make_shared<const Run>(
-                runner_.run(job.number, job.conditions, job.timeoutSeconds, stop_.get_token()));
+            Run ended = runner_.run(job.number, job.conditions, job.timeoutSeconds, stop_.get_token());
+            placeCrash(ended);
+            run = std::make_shared<const Run>(std::move(ended));
         } catch (...) {
             job.result.set_exception(std::current_exception());
         }

@@ -2,6 +2,9 @@
 
 #include "core/engine/factors/moat_notes.h"
 #include "core/engine/factors/seeds.h"
+#include "core/engine/factors/steady_non_finite.h"
+#include "core/engine/origins/crash.h"
+#include "core/engine/origins/other_causes.h"
 #include "core/engine/plan/proof.h"
 #include "core/engine/plan/split.h"
 #include "core/model/catalogue.h"
@@ -105,7 +108,11 @@ void addWhatWasAskedFor(Experiment& experiment) {
     if (request.seeds > 0 || request.seed != 0) {
         experiment.listener.stageBegan("Looking for NaN and inf under other seeds");
         experiment.evidence.seeds = sweepSeeds(experiment, std::max(request.seeds, 1U), request.findsOrigins);
+    } else {
+        experiment.evidence.nonFinite = examineNonFinite(experiment);
     }
+    if (request.findsOrigins)
+        findOriginsOfOtherCauses(experiment);
     if (request.showsReuse)
         experiment.run(experiment.pinned().with({.selection = heap::Selection{}, .reusesBlocks = true}));
     if (request.naturalRuns > 0)
@@ -136,6 +143,7 @@ void Planner::runUnder(const Conditions& pinned) {
     listener_.stageBegan("Poisoning the heap");
     experiment_ = std::make_unique<Experiment>(lab_, request_, traits_, listener_, pinned);
     experiment_->checkPinnedClock();
+    experiment_->evidence.crash = crashOf(*experiment_->baseline());
     if (neverEnds(*experiment_->baseline()) && neverEnds(*experiment_->evidence.canaryRun)) {
         experiment_->evidence.obstacles.push_back(say("no-run-ended"));
         return;

@@ -1,6 +1,5 @@
 #include "core/engine/plan/split.h"
 
-#include "core/engine/origins/search.h"
 #include "core/engine/plan/proof.h"
 
 namespace sleuth {
@@ -37,8 +36,7 @@ void examineEffect(Experiment& experiment, const Factor& factor, const Contrast&
     const bool isFirst = !experiment.hasEffect(factor.cause);
     FactorEvidence& evidence = experiment.evidence.factors[factor.cause];
     std::vector<Contrast> contrasts{step};
-    // The search for a site is made once, so it gets every level now.
-    if (factor.blame && isFirst) {
+    if (factor.triesEveryLevel && isFirst) {
         std::vector<Conditions> others;
         for (const Level level : factor.levels(experiment))
             others.push_back(step.varied->conditions.with(factor.cause, level));
@@ -59,8 +57,6 @@ void examineEffect(Experiment& experiment, const Factor& factor, const Contrast&
         std::erase_if(changed, [&](const Subject& subject) { return evidence.unconfirmed.contains(subject); });
         experiment.claim(factor.cause, changed);
     }
-    if (factor.blame && experiment.request.findsOrigins)
-        SiteSearch(experiment, step.reference, factor.cause, factor.blame).findAll();
 }
 
 /// A poisoned run differs from a plain one. If either differs from its own repeat, that is no doing of the poison.

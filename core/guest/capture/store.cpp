@@ -129,6 +129,10 @@ int tensorsleuth_store(const sleuth::capture::View* view, const char* folder, sl
     return error;
 }
 
+std::uint64_t tensorsleuth_digest(const void* data, std::size_t size) {
+    return XXH3_64bits(data, size);
+}
+
 const sleuth::capture::Limits* tensorsleuth_limits() {
     return &sleuth::capture::limits;
 }

@@ -3,6 +3,7 @@
 #include "core/guest/capture/limits.h"
 #include "core/guest/export.h"
 
+#include <cstddef>
 #include <cstdint>
 
 namespace sleuth::capture {
@@ -31,5 +32,8 @@ struct Stored {
 /// after the hash, so equal captures of all runs share one file. Returns 0 or an errno.
 SLEUTH_EXPORT int tensorsleuth_store(const sleuth::capture::View* view, const char* folder,
                                      sleuth::capture::Stored* stored);
+
+/// A shorter hash, of bytes that lie together.
+SLEUTH_EXPORT std::uint64_t tensorsleuth_digest(const void* data, std::size_t size);
 
 SLEUTH_EXPORT const sleuth::capture::Limits* tensorsleuth_limits();

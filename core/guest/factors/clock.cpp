@@ -61,11 +61,11 @@ std::int64_t readClock(clockid_t clock, std::int64_t real, ClockReader reader) {
     Table* table = runTable();
     if (table == nullptr)
         return real;
-    const auto level = static_cast<ClockLevel>(levelOf("clock"));
+    const bool isScripts = !reader.isImporting && isScriptsDoing();
+    const auto level = static_cast<ClockLevel>(isScripts ? use("clock") : levelOf("clock"));
     const bool isReal = level == ClockLevel::Real || wasUnpinned;
-    if (reader.isImporting || !isScriptsDoing())
+    if (!isScripts)
         return isReal ? real : pinnedTime(clock, level) + ++ownClock.readingsOfImports * 1'000;
-    static_cast<void>(use("clock"));
     ++std::atomic_ref(table->readings[reader.line % table->readings.size()]);
     ++ownClock.readings;
     return (isReal ? real : pinnedTime(clock, level)) + table->orders.jumpingClock * ownClock.readings * jump;

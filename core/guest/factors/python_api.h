@@ -35,6 +35,7 @@ extern "C" {
 [[gnu::weak]] const char* PyUnicode_AsUTF8(Object*);
 [[gnu::weak]] long PyLong_AsLong(Object*);
 [[gnu::weak]] double PyFloat_AsDouble(Object*);
+[[gnu::weak]] Object* PyFloat_FromDouble(double);
 [[gnu::weak]] void PyMem_GetAllocator(int, Allocator*);
 [[gnu::weak]] void PyMem_SetAllocator(int, Allocator*);
 }

@@ -12,6 +12,7 @@
 #include <optional>
 #include <string_view>
 #include <utility>
+#include <cmath>
 
 namespace sleuth::factors {
 namespace {
@@ -119,12 +120,31 @@ std::array<Function, mostReaders> realReaders{};
 std::size_t readerCount = 0;
 Function realSleep = nullptr;
 
+bool isFloat(Object* object) {
+    return textOf(attribute(attribute(object, "__class__").get(), "__name__").get()) == "float";
+}
+
+/// Python makes a float of the nanoseconds before it divides them, and so misses a date's tick by its last bit at times.
+/// Equal durations would then differ by when they began.
+Object* onItsTick(Object* time) {
+    constexpr double rounder = 0x1p42; // Its last bit is half a tick. `std::round` would load libm into every program.
+    if (time == nullptr || !isFloat(time))
+        return time;
+    const double seconds = python::PyFloat_AsDouble(time);
+    const double exact = seconds + rounder - rounder;
+    if (exact == seconds || std::abs(exact - seconds) > 5e-7)
+        return time;
+    python::Py_DecRef(time);
+    return python::PyFloat_FromDouble(exact);
+}
+
 template <std::size_t Slot>
 Object* readPinned(void* self, void* second, void* third, void* fourth) {
     std::optional<ScriptsReading> reading;
     if (const std::optional<ClockReader> reader = currentReader())
         reading.emplace(*reader);
-    return realReaders[Slot](self, second, third, fourth);
+    Object* time = realReaders[Slot](self, second, third, fourth);
+    return reading ? onItsTick(time) : time;
 }
 
 constexpr auto pinnedReaders = []<std::size_t... Slots>(std::index_sequence<Slots...>) {

@@ -41,7 +41,9 @@ inline constexpr std::int64_t clockJumpSeconds = 90'125;
 /// Written by the inspector.
 struct Orders {
     std::array<Row, 32> rows;
-    /// At all other sites each factor stays pinned.
+    /// For the search for a line: the factor of this row has another level at these sites. Else it is past the rows.
+    std::uint32_t searchedRow;
+    std::uint32_t searchedLevel;
     heap::Interval sites;
     /// Where the pinned clocks start, in seconds.
     std::int64_t dateAtStart;

@@ -76,11 +76,11 @@ std::uint32_t use(std::string_view name) {
                       hasHeap ? tensorsleuth_heap_site() : 0};
     if (std::ranges::count(table->uses.entries(), current) == 0)
         table->uses.add(current);
-    if (!table->orders.sites.contains(current.site))
-        return row->pinned;
-    if (hasHeap && row->level != row->pinned)
+    if (current.row != table->orders.searchedRow || !table->orders.sites.contains(current.site))
+        return row->level;
+    if (hasHeap)
         tensorsleuth_heap_witness_use();
-    return row->level;
+    return table->orders.searchedLevel;
 }
 
 SLEUTH_EXPORT std::uint32_t tensorsleuth_factors_use(const char* name) {

@@ -35,6 +35,8 @@ __attribute__((constructor)) void startInheritedRun() {
         std::fprintf(stderr, "tensorsleuth: cannot start the allocator: %s\n", std::strerror(error));
         _exit(125);
     }
+    if (heap::Plan* plan = heap::startedPlan())
+        heap::witnessCrash(*plan, 0);
 }
 
 __attribute__((destructor)) void checkAtExit() {
@@ -124,6 +126,17 @@ SLEUTH_EXPORT std::uint64_t tensorsleuth_heap_site() {
 
 SLEUTH_EXPORT void tensorsleuth_heap_witness_use() {
     heap::witnessUse();
+}
+
+/// Forgets an earlier crash.
+SLEUTH_EXPORT void tensorsleuth_heap_witness_crash(int pythonSignal) {
+    heap::Plan& plan = *heap::startedPlan();
+    plan.stacks[static_cast<std::size_t>(heap::Moment::Crashed)].count = 0;
+    heap::witnessCrash(plan, pythonSignal);
+}
+
+SLEUTH_EXPORT std::uint64_t tensorsleuth_heap_selected_key(void* data) {
+    return heap::keyOfSelectedBlock(data);
 }
 
 SLEUTH_EXPORT void tensorsleuth_heap_check() {

@@ -443,8 +443,8 @@ std::uint32_t changeOrders(const Orders& orders) {
     return std::exchange(current.strayWrites.count, 0);
 }
 
-Plan& startedPlan() {
-    return *plan.load();
+Plan* startedPlan() {
+    return plan.load();
 }
 
 void refillRedZonesFor(std::uint64_t site) {
@@ -461,6 +461,11 @@ void refillRedZonesFor(std::uint64_t site) {
 bool isInSelectedBlock(const void* address) {
     const Lock lock;
     return address >= lastSelected.data() && address < lastSelected.data() + lastSelected.size();
+}
+
+std::uint64_t keyOfSelectedBlock(void* data) {
+    const Block block = lookUp(data);
+    return block.selected && !block.freed ? block.key : 0;
 }
 
 std::size_t usableSize(void* data) {

@@ -47,13 +47,16 @@ void checkAllBlocks();
 /// found since the last change. Blocks that outlive a change are not checked again.
 std::uint32_t changeOrders(const Orders& orders);
 
-/// Only after `start`.
-[[nodiscard]] Plan& startedPlan();
+/// Null before `start`, and where the allocator is switched off.
+[[nodiscard]] Plan* startedPlan();
 
 /// For a selection whose red zones are poisoned while one site runs.
 void refillRedZonesFor(std::uint64_t site);
 
 /// Whether the address lies in the block that was last selected.
 [[nodiscard]] bool isInSelectedBlock(const void* address);
+
+/// 0 unless a selected block begins there.
+[[nodiscard]] std::uint64_t keyOfSelectedBlock(void* data);
 
 } // namespace sleuth::heap

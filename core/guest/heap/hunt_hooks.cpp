@@ -2,7 +2,6 @@
 
 #include "core/guest/export.h"
 #include "core/guest/heap/heap.h"
-#include "core/guest/heap/witness.h"
 
 namespace heap = sleuth::heap;
 
@@ -14,13 +13,9 @@ SLEUTH_EXPORT std::uint32_t tensorsleuth_heap_change(heap::Fill fresh, heap::Fil
                                .keysCountBlocks = true});
 }
 
-SLEUTH_EXPORT void tensorsleuth_heap_witness_crash() {
-    heap::witnessCrash(heap::startedPlan());
-}
-
 /// The module of a frame of a recorded stack. Null past the last frame.
 SLEUTH_EXPORT const char* tensorsleuth_heap_frame(std::size_t moment, std::size_t index, std::uint64_t* address) {
-    const auto stack = heap::startedPlan().stacks[moment].entries();
+    const auto stack = heap::startedPlan()->stacks[moment].entries();
     if (index >= stack.size())
         return nullptr;
     *address = stack[index].address;

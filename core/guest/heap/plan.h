@@ -57,6 +57,8 @@ struct Plan {
     Log<SeenBlock, 2048> selectedBlocks;
     std::array<Log<NativeFrame, 64>, momentCount> stacks;
     Log<BlockUse, 2048> blockUses;
+    /// The process whose stack is that of the moment `Crashed`.
+    std::int32_t crashedProcess;
 };
 
 /// `Fill::Tagged` repeats these four bytes plus a site's place in `Plan::sites`. They are NaN as float32 and as

@@ -86,9 +86,9 @@ struct NativeFrame {
     std::array<char, 504> module;
 };
 
-/// The moments at which stacks are recorded: three in a block's life, and the use of a factor that has sites.
-enum class Moment { Allocated, Freed, Touched, Used };
-inline constexpr int momentCount = 4;
+/// The moments at which stacks are recorded: three in a block's life, the use of a factor that has sites, and a crash.
+enum class Moment { Allocated, Freed, Touched, Used, Crashed };
+inline constexpr int momentCount = 5;
 
 struct SeenBlock {
     std::uint64_t site;

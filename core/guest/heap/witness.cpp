@@ -80,6 +80,17 @@ bool isFarFrom(const Block& block, std::int64_t offset) {
 /// For the signal handlers.
 Plan* watchedPlan = nullptr;
 std::span<std::byte> fence;
+int crashSignal = 0;
+
+void onCrash(int number) {
+    pause(); // The unwinder may allocate.
+    if (recordStack(*watchedPlan, Moment::Crashed)) {
+        watchedPlan->crashedProcess = getpid();
+        if (crashSignal != 0)
+            raise(crashSignal);
+    }
+    raise(number);
+}
 
 void onFault(int, siginfo_t* fault, void*) {
     if (isBehindFence(fault->si_addr))
@@ -133,11 +144,11 @@ std::uint32_t noteSelected(Plan& plan, const Block& block) {
     return 0;
 }
 
-void recordStack(Plan& plan, Moment moment) {
+bool recordStack(Plan& plan, Moment moment) {
     auto& stack = plan.stacks[static_cast<std::size_t>(moment)];
     // The first frame, which is ours and stays empty, claims the log against other threads and processes.
     if (std::uint32_t unclaimed = 0; !std::atomic_ref(stack.count).compare_exchange_strong(unclaimed, 1))
-        return;
+        return false;
     walkStack([&](std::uintptr_t address) {
         const Module module = moduleAt(address);
         NativeFrame& frame = stack.slots[stack.count++];
@@ -148,22 +159,20 @@ void recordStack(Plan& plan, Moment moment) {
             frame.module[0] = 0;
         return stack.count < stack.slots.size();
     });
-    if (firstPythonSignal != 0)
+    if (firstPythonSignal != 0 && moment != Moment::Crashed)
         raise(firstPythonSignal + static_cast<int>(moment));
+    return true;
 }
 
-void witnessCrash(Plan& plan) {
+void witnessCrash(Plan& plan, int pythonSignal) {
     watchedPlan = &plan;
-    plan.stacks[static_cast<std::size_t>(Moment::Touched)].count = 0;
+    crashSignal = pythonSignal;
     struct sigaction action {};
-    action.sa_handler = [](int number) {
-        pause(); // The unwinder may allocate.
-        recordStack(*watchedPlan, Moment::Touched);
-        raise(number);
-    };
+    action.sa_handler = onCrash;
     action.sa_flags = static_cast<int>(SA_RESETHAND);
     for (const int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT})
-        sigaction(number, &action, nullptr);
+        if (struct sigaction present{}; sigaction(number, nullptr, &present) == 0 && present.sa_handler == SIG_DFL)
+            sigaction(number, &action, nullptr);
 }
 
 std::size_t leadAtFence(const Selection& selection, const Block& block) {

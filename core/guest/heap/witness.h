@@ -1,6 +1,6 @@
 #pragma once
 
-// Where a block comes from, and who frees or touches it. Used only under a selection.
+// Where a block comes from, and who frees or touches it. Used only under a selection, and for a crash.
 
 #include "core/guest/heap/block.h"
 #include "core/guest/heap/plan.h"
@@ -21,11 +21,12 @@ void enterSite(std::uint64_t site);
 /// Returns the place of its site in the plan.
 std::uint32_t noteSelected(Plan& plan, const Block& block);
 
-/// Does nothing if this moment has been recorded.
-void recordStack(Plan& plan, Moment moment);
+/// Does nothing, and returns false, if this moment has been recorded.
+bool recordStack(Plan& plan, Moment moment);
 
-/// From now on, a crash is recorded as the moment `Touched` before it ends the process.
-void witnessCrash(Plan& plan);
+/// From now on, a crash is recorded before it ends the process, unless the program handles its signal. It then raises
+/// `pythonSignal`, if that is not 0.
+void witnessCrash(Plan& plan, int pythonSignal);
 
 /// How far from the start of a page the block must lie, for the selection's fence to begin at the edge of one.
 [[nodiscard]] std::size_t leadAtFence(const Selection& selection, const Block& block);

@@ -3,6 +3,7 @@
 #include "core/engine/answers/expected.h"
 #include "core/present/exports/json_parts.h"
 #include "core/present/exports/memcheck_json.h"
+#include "core/present/exports/timeline_json.h"
 #include "core/present/terminal/exit_status.h"
 #include "core/present/words/group_text.h"
 #include "core/present/words/memcheck_words.h"
@@ -29,6 +30,7 @@ Json toJson(const StackFrame& frame) {
 Json toJson(const TrailStep& step) {
     Json object{{"name", step.name},
                 {"backward", step.backward},
+                {"module", textOrNull(step.module)},
                 {"count", step.badElements ? Json(*step.badElements) : Json()}};
     addPlace(object, step.at);
     return object;
@@ -67,18 +69,29 @@ Json withOrigin(Json finding, const OriginPtr& origin) {
                    {"freed", origin->freed ? toJson(*origin->freed) : Json()},
                    {"touched", origin->touched ? toJson(*origin->touched) : Json()},
                    {"explanation", origin->explanation},
+                   {"source_capture", textOrNull(origin->source)},
                    {"trail",
                     {{"by", origin->trail.byOperator ? "operator" : "line"},
                      {"to", textOrNull(origin->trail.to)},
                      {"steps", toJson(origin->trail.steps)}}}});
     if (const auto& culprit = origin->culprit) {
+        const StackFrame* library = decidingLibraryFrame(origin->decidingEvent().pythonStack);
         finding["culprit"] = {{"op", textOrNull(culprit->op)},
                               {"source", textOrNull(culprit->source)},
                               {"fault_in", faults.at(static_cast<std::size_t>(culprit->faultIn))},
-                              {"hint", textOrNull(culprit->hint)}};
+                              {"hint", textOrNull(culprit->hint)},
+                              {"process", textOrNull(culprit->process)},
+                              {"library", library ? toJson(*library) : Json()}};
         addPlace(finding["culprit"], culprit->at);
     }
     return finding;
+}
+
+/// For a group, which has its origin once.
+Json withTimeline(Json group, const OriginPtr& origin) {
+    if (origin && origin->timeline)
+        group["timeline"] = timelineJson(*origin->timeline);
+    return withOrigin(std::move(group), origin);
 }
 
 Json toJson(const Finding& finding) {
@@ -119,7 +132,7 @@ Json groupsOf(const Case& found) {
             object["captures"].push_back(member.report->capture.name);
         for (const RunFinding* finding : group.ofRuns)
             object["findings"].push_back(finding - found.findings.data());
-        groups.push_back(withOrigin(object, group.origin));
+        groups.push_back(withTimeline(object, group.origin));
     }
     return groups;
 }
@@ -273,6 +286,10 @@ Json caseJson(const Case& found) {
                 {"captures", toJson(found.captures)},
                 {"runs", toJson(found.runs)},
                 {"seconds", found.seconds}};
+    if (!found.nonFinite.empty())
+        report["non_finite"] = withTimeline({{"summary", sentenceOf(found.nonFinite)}}, found.nonFiniteOrigin);
+    if (found.crash)
+        report["crash"] = toJson(*found.crash);
     if (const auto& sweep = found.seedSweep)
         report["seeds"] = {{"tried", sweep->tried}, {"failing", sweep->failing}};
     if (found.files && found.files->tolerance)

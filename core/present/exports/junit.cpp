@@ -43,6 +43,9 @@ TestCase verdictOf(const Case& found, const FailOn& failOn) {
             verdict.message = summaryOf(*failing);
         if (failing->origin && failing->origin->culprit)
             verdict.at = failing->origin->culprit->at;
+    } else if (failOn.failsOnNonFinite(found)) {
+        verdict.ending = "failure";
+        verdict.type = wordsFor(Cause::NonFinite).name;
     }
     return verdict;
 }

@@ -1,5 +1,6 @@
 #include "core/present/exports/markdown.h"
 
+#include "core/model/faults.h"
 #include "core/model/options.h"
 #include "core/present/exports/escape.h"
 #include "core/present/heatmap/metric.h"
@@ -68,7 +69,15 @@ public:
 
     std::string write(const std::optional<PlainRecipe>& recipe) {
         text_ = "### Describe the bug\n\n";
+        if (recipe && !recipe->cutOut.empty()) {
+            paragraph(std::string(cutOutIntroduction));
+            block(recipe->cutOut, "python");
+        }
         paragraph(sentenceOf(found_.reason));
+        if (found_.nonFiniteOrigin)
+            block(originText(*found_.nonFiniteOrigin, {}));
+        if (found_.crash)
+            block(crashText(*found_.crash, {}));
         if (!found_.details.empty())
             block(found_.details);
         if (!groups_.empty())
@@ -108,9 +117,8 @@ private:
         if (const OriginPtr& origin = group.origin) {
             block(originText(*origin, {}));
             if (origin->culprit && origin->culprit->faultIn == FaultIn::Script)
-                warnings_.push_back(
-                    fmt::format("The fault seems to lie in the scenario's own code, at {}, and not in a library.",
-                                describe(origin->culprit->at)));
+                warnings_.push_back(fmt::format("The fault seems to lie in your own code, at {}, and not in a library.",
+                                                describe(origin->culprit->at)));
         }
         paragraph(summaryOf(group), "Observed.");
         auto [expected, rounding] = argumentFor(group);
@@ -157,7 +165,9 @@ private:
     }
 
     void plainRecipe(const std::optional<PlainRecipe>& recipe) {
-        if (groups_.empty() || !isFault(groups_.front()))
+        if (!hasFault(found_) && (found_.crash || !found_.nonFinite.empty()))
+            return; // Any plain run shows it.
+        if (!hasFault(found_))
             return warnings_.push_back("The case has no fault, so this is no bug report yet.");
         paragraph(introduce(recipe), "To see it.");
         if (!recipe || !recipe->isConfirmed())

@@ -58,7 +58,7 @@ Layer causeLayer(const CaptureReport& report) {
     for (const Finding& finding : report.findings)
         marks.push_back({finding.elements, shadeOf(finding.cause)});
     for (const Finding& finding : report.noted)
-        marks.push_back({finding.elements, Shade::Noted});
+        marks.push_back({finding.elements, finding.cause == Cause::NonFinite ? shadeOf(finding.cause) : Shade::Noted});
     return markLayer(std::move(marks), Shade::NoFinding);
 }
 

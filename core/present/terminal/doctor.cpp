@@ -97,7 +97,7 @@ public:
         const bool hasLandlock =
             ::syscall(SYS_landlock_create_ruleset, nullptr, 0, LANDLOCK_CREATE_RULESET_VERSION) > 0;
         item(hasLandlock ? "ok" : "-", hasLandlock ? "Landlock also keeps static programs from writing to your files"
-                                                   : "no Landlock, so a static program that a scenario starts can "
+                                                   : "no Landlock, so a static program that your script starts can "
                                                      "write to your files");
     }
 

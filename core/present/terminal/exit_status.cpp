@@ -40,6 +40,8 @@ FailOn::FailOn(const std::vector<std::string>& words) {
 }
 
 int FailOn::exitStatus(const Case& found) const {
+    if (failsOnNonFinite(found))
+        return failingFindingStatus;
     if (found.verdict == Verdict::Inconclusive)
         return inconclusiveStatus;
     if (hasFinding(found, [this](const auto& finding) { return this->fails(finding); }))
@@ -65,7 +67,7 @@ Summary summarize(std::span<const Case> cases) {
             counts.push_back(fmt::format("{} {}", count, nameOf(verdict)));
     const Case& worst = *std::ranges::max_element(cases, {}, badness);
     return {worst.verdict,
-            fmt::format("Of {} scenarios ({}), `{}`: {}", cases.size(), fmt::join(counts, ", "), worst.scenario.name,
+            fmt::format("Of {} scripts ({}), `{}`: {}", cases.size(), fmt::join(counts, ", "), worst.scenario.name,
                         sentenceOf(worst.reason)),
             leadingCode(worst.reason)};
 }

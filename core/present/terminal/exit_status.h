@@ -26,6 +26,11 @@ public:
     /// An inconclusive case never passes, nor does one whose memcheck fell short.
     [[nodiscard]] int exitStatus(const Case& found) const;
 
+    /// A NaN or inf that the baseline computes is no finding, and fails only if its cause was named.
+    [[nodiscard]] bool failsOnNonFinite(const Case& found) const {
+        return required_.contains(Cause::NonFinite) && !found.nonFinite.empty();
+    }
+
 private:
     std::set<Cause> causes_;
     /// Those that a case must have tested in order to pass.

@@ -1,8 +1,11 @@
 #include "core/present/terminal/origin_text.h"
 
+#include "core/present/words/timeline_rows.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 #include <utility>
 
 namespace sleuth {
@@ -11,6 +14,8 @@ namespace {
 constexpr std::size_t mostFrames = 5;
 constexpr std::size_t mostTrailSteps = 10;
 constexpr std::size_t longestSource = 120;
+constexpr std::size_t mostTimelineRows = 5;
+constexpr std::uint64_t mostTimelineColumns = 50;
 
 /// Without parameters and template arguments, which in torch run to pages.
 std::string shortName(const StackFrame& frame) {
@@ -26,7 +31,7 @@ std::string shortName(const StackFrame& frame) {
 /// The dispatcher's frames say nothing about a fault.
 bool isPlumbing(const StackFrame& frame) {
     const std::string name = shortName(frame);
-    return frame.function.empty() ||
+    return frame.function.empty() || isWrapper(frame) ||
            (!frame.inUserCode &&
             (name.find("c10::") != std::string::npos || name.find("at::detail::") != std::string::npos ||
              name.ends_with("::redispatch") || name.starts_with("_Py") || name.starts_with("Py") ||
@@ -45,7 +50,7 @@ public:
 
     void event(std::string_view label, const BlockEvent& event) {
         row(label, event.at.known() ? style_.plain(describe(event.at) + "  " + event.source.substr(0, longestSource))
-                                    : "outside the scenario's own lines");
+                                    : "outside your script's own lines");
     }
 
     void stack(std::string_view label, const Stack& frames) {
@@ -72,9 +77,37 @@ public:
             const TrailStep& step = trail.steps[index];
             row(std::exchange(label, ""),
                 style_.plain(fmt::format("{:<28} {:>9}  {}{}", step.name,
-                                         step.badElements ? fmt::format("{} bad", *step.badElements) : "differs",
-                                         step.at.known() ? describe(step.at) : "", step.backward ? ", backward" : "")));
+                                         step.badElements ? fmt::format("{} bad", *step.badElements) : "some bad",
+                                         step.at.known() ? describe(step.at) : "",
+                                         (step.module.empty() ? "" : ", " + step.module) +
+                                             (step.backward ? ", backward" : ""))));
         }
+    }
+
+    void timeline(const Timeline& timeline, Cause cause) {
+        const TimelineTable table = tabulate(timeline, mostTimelineColumns);
+        if (!table.isTelling())
+            return;
+        row("timeline", style_.plain(summarizeTimeline(table, cause == Cause::NonFinite, timeline.isCut)));
+        for (const TimelineTable::Row& each :
+             std::span(table.rows).first(std::min(table.rows.size(), mostTimelineRows))) {
+            std::string strip;
+            for (const TimelineTable::Cell& cell : each.cells)
+                strip += cell.marked > 0 ? wordsFor(cause).glyph : cell.steps > 0 ? '.' : ' ';
+            row("", style_.plain(fmt::format(
+                        "{:<28} {}", each.name,
+                        table.iterations > 1 ? strip
+                                             : fmt::format("{} of {} steps", each.total.marked, each.total.steps))));
+        }
+        if (table.rows.size() > mostTimelineRows)
+            row("", style_.faint(fmt::format("... and {} more", table.rows.size() - mostTimelineRows)));
+    }
+
+    void libraryLine(const Stack& pythonStack) {
+        if (const StackFrame* frame = decidingLibraryFrame(pythonStack))
+            row("library",
+                style_.plain(fmt::format("{}:{}, in {}", frame->file.substr(frame->file.rfind("-packages/") + 10),
+                                         frame->line, frame->function)));
     }
 
 private:
@@ -87,7 +120,8 @@ std::string originText(const Origin& origin, const Style& style) {
     Writer writer(style);
     if (const auto& culprit = origin.culprit)
         writer.text =
-            fmt::format("{} {}  {}\n", style.cause(origin.cause, "culprit"), style.strong(describe(culprit->at)),
+            fmt::format("{} {}  {}\n", style.cause(origin.cause, "culprit"),
+                        style.strong(describe(culprit->at) + (culprit->process.empty() ? "" : ", " + culprit->process)),
                         style.plain(culprit->source.substr(0, longestSource)));
     else
         writer.text = style.cause(origin.cause, "origin") + "\n";
@@ -97,13 +131,28 @@ std::string originText(const Origin& origin, const Style& style) {
 
     if (isMemoryCause(origin.cause) && (!origin.culprit || origin.culprit->at != origin.allocated.at))
         writer.event("allocated", origin.allocated);
-    const BlockEvent& telling = origin.touched ? *origin.touched : origin.freed ? *origin.freed : origin.allocated;
-    if (telling.pythonStack.size() > 1)
+    const BlockEvent& telling = origin.decidingEvent();
+    writer.libraryLine(telling.pythonStack);
+    if (std::ranges::count_if(telling.pythonStack, std::not_fn(isPlumbing)) > 1)
         writer.stack("python", telling.pythonStack);
     // Where the script asked for it by name, torch's insides are of no interest.
-    if (!origin.culprit || (origin.culprit->faultIn != FaultIn::Script && origin.culprit->at == telling.at))
+    const bool isScripts =
+        origin.culprit && (origin.culprit->faultIn == FaultIn::Script || origin.culprit->at != telling.at);
+    if (!isScripts && (isMemoryCause(origin.cause) || telling.pythonStack.empty()))
         writer.stack("native", telling.nativeStack);
     writer.trail(origin.trail);
+    if (origin.timeline)
+        writer.timeline(*origin.timeline, origin.cause);
+    return writer.text;
+}
+
+std::string crashText(const BlockEvent& crash, const Style& style) {
+    Writer writer(style);
+    writer.text = style.strong("The crash") + "\n";
+    writer.event("at", crash);
+    writer.libraryLine(crash.pythonStack);
+    writer.stack("python", crash.pythonStack);
+    writer.stack("native", crash.nativeStack);
     return writer.text;
 }
 

@@ -1,11 +1,13 @@
 #include "core/present/terminal/terminal.h"
 
+#include "core/model/faults.h"
 #include "core/present/exports/escape.h"
 #include "core/present/terminal/element_map.h"
 #include "core/present/terminal/memcheck_terminal.h"
 #include "core/present/terminal/origin_text.h"
 #include "core/present/words/group_text.h"
 #include "core/present/words/memcheck_words.h"
+#include "core/present/words/next_step.h"
 #include "core/present/words/subject.h"
 
 #include <fmt/format.h>
@@ -34,13 +36,18 @@ public:
     std::string report() {
         text_ = verdictLine(found_.verdict, sentenceOf(found_.reason), style_) + "\n" + memcheckWarning(found_, style_);
         details();
+        if (!hasFault(found_))
+            nonFinite();
         const std::vector<FindingGroup> groups = groupFindings(found_);
         for (const FindingGroup& each : groups) // Beside a fault, a map of what is merely unseeded would only distract.
             group(each, isFault(each) || !isFault(groups.front()));
         if (unlisted_ > 0)
             line(fmt::format("\n... and {} more with findings; --json lists them all.", unlisted_));
+        if (hasFault(found_))
+            nonFinite();
+        if (found_.crash)
+            text_ += "\n" + crashText(*found_.crash, style_);
         errorOutput();
-        advice();
         text_ += memcheckSection(found_, style_);
         const std::vector<std::string> notes = noteSentences(found_);
         if (!notes.empty())
@@ -49,6 +56,8 @@ public:
             line("Note: " + style_.plain(note));
         ledger();
         footer();
+        if (const std::string next = nextStepAfter(found_); !next.empty())
+            line("\n" + style_.strong("Next:") + " " + style_.plain(next));
         return text_;
     }
 
@@ -79,13 +88,12 @@ private:
             if (mapped_.size() < mostMaps && deservesMaps)
                 captureInFull(*report);
             else if (++listed_ <= mostListedCaptures)
-                line("\n" + style_.strong(report->capture.name) + ": " + describe(*finding, report->capture));
+                line("\n" + style_.strong(plainNameOf(report->capture)) + ": " + describe(*finding, report->capture));
             else
                 ++unlisted_;
         }
         if (isWide)
-            line(style_.plain(fmt::format("  Also {}{}: {}.", titleOf(group),
-                                          group.origin ? ", from the same origin" : "",
+            line(style_.plain(fmt::format("  {}: {}.", group.origin ? "Also affected" : "Also " + titleOf(group),
                                           nameOtherCaptures(group, mostMaps))));
         for (const RunFinding* finding : group.ofRuns)
             runFinding(*finding);
@@ -96,7 +104,7 @@ private:
     void captureInFull(const CaptureReport& report) {
         const Capture& capture = report.capture;
         mapped_.insert(&report);
-        line("\n" + style_.strong(capture.name) + "  " + style_.faint(describeCapture(found_, capture)));
+        line("\n" + style_.strong(plainNameOf(capture)) + "  " + style_.faint(describeCapture(found_, capture)));
         map(report);
         for (const Finding& finding : report.findings) {
             const CauseWords& words = wordsFor(finding.cause);
@@ -167,14 +175,9 @@ private:
             line("  " + style_.plain(each));
     }
 
-    void advice() {
-        std::set<Cause> causes;
-        forEachFinding(found_, [&](const auto& finding) {
-            if (!finding.rounding && !finding.origin && !memcheck::isFromMemcheck(finding))
-                causes.insert(finding.cause);
-        });
-        if (!causes.empty() && (*causes.begin() != Cause::Rng || originsOf(found_).empty()))
-            line("\n" + std::string(wordsFor(*causes.begin()).advice));
+    void nonFinite() {
+        if (found_.nonFiniteOrigin)
+            text_ += "\n" + originText(*found_.nonFiniteOrigin, style_);
     }
 
     void ledger() {

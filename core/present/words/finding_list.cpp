@@ -1,6 +1,7 @@
 #include "core/present/words/finding_list.h"
 
 #include "core/engine/answers/expected.h"
+#include "core/model/faults.h"
 #include "core/model/groups.h"
 
 #include <fmt/core.h>
@@ -89,6 +90,13 @@ std::vector<FindingEntry> listFindings(const Case& found, std::size_t most, cons
     }
     if (groups.size() > most)
         entries.push_back(entryForRest(groups.size() - most));
+    if (const CaptureReport* spoiled = found.nonFinite.empty() || hasFault(found) ? nullptr : leadingCapture(found))
+        if (const auto finding = std::ranges::find(spoiled->noted, Cause::NonFinite, &Finding::cause);
+            finding != spoiled->noted.end())
+            entries.insert(entries.begin(),
+                           {shadeOf(Cause::NonFinite), titleOf(spoiled->capture.name, *finding),
+                            asSentence(describe(*finding, spoiled->capture)) + pointerTo(finding->origin), spoiled,
+                            &*finding});
     for (const std::string& note : noteSentences(found, Audience::Window))
         entries.push_back({.title = "Note", .sentence = note});
     for (const auto& [title, listed] : ledgerLines(found, Audience::Window))

@@ -44,7 +44,7 @@ std::string nameOtherCaptures(const FindingGroup& group, std::size_t most) {
     std::size_t next = 1;
     for (; next < group.captures.size() && next <= most; ++next)
         names += fmt::format("{}`{}`", names.empty() ? "" : ", ",
-                             cutText(group.captures[next].report->capture.name, longestQuote));
+                             cutText(plainNameOf(group.captures[next].report->capture), longestQuote));
     return next < group.captures.size() ? fmt::format("{} and {} more", names, group.captures.size() - next) : names;
 }
 
@@ -60,12 +60,20 @@ std::string exampleOf(const Finding& finding, const Capture& capture) {
         const std::string value = !taken       ? "missing"
                                   : hasElement ? ElementReader(taken->value).textAt(index)
                                                : typeText(taken->value);
-        return fmt::format("{} ({})", cutText(value, longestQuote), labelOf(run));
+        return cutText(value, longestQuote);
     };
     const Contrast& runs = finding.example;
     const bool hasIndex = hasElement && !capture.value.shape.empty();
-    return fmt::format("{} is {}{}", hasIndex ? elementText(capture, index) : "it", valueIn(*runs.reference),
-                       runs.varied == runs.reference ? "" : " or " + valueIn(*runs.varied));
+    const std::string subject = hasIndex ? elementText(capture, index) : "it";
+    const std::string ours = valueIn(*runs.reference);
+    const std::string theirs = valueIn(*runs.varied);
+    if (runs.varied == runs.reference || (ours == theirs && finding.cause == Cause::NonFinite))
+        return fmt::format("{} is {} ({})", subject, theirs, labelOf(*runs.varied));
+    if (ours == theirs)
+        return fmt::format("{} is {} in both runs, with other bits ({}; {})", subject, ours, labelOf(*runs.reference),
+                           labelOf(*runs.varied));
+    return fmt::format("{} is {} ({}) or {} ({})", subject, ours, labelOf(*runs.reference), theirs,
+                       labelOf(*runs.varied));
 }
 
 std::vector<std::pair<std::string, std::string>> exampleOf(const RunFinding& finding) {

@@ -69,7 +69,7 @@ std::vector<std::string> caveats(const MemcheckEvidence& evidence) {
                                         "code here than in the native runs.",
                                         fmt::join(evidence.hiddenCpuFeatures, " ")));
     if (evidence.otherProcesses > 0)
-        sentences.emplace_back("The scenario started other processes. What they hand back counts as defined, and "
+        sentences.emplace_back("Your script started other processes. What they hand back counts as defined, and "
                                "other programs run unchecked.");
     return sentences;
 }

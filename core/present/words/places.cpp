@@ -22,7 +22,8 @@ std::vector<Place> placesOf(const Origin* origin, const Capture* capture, const 
             add(origin->touched->at, "touches the memory");
         if (origin->freed)
             add(origin->freed->at, "frees the memory");
-        add(origin->allocated.at, "allocates the memory");
+        if (isMemoryCause(origin->cause))
+            add(origin->allocated.at, "allocates the memory");
     }
     if (run && !run->outcome.finished())
         add(run->outcome.at, "ends run " + std::to_string(run->number));

@@ -21,7 +21,9 @@ std::string howCaptured(const Capture& capture) {
 Shade worstShade(const CaptureReport& report) {
     if (!report.findings.empty())
         return shadeOf(report.findings.front().cause);
-    return report.noted.empty() ? Shade::NoFinding : Shade::Noted;
+    if (report.noted.empty())
+        return Shade::NoFinding;
+    return differsHarmlessly(report) ? Shade::Noted : shadeOf(Cause::NonFinite);
 }
 
 } // namespace sleuth

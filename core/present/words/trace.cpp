@@ -45,7 +45,7 @@ TraceRow rowOf(const Trail& trail) {
     for (const TrailStep& step : trail.steps)
         row.children.push_back(
             rowAt(fmt::format("{}{}: {}", step.name, step.backward ? " (backward)" : "",
-                              step.badElements ? fmt::format("{} bad", *step.badElements) : "differs"),
+                              step.badElements ? fmt::format("{} bad", *step.badElements) : "some bad"),
                   step.at));
     return row;
 }
@@ -68,9 +68,13 @@ std::vector<TraceRow> traceOf(const Origin& origin) {
         rows.push_back(rowOf("Touched", *origin.touched));
     if (origin.freed)
         rows.push_back(rowOf("Freed", *origin.freed));
-    rows.push_back(
-        rowOf(origin.bytes ? fmt::format("Allocated, {} bytes", *origin.bytes) : "Allocated", origin.allocated));
+    const std::string what = isMemoryCause(origin.cause) ? "Allocated" : "Begins";
+    rows.push_back(rowOf(origin.bytes ? fmt::format("{}, {} bytes", what, *origin.bytes) : what, origin.allocated));
     return rows;
+}
+
+std::vector<TraceRow> traceOfCrash(const BlockEvent& crash) {
+    return {rowOf("Crashed", crash)};
 }
 
 std::vector<TraceRow> traceOf(const MemcheckEvidence& evidence) {

@@ -17,6 +17,7 @@ struct TraceRow {
 
 /// The trail, and the stacks of each moment in the block's life.
 [[nodiscard]] std::vector<TraceRow> traceOf(const Origin& origin);
+[[nodiscard]] std::vector<TraceRow> traceOfCrash(const BlockEvent& crash);
 
 /// Each of memcheck's errors, with its stack and those of the memory that it is about.
 [[nodiscard]] std::vector<TraceRow> traceOf(const MemcheckEvidence& evidence);

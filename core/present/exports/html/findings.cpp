@@ -1,9 +1,12 @@
 #include "core/present/exports/html/findings.h"
 
+#include "core/model/faults.h"
 #include "core/present/exports/escape.h"
 #include "core/present/exports/html/heatmaps.h"
 #include "core/present/exports/html/page.h"
+#include "core/present/exports/html/timeline.h"
 #include "core/present/heatmap/heatmap.h"
+#include "core/present/words/finding_list.h"
 #include "core/present/words/group_text.h"
 #include "core/present/words/memcheck_words.h"
 #include "core/present/words/trace.h"
@@ -49,13 +52,8 @@ public:
     void group(std::size_t number, const FindingGroup& group) {
         html += fmt::format("<section class=\"finding\">\n<h3>{} {}. {}</h3>\n<p>{}</p>\n",
                             swatchHtml(shadeOf(group.cause)), number, titleOf(group), htmlSentence(summaryOf(group)));
-        if (group.origin && group.origin->culprit) {
-            const Culprit& culprit = *group.origin->culprit;
-            html += fmt::format("<p><b>Look at {}</b>{}</p>\n", escapeMarkup(describe(culprit.at)),
-                                culprit.op.empty() ? "" : " (" + escapeMarkup(culprit.op) + ")");
-            if (!culprit.source.empty())
-                html += htmlBlock(cutText(culprit.source, longestLine));
-        }
+        if (group.origin)
+            culprit(*group.origin);
         if (const std::string advice = adviceOn(group); !advice.empty())
             html += "<p>" + htmlSentence(advice) + "</p>\n";
         const std::size_t shown = group.captures.size() > mostDrawnOfAGroup ? 1 : group.captures.size();
@@ -65,11 +63,28 @@ public:
             html += "<p>Likewise " + htmlSentence(nameOtherCaptures(group, mostNamed)) + ".</p>\n";
         runFindings(group.ofRuns);
         if (group.origin)
-            html += trailHtml(group.origin->trail);
-        if (group.origin && isMemoryCause(group.cause))
-            html += "<details><summary>Stacks</summary>" + htmlBlock(traceText(traceOf(*group.origin)), 30'000) +
-                    "</details>\n";
+            spread(*group.origin);
         html += "</section>\n";
+    }
+
+    void nonFinite() {
+        if (found_.nonFinite.empty())
+            return;
+        html += "<h2>NaN or inf</h2>\n";
+        const OriginPtr& origin = found_.nonFiniteOrigin;
+        if (origin) {
+            culprit(*origin);
+            html += "<p>" + htmlSentence(explain(*origin)) + "</p>\n";
+        }
+        for (const CaptureReport& report : found_.captures) {
+            if (const auto finding = std::ranges::find(report.noted, Cause::NonFinite, &Finding::cause);
+                finding != report.noted.end()) {
+                capture(report, &*finding);
+                break;
+            }
+        }
+        if (origin)
+            spread(*origin);
     }
 
     void capture(const CaptureReport& report, const Finding* finding) {
@@ -88,6 +103,27 @@ public:
     std::set<const CaptureReport*> drawn;
 
 private:
+    void culprit(const Origin& origin) {
+        if (!origin.culprit)
+            return;
+        const Culprit& culprit = *origin.culprit;
+        html += fmt::format("<p><b>Look at {}</b>{}{}</p>\n", escapeMarkup(describe(culprit.at)),
+                            culprit.op.empty() ? "" : " (" + escapeMarkup(culprit.op) + ")",
+                            culprit.process.empty() ? "" : ", in " + escapeMarkup(culprit.process));
+        if (!culprit.source.empty())
+            html += htmlBlock(cutText(culprit.source, longestLine));
+        if (const StackFrame* frame = decidingLibraryFrame(origin.decidingEvent().pythonStack))
+            html += fmt::format("<p class=\"faint\">In the library: <code>{}</code> at {}:{}</p>\n",
+                                escapeMarkup(frame->function), escapeMarkup(frame->file), frame->line);
+    }
+
+    void spread(const Origin& origin) {
+        html += timelineHtml(origin) + trailHtml(origin.trail);
+        if (!origin.allocated.pythonStack.empty() || isMemoryCause(origin.cause))
+            html +=
+                "<details><summary>Stacks</summary>" + htmlBlock(traceText(traceOf(origin)), 30'000) + "</details>\n";
+    }
+
     void runFindings(const std::vector<const RunFinding*>& findings) {
         for (const RunFinding* finding : std::span(findings).first(std::min(findings.size(), mostGroups))) {
             html += "<p>" + htmlSentence(describe(*finding)) + ".</p>\n";
@@ -108,12 +144,18 @@ private:
 std::string findingsHtml(const Case& found) {
     Writer writer(found);
     const std::vector<FindingGroup> groups = groupFindings(found);
+    if (!hasFault(found))
+        writer.nonFinite();
+    if (found.crash)
+        writer.html += "<h2>The crash</h2>\n" + htmlBlock(traceText(traceOfCrash(*found.crash)), 30'000);
     if (!groups.empty())
-        writer.html = "<h2>Findings</h2>\n";
+        writer.html += "<h2>Findings</h2>\n";
     for (std::size_t index = 0; index < std::min(groups.size(), mostGroups); ++index)
         writer.group(index + 1, groups[index]);
     if (groups.size() > mostGroups)
         writer.html += fmt::format("<p>JSON lists {} more.</p>\n", groups.size() - mostGroups);
+    if (hasFault(found))
+        writer.nonFinite();
 
     // Memcheck may have something to show where no factor does.
     const memcheck::ResultFilter isResult(found);
@@ -121,7 +163,7 @@ std::string findingsHtml(const Case& found) {
     for (const CaptureReport& report : found.captures)
         if (isResult(report.capture) && report.findings.empty() && !suspectElements(found, report).empty())
             others.push_back(&report);
-    if (groups.empty() && others.empty())
+    if (groups.empty() && others.empty() && found.nonFinite.empty())
         for (const CaptureReport& report : found.captures)
             if (isResult(report.capture))
                 others.push_back(&report);

@@ -55,6 +55,8 @@ figcaption { font-size: .85rem; line-height: 1.3; margin-bottom: .15rem; width: 
 .map td.suspect { box-shadow: inset 0 0 0 1px #000, inset 0 0 0 2px #fff; font-weight: bold; padding: 0 5px; }
 .map.fine td[data-tip] { min-width: 9px; width: 9px; height: 9px; padding: 0; font-size: 8px; }
 .map.fine th { font-size: 8px; text-align: left; padding: 0 2px 0 0; }
+.map.timeline td[data-tip] { min-width: 14px; height: 14px; padding: 0; font-size: 9px; color: #fff; }
+.map.timeline th { text-align: left; }
 .map td[data-tip]:hover { outline: 2px solid var(--ink); z-index: 1; }
 .map td[data-tip]:hover::after { content: attr(data-tip); position: absolute; left: 0; top: calc(100% + 6px);
   padding: .4rem .6rem; background: var(--ink); color: var(--page); border-radius: 4px; font-size: 12px;

@@ -10,6 +10,7 @@
 #include "core/present/words/bug_report_text.h"
 #include "core/present/words/group_text.h"
 #include "core/present/words/memcheck_words.h"
+#include "core/present/words/next_step.h"
 #include "core/present/words/subject.h"
 #include "core/present/words/trace.h"
 
@@ -71,7 +72,9 @@ std::string captures(const Case& found) {
                     fmt::format("{}{}", wordsFor(finding.cause).name,
                                 finding.elements.empty() ? "" : fmt::format(" ({})", finding.elements.count())));
             if (causes.empty())
-                causes.emplace_back(report.noted.empty() ? "none" : "differs, but reaches no result");
+                causes.emplace_back(report.noted.empty()        ? "none"
+                                    : differsHarmlessly(report) ? "differs, but reaches no result"
+                                                                : "NaN or inf");
             rows.push_back({report.capture.name, describeCapture(found, report.capture),
                             fmt::format("{}", fmt::join(causes, ", "))});
         }
@@ -139,6 +142,8 @@ std::string reproducing(const Case& found, const std::optional<PlainRecipe>& rec
     std::string html = htmlBlock("tensorsleuth " + shellCommand(commandOf(found)));
     if (!recipe)
         return html;
+    if (!recipe->cutOut.empty())
+        html += paragraph(std::string(cutOutIntroduction)) + htmlBlock(recipe->cutOut);
     html += paragraph(introduce(recipe));
     if (recipe->isConfirmed() && recipe->driver)
         html += "<h4>" + escapeMarkup(recipe->driver->name.string()) + "</h4>" + htmlBlock(recipe->driver->text);
@@ -166,6 +171,8 @@ std::string htmlReport(const Case& found, const std::optional<PlainRecipe>& reci
     body += section("Runs", found.files ? comparedFiles(*found.files) : runs(found));
     body += section("Environment", environment(found));
     body += section("How to reproduce", reproducing(found, recipe));
+    if (const std::string next = nextStepAfter(found); !next.empty())
+        body += section("What to do next", paragraph(next));
     return htmlPage(fmt::format("{}: {}", name, verdict), body);
 }
 

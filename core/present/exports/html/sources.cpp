@@ -32,6 +32,7 @@ std::map<std::string, PlacesByLine> placesIn(const Case& found) {
     for (const FindingGroup& group : std::span(groups).first(std::min(groups.size(), mostMarkedGroups)))
         add(placesOf(group.origin.get(), group.captures.empty() ? nullptr : &group.captures[0].report->capture,
                      nullptr));
+    add(placesOf(found.nonFiniteOrigin.get(), nullptr, nullptr));
     if (!found.runs.empty())
         add(placesOf(nullptr, nullptr, found.runs.front().get()));
     return byFile;

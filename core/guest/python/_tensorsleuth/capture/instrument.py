@@ -38,7 +38,7 @@ _FORMATTERS = {"str", "repr", "ascii", "format"}
 # logged_numbers sees their numbers.
 _LOGGERS = {"warning", "error", "critical", "exception"}
 _QUIET_LOGGERS = {"debug", "info", "log"}
-_SHOWING = {*_PRINTERS, *_LOGGERS, *_QUIET_LOGGERS, "write"}
+SHOWING = {*_PRINTERS, *_LOGGERS, *_QUIET_LOGGERS, "write"}
 _SAVERS = {"save", "savez", "savez_compressed", "savetxt", "savemat", "save_file", "dump"}
 _SAVING_METHODS = {"tofile", "dump"}
 _OPTIONS = {"file", "sep", "end", "flush", "stream"}
@@ -94,6 +94,18 @@ class Extension(ast.NodeTransformer):
         if any(callee_name(decorator) in _COMPILING_DECORATORS for decorator in node.decorator_list):
             return node
         return self.generic_visit(node)
+
+
+class EverywhereButCompiled(Extension):
+    """Also leaves out a function that is compiled by a call, as in `fast = njit(slow)`."""
+
+    def rewrite(self, tree: ast.Module, path: str, module: str, hooks: dict[str, Hook]) -> ast.Module:
+        self._compiled = {callee_name(argument) for node in ast.walk(tree) if isinstance(node, ast.Call)
+                          and callee_name(node.func) in _COMPILING_DECORATORS for argument in node.args}
+        return super().rewrite(tree, path, module, hooks)
+
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
+        return node if node.name in self._compiled else super().visit_FunctionDef(node)
 
 
 class _Rewriter(Extension):
@@ -160,7 +172,7 @@ class _Rewriter(Extension):
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
         name, was_shown = callee_name(node.func), self._is_shown
-        self._is_shown |= name in _SHOWING
+        self._is_shown |= name in SHOWING
         rewritten = self._call(node, name)
         self._is_shown = was_shown
         return rewritten
@@ -196,17 +208,11 @@ class _Rewriter(Extension):
         return node
 
 
-class _ConversionWatch(Extension):
+class _ConversionWatch(EverywhereButCompiled):
     """Sees whether `float(x)` takes its number from a tensor, where that number may be shown."""
 
-    def __init__(self, flow: NumberFlow, tree: ast.Module) -> None:
+    def __init__(self, flow: NumberFlow) -> None:
         self._flow = flow
-        # As in `fast = njit(slow)`.
-        self._compiled = {callee_name(argument) for node in ast.walk(tree) if isinstance(node, ast.Call)
-                          and callee_name(node.func) in _COMPILING_DECORATORS for argument in node.args}
-
-    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
-        return node if node.name in self._compiled else super().visit_FunctionDef(node)
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
         self.generic_visit(node)
@@ -264,7 +270,7 @@ class Instrumenter:
             tree = parse()
             module = f"{zlib.crc32(os.fsencode(path)):x}-{zlib.crc32(source.encode(errors='replace')):x}"
             self._flow.read(tree, module)
-            for extension in (_Rewriter(source, self._flow, self._logged), _ConversionWatch(self._flow, tree),
+            for extension in (_Rewriter(source, self._flow, self._logged), _ConversionWatch(self._flow),
                               *self.extensions):
                 tree = extension.rewrite(tree, path, module, self._hooks)
             code: CodeType = compile(ast.fix_missing_locations(tree), path, "exec", dont_inherit=True)

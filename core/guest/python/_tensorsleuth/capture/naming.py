@@ -10,6 +10,8 @@ from .walk import Found
 
 # An expression of this form is never an array, so it can share its name with none.
 _CONVERSION = re.compile(r".*\.(item|tolist)\(\)|(float|int)\([^()]*(\([^()]*\)[^()]*)*\)")
+# What only holds the values, so that their own keys say more.
+_NAMELESS = re.compile(r"\{|\w+ at line \d+$")
 _LONGEST_TITLED_EXPRESSION = 40
 
 
@@ -42,7 +44,7 @@ class Names:
             title = f"column {found.column.label} of {expression}"
         elif found.column is not None and part == ".values":
             title = expression
-        elif part and (expression.startswith("{") or len(expression) > _LONGEST_TITLED_EXPRESSION):
+        elif part and (_NAMELESS.match(expression) or len(expression) > _LONGEST_TITLED_EXPRESSION):
             title = re.sub(r"\['([^']*)'\]", r".\1", part).lstrip(".")
         time = self.uses[stem_of(found)]
         return title if time <= 1 else f"{title}, {_ordinal(time)} time"

@@ -16,7 +16,7 @@ from ..wire.events import Description, Role
 from . import library_imports, plain_numbers, raw_bytes
 from .naming import Names, stem_of
 from .plain_numbers import NUMBER_TYPES, Numbers
-from .values import Reader, Unreadable, is_instance, storage_of
+from .values import Reader, Unreadable, is_instance, memory_of, storage_of
 from .walk import PLAIN_TYPES, Found, Kind, Walk
 
 _THE_REST = {"array": "the rest", "column": "the other columns", "number": "the other numbers"}
@@ -44,6 +44,8 @@ class Recorder:
         self._storing = Reader(blob_folder)
         self._hashing = Reader(None)
         self._limits = native.limits()
+        # Whether a capture says which of the allocator's selected blocks it lies in.
+        self.names_blocks = False
         self._begin()
         os.register_at_fork(after_in_child=self._begin)
 
@@ -209,7 +211,8 @@ class Recorder:
             labels = {"column": found.column.label, "rows": rows["values"] if rows else None}
         events.capture(name, site.role, description, (site.file, site.first_line), repeats, storage_of(found.value),
                        title=self._names.title(site.name, found), rank=self._names.rank(),
-                       is_number=found.kind == "number", labels=labels)
+                       is_number=found.kind == "number", labels=labels,
+                       block=native.key_of_selected_block(memory_of(found.value)) if self.names_blocks else 0)
         for listener in self.listeners:
             listener(name, found.value)
 

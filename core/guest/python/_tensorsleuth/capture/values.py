@@ -74,10 +74,21 @@ def storage_of(value: Any) -> int:
     if not is_tensor(value):
         return 0
     try:
+        if type(value) is sys.modules["torch"].Tensor:  # The guard would take longer than all the rest.
+            return int(value.data_ptr() - value.storage_offset() * value.element_size())
         with plain_torch():
             return int(value.data_ptr() - value.storage_offset() * value.element_size())
     except RuntimeError:
         return 0
+
+
+def memory_of(value: Any) -> int:
+    """The same for a NumPy array too."""
+    if not is_instance(value, "numpy", "ndarray"):
+        return storage_of(value)
+    while is_instance(value.base, "numpy", "ndarray"):
+        value = value.base
+    return int(value.__array_interface__["data"][0])
 
 
 class Reader:

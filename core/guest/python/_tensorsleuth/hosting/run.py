@@ -10,17 +10,18 @@ from ..capture.instrument import Extension
 from ..capture.recorder import Recorder
 from ..pins import (addresses, allocators, clock, cpu_features, entropy, listings, scheduling, seeds, temporary_names,
                     threads)
+from ..pins.uses import Uses
 from ..process import native
 from ..scenarios import programs, script, suite
-from ..watches import choice, cut, sites
+from ..watches import cut, sites
 from ..wire import channel, events
 from ..wire.conditions import Program, read_conditions, read_program
-from . import caches, libraries, recording, workers
+from . import caches, libraries, recording, watching, workers
 
 
 def _prepare(workspace: str, run_folder: str, program: Program) -> tuple[Recorder, list[Extension]]:
     conditions = read_conditions(run_folder)
-    levels = conditions["levels"]
+    levels, uses = conditions["levels"], Uses(conditions)
     channel.open_in(run_folder)
     events.started(os.getpid())
     if levels["cpu-features"]:
@@ -33,18 +34,19 @@ def _prepare(workspace: str, run_folder: str, program: Program) -> tuple[Recorde
     if conditions["is_pinned"]:
         listings.exempt_imports()
         threads.pin(levels["threads"])
-        entropy.pin(levels["rng"], restartable=program.is_suite)
+        entropy.pin(levels["rng"], uses, restartable=program.is_suite)
         clock.pin()
         seeds.watch()
         scheduling.watch(levels["scheduling"], conditions["takes_turns"])
         allocators.watch(conditions["canary"])
+        sites.witness_crash(run_folder)
     workers.invite(run_folder)
     temporary_names.pin()
     caches.keep(run_folder)
     if levels["cpu-features"]:
         libraries.report_cpu_level()
     recorder = recording.start(workspace, program)
-    rewritings = choice.install(conditions, workspace, recorder)
+    rewritings = watching.install(conditions, run_folder, uses, recorder)
     if conditions["cut"] is not None:
         cut.arm(conditions["cut"], recorder)
     if conditions["selected_sites"]:

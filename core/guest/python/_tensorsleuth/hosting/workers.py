@@ -5,14 +5,15 @@ import contextlib
 import os
 import sys
 
-from ..capture.instrument import Extension, Instrumenter
+from ..capture.instrument import Instrumenter
 from ..pins import addresses, allocators, clock, entropy, listings, scheduling, seeds, temporary_names, threads
+from ..pins.uses import Uses
 from ..process import native
 from ..process.user_code import AGENT_FOLDER
 from ..watches import sites
 from ..wire import channel, events
 from ..wire.conditions import Conditions, read_conditions, read_program
-from . import caches, lineage, recording, worker_scripts
+from . import caches, lineage, recording, watching, worker_scripts
 
 
 def _name_of_stream(descriptor: int) -> str:
@@ -38,10 +39,10 @@ def _write_whole_lines(run_folder: str) -> None:
                 getattr(stream, "reconfigure")(line_buffering=True, write_through=False)
 
 
-def _pin(conditions: Conditions, place: str) -> None:
+def _pin(conditions: Conditions, uses: Uses, place: str) -> None:
     listings.exempt_imports()
     threads.pin(conditions["levels"]["threads"])
-    entropy.pin(conditions["levels"]["rng"], place)
+    entropy.pin(conditions["levels"]["rng"], uses, place)
     clock.pin()
     seeds.watch()
     scheduling.watch(conditions["levels"]["scheduling"], conditions["takes_turns"], place)
@@ -59,18 +60,14 @@ def join(run_folder: str) -> None:
     events.process(os.getpid())
     lineage.number_children(place)
     _write_whole_lines(run_folder)
+    uses = Uses(conditions)
     if native.has_heap:
-        _pin(conditions, place)
+        _pin(conditions, uses, place)
     temporary_names.pin(place)
     caches.keep(run_folder)
     recorder = recording.start(workspace, program)
     if not program.is_suite:
-        rewritings: list[Extension] = []
-        if conditions["output_watch"] and not conditions["step_watch"]:
-            from ..watches import choice  # Few runs need it, and every worker would wait for it.
-
-            rewritings = choice.install(conditions, workspace, recorder)
-        instrumenter = Instrumenter(recorder, rewritings)
+        instrumenter = Instrumenter(recorder, watching.install(conditions, run_folder, uses, recorder))
         instrumenter.install()
         worker_scripts.instrument_run_path(instrumenter)
         worker_scripts.instrument_command(instrumenter, recorder)

@@ -24,7 +24,7 @@ FIRST_PLAIN_BLOCK = 1 << 63
 
 # One line there leads to the allocations of many operators.
 _MIDDLEMEN = (os.path.dirname(__file__) + os.sep, os.path.dirname(torch.__file__) + os.sep)
-_MOMENTS = _ALLOCATED, _FREED, _TOUCHED = range(3)  # See core/guest/heap/terms.h.
+_MOMENTS = _ALLOCATED, _FREED, _TOUCHED, _USED, _CRASHED = range(5)  # See core/guest/heap/terms.h.
 
 change = ctypes.PYFUNCTYPE(ctypes.c_uint32, *[ctypes.c_uint16] * 3, *[ctypes.c_uint64] * 2)(
     ("tensorsleuth_heap_change", native.process))
@@ -81,9 +81,9 @@ def stack_of_lone_block() -> Stack:
 
 
 def stack_of_crash(crash_a_child: Callable[[], object]) -> Stack:
-    native.process.tensorsleuth_heap_witness_crash()
+    native.process.tensorsleuth_heap_witness_crash(0)
     crash_a_child()
-    return _stack(_TOUCHED)
+    return _stack(_CRASHED)
 
 
 def _portable(path: str) -> str:

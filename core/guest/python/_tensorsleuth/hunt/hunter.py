@@ -75,7 +75,7 @@ class Hunter:
     def __init__(self, workspace: str, calls_file: str, seed: int, adds_edges: bool, timeout: float) -> None:
         sys.dont_write_bytecode = True
         threads.pin(1)
-        entropy.pin(0, restartable=True)
+        entropy.pin(0, None, restartable=True)
         when_imported("numpy", allocators.bypass_numpy_cache)
         when_imported("torch.utils.cpp_extension", lambda module: extensions.share_builds(module, workspace))
         operators, self._sources = own.load(calls_file) if calls_file else (_shipped().operators(), "")

@@ -111,7 +111,8 @@ class _CallsFile:
             path = self._path_to(partial.func)
             spelling = spell_registered(partial.func) or (
                 f"{self._name}.{path}" if path else f"list({self._name}.calls(torch.{dtype}))[{index}].func")
-            call = Call.of(partial.func, partial.args, dict(partial.keywords), spelling).changed(is_own=True)
+            call = Call.of(partial.func, partial.args, dict(partial.keywords), spelling)
+            call = call.changed(is_own=not _is_torchs(spell_registered(partial.func)))
             others = dict(zip(call.operands(), Call.of(twin.func, twin.args, dict(twin.keywords), "").operands()))
             yield call.map_operands(lambda each: each.unwritten() if _is_all_fill(each, others.get(each)) else each)
 
@@ -129,6 +130,10 @@ class _CallsFile:
         if not listed:
             raise CannotHunt(f"`calls` in `{self._shown}` yields nothing")
         return listed, _digest_of_sources(self._path)
+
+
+def _is_torchs(name: str) -> bool:
+    return name.startswith(("torch.ops.aten.", "aten."))
 
 
 def _is_all_fill(operand: Operand, twin: Operand | None) -> bool:
@@ -161,5 +166,6 @@ def load(path: str) -> tuple[list[Operator], str]:
     operators = []
     for (short_name, long_name), dtypes in listed.items():
         name = short_name if namesakes[short_name] == 1 else long_name
-        operators.append(Operator(name, name, dtypes, functools.partial(file.samples, long_name), imports=file.imports))
+        operators.append(Operator(name, name, dtypes, functools.partial(file.samples, long_name),
+                                  imports=() if _is_torchs(name) else file.imports))
     return operators, digest

@@ -10,31 +10,61 @@ import sys
 from types import FrameType
 from typing import Any, Callable
 
+from ..process import user_code
 from ..process.import_hooks import when_imported
+from .uses import Uses
 
 _MIDDLEMEN = {__name__, "random", "secrets"}
+
+# A global generator is seeded before any line runs, so it is a site by itself.
+GLOBAL_GENERATORS = {"torch": (1, "torch's global generator"), "numpy": (2, "NumPy's global generator"),
+                     "random": (3, "the global generator of Python's `random`")}
 
 _restarts: list[Callable[[str], object]] = []
 
 
+def _what_draws(module: str, frame: FrameType | None) -> str:
+    """Empty while a module is imported, which a forked run skips."""
+    while frame is not None and not user_code.is_user_file(frame.f_code.co_filename):
+        if frame.f_code.co_name == "<module>":
+            return ""
+        frame = frame.f_back
+    if module in ("multiprocessing.connection", "tempfile"):  # For a handshake or a name.
+        return ""
+    return "a generator that takes its seed from the operating system"
+
+
 class Entropy:
-    def __init__(self, root: str) -> None:
+    def __init__(self, root: str, uses: Uses | None = None) -> None:
+        self._uses = uses if uses and uses.cause == "rng" else None
         self._root = self._first_root = root
         self._draws: collections.Counter[str] = collections.Counter()
 
-    def derive(self, purpose: str, size: int) -> bytes:
+    def _derive(self, purpose: str, size: int, level: int) -> bytes:
         self._draws[purpose] += 1
-        return hashlib.shake_128(f"{self._root}/{purpose}/{self._draws[purpose]}".encode()).digest(size)
+        return hashlib.shake_128(f"{self._root}/{purpose}/{self._draws[purpose]}{'+' * level}".encode()).digest(size)
 
-    def number(self, purpose: str) -> int:
-        return int.from_bytes(self.derive(purpose, 4), "little")
+    def _name(self, purpose: str, size: int) -> bytes:
+        """The same under every seed: a library's UUID names something, as those in Matplotlib's SVG do."""
+        self._draws[purpose] += 1
+        lineage = self._root.partition("/")[2]
+        return hashlib.shake_128(f"{lineage}/{purpose}/{self._draws[purpose]}".encode()).digest(size)
+
+    def number(self, generator: str) -> int:
+        """The seed of one of the global generators."""
+        level = self._uses.level_at(GLOBAL_GENERATORS[generator][0]) if self._uses else 0
+        return int.from_bytes(self._derive(generator, 4, level), "little")
 
     def urandom(self, size: int) -> bytes:
         # A stream for each calling module: some draw as they are imported, which a forked run has skipped.
         frame: FrameType | None = sys._getframe(1)
         while frame is not None and frame.f_globals.get("__name__") in _MIDDLEMEN:
             frame = frame.f_back
-        return self.derive(f"module {frame and frame.f_globals.get('__name__')}", size)
+        module = str(frame and frame.f_globals.get("__name__"))
+        if frame and frame.f_back and module == "uuid" and not user_code.is_user_file(frame.f_back.f_code.co_filename):
+            return self._name(f"uuid for {frame.f_back.f_globals.get('__name__')}", size)
+        what = _what_draws(module, frame) if self._uses else ""
+        return self._derive(f"module {module}", size, self._uses.use_here(what) if self._uses and what else 0)
 
     def restart(self, label: str) -> None:
         self._root = f"{self._first_root}/{label}"
@@ -67,8 +97,8 @@ def _restart_until_seeded(module: Any, number: Callable[[], int]) -> None:
     _restarts.append(lambda _: None if seeded else seed(number()))
 
 
-def pin(seed: int, worker: str = "", restartable: bool = False) -> None:
-    entropy = Entropy(f"{seed}{worker}")
+def pin(seed: int, uses: Uses | None, worker: str = "", restartable: bool = False) -> None:
+    entropy = Entropy(f"{seed}{worker}", uses)
     if restartable:
         _restarts.append(entropy.restart)
     setattr(os, "urandom", entropy.urandom)

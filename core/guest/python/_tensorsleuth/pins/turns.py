@@ -8,6 +8,7 @@ import contextlib
 import functools
 import glob
 import importlib
+import itertools
 import os
 import sys
 import threading
@@ -79,7 +80,14 @@ def _sleep_busily(seconds: float) -> None:
         pass
 
 
+def _number_futures() -> None:
+    """`as_completed` takes those that are done from a set, and their addresses follow the threads' timing."""
+    future, numbers = importlib.import_module("concurrent.futures").Future, itertools.count()
+    future.__hash__ = lambda self: vars(self).setdefault("_number", next(numbers))
+
+
 def enforce() -> None:
+    _number_futures()
     sys.setswitchinterval(_LONGEST_TURN / 10)
     setattr(time, "sleep", _sleep_busily)
     for module, kind, method in _HANDOVERS:

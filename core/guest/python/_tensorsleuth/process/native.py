@@ -5,7 +5,7 @@ import contextlib
 import ctypes
 import functools
 import os
-from typing import Iterator, Sequence
+from typing import Any, Callable, Iterator, Sequence
 
 process = ctypes.CDLL(None)
 # Calls through this handle keep the GIL, so no other thread can free a tensor while it is read.
@@ -60,17 +60,32 @@ def start(run_folder: str) -> None:
         _check(process.tensorsleuth_heap_start(os.fsencode(run_folder)), "cannot start the allocator")
 
 
+pause_heap: Callable[[], object] = getattr(_holding_gil, "tensorsleuth_heap_pause", lambda: None)
+resume_heap: Callable[[], object] = getattr(_holding_gil, "tensorsleuth_heap_resume", lambda: None)
+
+
 @contextlib.contextmanager
 def heap_paused() -> Iterator[None]:
     """Keeps our own allocations, and those of importing a library, out of the experiment."""
-    if not has_heap:
-        yield
-        return
-    _holding_gil.tensorsleuth_heap_pause()
+    pause_heap()
     try:
         yield
     finally:
-        _holding_gil.tensorsleuth_heap_resume()
+        resume_heap()
+
+
+@functools.lru_cache(maxsize=None)
+def _word_of(name: str, *parameters: Any) -> Callable[..., int]:
+    return ctypes.PYFUNCTYPE(ctypes.c_uint64, *parameters)((name, process))
+
+
+def digest(address: int, size: int) -> int:
+    return _word_of("tensorsleuth_digest", ctypes.c_void_p, ctypes.c_size_t)(address, size)
+
+
+def key_of_selected_block(address: int) -> int:
+    """0 unless a block begins there, and the run's selection has it."""
+    return _word_of("tensorsleuth_heap_selected_key", ctypes.c_void_p)(address) if has_heap else 0
 
 
 def store(address: int, element_bytes: int, shape: Sequence[int], byte_strides: Sequence[int],

@@ -5,6 +5,7 @@ import functools
 import os
 import sys
 import traceback
+import zlib
 from types import FrameType
 from typing import Iterable
 
@@ -62,6 +63,18 @@ def innermost_frame() -> FrameType | None:
 def current_line() -> tuple[str, int]:
     frame = innermost_frame()
     return (frame.f_code.co_filename, frame.f_lineno) if frame else ("", 0)
+
+
+def current_stack() -> list[tuple[str, str, int, bool]]:
+    """The innermost first, without ours: each frame's function, file and line, and whether it is the user's."""
+    codes = ((frame.f_code, line) for frame, line in traceback.walk_stack(sys._getframe(1)))
+    return [(code.co_name, code.co_filename, line or 0, is_user_file(code.co_filename)) for code, line in codes
+            if not code.co_filename.startswith(AGENT_FOLDER)]
+
+
+def site_of(path: str, line: int) -> int:
+    """A file's number and a line. Every process gives a file the same number."""
+    return ((zlib.crc32(os.fsencode(path)) >> 2) + 1) << 32 | line
 
 
 def frames_of(error: BaseException | None) -> list[tuple[FrameType, int]]:

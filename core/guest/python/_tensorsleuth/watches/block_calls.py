@@ -12,9 +12,9 @@ from typing import Any
 
 from ..capture.instrument import HOOK_NAME, Extension
 from ..process import native
+from ..process.user_code import site_of
 from ..wire import events
 from .selected_block import lies_in_selected_block
-from .sites import site_of
 
 
 def name_of(function: Any) -> str:

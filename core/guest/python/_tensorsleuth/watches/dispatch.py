@@ -1,9 +1,10 @@
 """Lets a watcher stand in for each of torch's operators. Needs TorchDispatchMode, which torch has from 1.13."""
 from __future__ import annotations
 
+import functools
 import sys
 from types import FrameType
-from typing import Any, Callable, Iterator
+from typing import Any, Callable, Iterator, NamedTuple
 
 from ..capture import library_output
 from ..capture.values import is_tensor
@@ -43,10 +44,26 @@ def in_backward_pass() -> bool:
     return False
 
 
+class _Schema(NamedTuple):
+    name: str
+    is_view: bool
+    # The place and the name of each parameter that the operator writes to.
+    written: list[tuple[int, str]]
+
+
+@functools.lru_cache(maxsize=None)
+def _schema_of(operator: Any) -> _Schema:
+    schema = operator._schema
+    aliases = [returned.alias_info for returned in schema.returns]
+    return _Schema(schema.name, bool(aliases) and all(alias is not None and not alias.is_write for alias in aliases),
+                   [(index, parameter.name) for index, parameter in enumerate(schema.arguments)
+                    if parameter.alias_info is not None and parameter.alias_info.is_write])
+
+
 class Call:
     def __init__(self, operator: Any, arguments: Any, keywords: Any) -> None:
         self.operator, self.arguments, self.keywords = operator, arguments, keywords
-        self.name: str = operator._schema.name
+        self.name, self.is_view, self._written = _schema_of(operator)
 
     def __call__(self) -> Any:
         return self.operator(*self.arguments, **self.keywords)
@@ -59,27 +76,29 @@ class Call:
 
     def written(self) -> list[Any]:
         """The inputs that it changes."""
-        return list(tensors_in([
-            self.arguments[index] if index < len(self.arguments) else self.keywords.get(parameter.name)
-            for index, parameter in enumerate(self.operator._schema.arguments)
-            if parameter.alias_info is not None and parameter.alias_info.is_write]))
+        return list(tensors_in([self.arguments[index] if index < len(self.arguments) else self.keywords.get(name)
+                                for index, name in self._written]))
 
     def outputs(self, result: Any) -> list[Any]:
         """Some operators change their arguments and return nothing."""
         return self.written() if result is None else list(tensors_in(result))
 
 
-def intercept(watcher: Callable[[Call], Any]) -> None:
+def shows_operators(torch: Any) -> bool:
+    return series_of(torch) >= (1, 13)
+
+
+def intercept(watcher: Callable[[Call], Any], in_workers: bool = False) -> None:
     """`watcher` returns the call's result."""
     def dispatch(_: Any, operator: Any, types: Any, arguments: Any = (), keywords: Any = None) -> Any:
         call = Call(operator, arguments, keywords or {})
-        aliases = [returned.alias_info for returned in operator._schema.returns]
-        is_view = bool(aliases) and all(alias is not None and not alias.is_write for alias in aliases)
         # A view computes nothing, and a printer's arithmetic is not the script's.
-        return call() if is_view or library_output.is_printing() or not channel.in_run_process() else watcher(call)
+        if call.is_view or library_output.is_printing() or not (in_workers or channel.in_run_process()):
+            return call()
+        return watcher(call)
 
     def install(torch: Any) -> None:
-        if series_of(torch) < (1, 13):
+        if not shows_operators(torch):
             return
         __import__("torch.utils._python_dispatch")
         # Without the second member, torch 2 spends seconds importing its compiler.

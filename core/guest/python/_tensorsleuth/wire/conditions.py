@@ -7,9 +7,17 @@ from typing import Literal, NamedTuple, TypedDict
 
 
 class StepWatch(TypedDict):
-    of: Literal["operators", "assignments", "non-finite", "recording", "audit"]
+    of: Literal["timeline", "tags", "recording", "audit"]
     keeps_values: bool
     stop_at: int | None
+    finds_non_finite: bool
+    # Each is a file and a line.
+    mended_lines: list[list[str | int]]
+
+
+class VariedUses(TypedDict):
+    cause: str
+    level: int
 
 
 class OutputWatch(TypedDict):
@@ -32,6 +40,7 @@ class Conditions(TypedDict):
     takes_turns: bool
     # The first and the last, if the run has a selection.
     selected_sites: list[int] | None
+    varied_uses: VariedUses | None
     step_watch: StepWatch | None
     output_watch: OutputWatch | None
     cut: Cut | None

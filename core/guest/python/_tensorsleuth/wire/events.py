@@ -9,6 +9,8 @@ from .channel import send, sent
 # A file and a line.
 Place = Tuple[str, int]
 NOWHERE = ("", 0)
+# A function, a file, a line, and whether it is the user's.
+Frame = Tuple[str, str, int, bool]
 
 Role = Literal["printed", "saved", "probed", "module", "leftover"]
 TestOutcome = Literal["passed", "failed", "error", "skipped"]
@@ -95,9 +97,9 @@ def cpu_level(is_obeyed: bool) -> None:
 
 def capture(name: str, role: Role, value: Description, at: Place = NOWHERE, repeats: bool = False,
             storage: int = 0, *, title: str = "", rank: int | None = None, is_number: bool = False,
-            labels: Labels | None = None) -> None:
+            labels: Labels | None = None, block: int = 0) -> None:
     send("capture", name=name, role=role, value=value, at=at, repeats=repeats, storage=storage, title=title, rank=rank,
-         is_number=is_number, labels=labels, from_workers_too=True)
+         is_number=is_number, labels=labels, block=block, from_workers_too=True)
 
 
 def answer(capture_name: str, value: Description, rtol: float | None, atol: float | None) -> None:
@@ -109,9 +111,8 @@ def omission(name: str, role: Role, reason: str) -> None:
     send("omission", name=name, role=role, reason=reason, from_workers_too=True)
 
 
-def step(name: str, at: Place, backward: bool, digest: str = "", values: Sequence[Description] = (),
-         reads: Sequence[int] = (), writes: Sequence[int] = ()) -> None:
-    send("step", name=name, at=at, backward=backward, digest=digest, values=values, reads=reads, writes=writes)
+def use(cause: str, site: int, what: str, stack: Sequence[Frame]) -> None:
+    send("use", cause=cause, site=site, what=what, stack=stack, from_workers_too=True)
 
 
 def deviation(operator: str, at: Place, backward: bool, *, dtype: str, width: int, distance: float, largest: float,
@@ -130,7 +131,7 @@ def source_file(number: int, file: str) -> None:
 
 
 def output_call(name: str, at: Place, masked: bool, contiguous: bool) -> None:
-    send("output call", name=name, at=at, masked=masked, contiguous=contiguous)
+    send("output call", name=name, at=at, masked=masked, contiguous=contiguous, from_workers_too=True)
 
 
 def block_call(name: str, masked: bool) -> None:

@@ -1,0 +1,174 @@
+"""Adds steps to the file, and remembers which step last wrote each value."""
+from __future__ import annotations
+
+import array
+import bisect
+import collections
+import math
+import os
+import threading
+from types import FrameType
+from typing import Any, Iterable, NamedTuple
+
+from ..capture.naming import Names
+from ..capture.values import Reader, Unreadable, is_array, is_tensor, memory_of
+from ..process import native
+from ..wire import channel
+from ..wire.conditions import StepWatch
+from .step_file import PARTIAL, REPEATS, StepFile
+from .summary import Summary
+from .whereabouts import Place, Whereabouts
+
+_MOST_SOURCES = 256
+# For each label. Past that its containers and large arrays are no longer read, since a loop that appends to a list
+# would take quadratic time.
+_MOST_ITEMS = 300_000
+# Values are kept to count the elements that differ: those of a run's first steps, and of each label's first few.
+_FIRST_STEPS_KEPT, _KEPT_OF_A_LABEL = 500, 3
+_MOST_KEPT, _LARGEST_KEPT_ELEMENTS, _MOST_KEPT_ELEMENTS = 3000, 1 << 22, 1 << 25
+
+
+class Label(NamedTuple):
+    kind: str
+    name: str
+    place: Place
+
+
+class Statement(NamedTuple):
+    """One that is running."""
+    first_step: int
+    # The steps that wrote the variables which it reads: torch's tensors, and all others.
+    tensors: list[int]
+    others: list[int]
+    # As `where(x > 0, log(x), nan)` does. It then means the NaN or inf that it gives.
+    names_non_finite: bool
+
+
+def key_of(value: object) -> int:
+    """Views of one tensor or array have the same."""
+    return memory_of(value) or id(value)
+
+
+class Log:
+    def __init__(self, run_folder: str, blob_folder: str, watch: StepWatch) -> None:
+        self.whereabouts = Whereabouts()
+        self.sees_operators = False
+        self.scans = watch["finds_non_finite"]
+        self.mended_lines = {tuple(line) for line in watch["mended_lines"]}
+        self._run_folder, self._keeps_values = run_folder, watch["keeps_values"]
+        self._storing = Reader(blob_folder)
+        self._thread = threading.local()
+        self._begin()
+        os.register_at_fork(after_in_child=self._begin)
+
+    def _begin(self) -> None:
+        self.file = StepFile(self._run_folder, is_worker=not channel.in_run_process())
+        # By the frame's id.
+        self.statements: dict[int, Statement] = {}
+        self.last_operator = -1
+        self.flags = array.array("H")
+        self._digests = array.array("Q")
+        self._lock = threading.Lock()
+        self._labels: dict[Label, int] = {}
+        self._costs: collections.Counter[Label] = collections.Counter()
+        self._kept: collections.Counter[int] = collections.Counter()
+        self._kept_elements = self._kept_count = 0
+        self._writers: dict[int, int] = {}
+        # Steps whose value goes straight into the running statement, such as a `return`.
+        self._passed_on: list[int] = []
+        self._numbers: list[object] = []
+
+    def is_open(self) -> bool:
+        """False also while this thread is logging, whatever code that runs."""
+        return not self.file.is_full and not getattr(self._thread, "is_logging", False)
+
+    def __enter__(self) -> None:
+        self._thread.is_logging = True
+        self._lock.acquire()
+        native.pause_heap()
+
+    def __exit__(self, *_: object) -> None:
+        native.resume_heap()
+        self._lock.release()
+        self._thread.is_logging = False
+
+    def writer_of(self, value: object) -> int | None:
+        return self._writers.get(key_of(value))
+
+    def writers_of(self, values: Iterable[object]) -> list[int]:
+        return [writer for writer in map(self.writer_of, values) if writer is not None]
+
+    def statement_in(self, frame: FrameType | None) -> Statement | None:
+        """A comprehension or a lambda works for the statement that called it."""
+        while frame is not None and id(frame) not in self.statements:
+            frame = frame.f_back
+        return self.statements[id(frame)] if frame else None
+
+    def means_non_finite(self, frame: FrameType | None) -> bool:
+        statement = self.statement_in(frame)
+        return statement is not None and statement.names_non_finite
+
+    def sources_in(self, frame: FrameType | None) -> list[int]:
+        """All that the running statement may have taken a value from."""
+        statement = self.statement_in(frame)
+        if statement is None:
+            return []
+        first = bisect.bisect_left(self._passed_on, statement.first_step)
+        last_operator = [self.last_operator] if self.last_operator >= statement.first_step else []
+        return [*statement.tensors, *statement.others, *last_operator, *self._passed_on[first:first + _MOST_SOURCES]]
+
+    def summarize(self, label: Label, value: object) -> Summary:
+        summary = Summary(value, _MOST_ITEMS - self._costs[label], self.scans)
+        self._costs[label] += summary.cost
+        return summary
+
+    def add(self, label: Label, digest: int, flags: int, sources: list[int], forward: int = 0) -> int:
+        number = self._labels.get(label)
+        if number is None:
+            number = self._labels[label] = len(self._labels)
+            self.file.remark(label={"kind": label.kind, "name": label.name, "rank": Names().rank(),
+                                    **label.place._asdict()})
+        self.file.add_step(number, self.whereabouts.iteration, digest, flags,
+                           list(dict.fromkeys(sources))[:_MOST_SOURCES], forward)
+        self.flags.append(flags)
+        self._digests.append(digest)
+        return self.file.count - 1
+
+    def add_written(self, label: Label, value: Any, digest: int, flags: int, sources: list[int],
+                    forward: int = 0) -> int:
+        """From now on, whatever reads the value has this step as a source."""
+        key = key_of(value)
+        before = self._writers.get(key)
+        if before is not None and label.kind == "statement" and self._digests[before] == digest:
+            flags, sources = flags | REPEATS, [before, *sources]
+        elif before is not None and _is_view(value):
+            flags, sources = flags | PARTIAL, [before, *sources]
+        step = self._writers[key] = self.add(label, digest, flags, sources, forward)
+        if type(value) is float or type(value) is int:
+            self._numbers.append(value)  # Else another would soon have its id.
+        elif self._keeps_values:
+            self._keep(self._labels[label], step, value)
+        return step
+
+    def pass_on(self, step: int) -> None:
+        self._passed_on.append(step)
+
+    def _keep(self, label: int, step: int, value: Any) -> None:
+        if self._kept_count >= _MOST_KEPT or (step >= _FIRST_STEPS_KEPT and self._kept[label] >= _KEPT_OF_A_LABEL):
+            return
+        self._kept[label] += 1
+        elements = value.numel() if is_tensor(value) else math.prod(value.shape) if is_array(value) else 0
+        if not 0 < elements <= min(_LARGEST_KEPT_ELEMENTS, _MOST_KEPT_ELEMENTS - self._kept_elements):
+            return
+        self._kept_elements, self._kept_count = self._kept_elements + elements, self._kept_count + 1
+        try:
+            if description := self._storing.describe(value):
+                self.file.remark(step=step, value=description)
+        except Unreadable:
+            pass
+
+
+def _is_view(value: Any) -> bool:
+    if is_tensor(value):
+        return value._base is not None
+    return is_array(value) and value.base is not None

@@ -1,0 +1,103 @@
+#pragma once
+
+// What a run logs of its steps, and the timeline that a case keeps of that.
+
+#include "core/model/source_line.h"
+#include "core/model/stack.h"
+#include "core/tensor/tensor_value.h"
+
+#include <cstdint>
+#include <span>
+
+namespace sleuth {
+
+/// What all steps have in common that one place in a script makes.
+struct StepLabel {
+    /// A statement assigns, changes or returns a value. Captures and lines of text are the run's results.
+    enum class Kind { Operator, Statement, Capture, Text };
+    enum class Phase { Forward, Backward, Optimizer };
+
+    Kind kind = Kind::Operator;
+    /// Of the operator, the variable, or the capture without its "#2".
+    std::string name;
+    /// In the backward pass, this and the next two are those of the forward operator.
+    SourceLine at;
+    /// The innermost frame of a library other than torch, if there is one below the user's.
+    StackFrame library;
+    /// Such as "model.layers.2".
+    std::string module;
+    Phase phase = Phase::Forward;
+    /// In the backward pass: the forward operator.
+    std::string gradientOf;
+    /// "rank 1" or "a worker". Empty for the script's own process, unless it has a rank.
+    std::string process;
+
+    [[nodiscard]] bool isResult() const { return kind >= Kind::Capture; }
+};
+
+/// One value that a run made.
+struct Step {
+    enum Flag : std::uint16_t {
+        // These five are looked for only on request.
+        HoldsNan = 1 << 0,
+        HoldsInfinity = 1 << 1,
+        Makes = 1 << 2,          ///< It computed that from finite inputs.
+        SpoilsInfinity = 1 << 3, ///< It turned an inf into a NaN.
+        Appears = 1 << 4,        ///< It read nothing of the kind, but its library may mean it, as a missing value.
+
+        Partial = 1 << 5,   ///< It covers part of a tensor. Its first source wrote the rest.
+        Unread = 1 << 6,    ///< Its value was too large to read again, so the digest says nothing.
+        Repeats = 1 << 7,   ///< A statement that only names what its first source wrote.
+        Continues = 1 << 8, ///< A further output of the call before it.
+    };
+
+    /// Changes when the value's bits do.
+    std::uint64_t digest = 0;
+    std::uint32_t label = 0;
+    /// How many backward passes were over when its forward pass began.
+    std::uint32_t iteration = 0;
+    /// Where the label has `gradientOf`: that operator's step.
+    std::uint32_t forward = 0;
+    std::uint32_t firstSource = 0;
+    std::uint16_t sourceCount = 0;
+    std::uint16_t flags = 0;
+
+    [[nodiscard]] bool hasAny(unsigned wanted) const { return (flags & wanted) != 0; }
+};
+
+/// The steps of the script's own process, and then those of each worker. A step's sources are earlier steps.
+struct StepLog {
+    std::vector<StepLabel> labels;
+    std::vector<Step> steps;
+    std::vector<std::uint32_t> sources;
+    /// By step: the values of some, if they were asked for; and how some made a NaN or inf.
+    std::map<std::uint32_t, TensorValue> values;
+    std::map<std::uint32_t, std::string> explanations;
+    /// A process had more steps than its file holds.
+    bool isCut = false;
+
+    [[nodiscard]] const StepLabel& labelOf(std::uint32_t step) const { return labels[steps[step].label]; }
+    [[nodiscard]] std::span<const std::uint32_t> sourcesOf(std::uint32_t step) const {
+        return std::span(sources).subspan(steps[step].firstSource, steps[step].sourceCount);
+    }
+};
+
+/// How a fault spread through a run.
+struct Timeline {
+    struct Entry {
+        std::uint32_t label;
+        std::uint32_t iteration;
+        /// 1 if the step differs between the two runs or, for a NaN or inf, holds one.
+        std::uint32_t isMarked;
+    };
+
+    std::vector<StepLabel> labels;
+    /// A row of uint32 for each step: an `Entry`.
+    DenseArray entries;
+    bool isCut = false;
+
+    /// Copied, since a file's bytes need not be aligned.
+    [[nodiscard]] std::vector<Entry> readEntries() const;
+};
+
+} // namespace sleuth
