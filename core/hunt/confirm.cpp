@@ -36,7 +36,9 @@ std::string effectIn(const Case& found, const Hit& hit) {
     const auto expected = hit.kind == Hit::Kind::Hang ? Outcome::Kind::TimedOut : Outcome::Kind::Crashed;
     if (found.runs.empty())
         return "";
-    const Outcome& outcome = found.runs.front()->outcome;
+    Outcome outcome = found.runs.front()->outcome;
+    if (outcome.kind == Outcome::Kind::Crashed)
+        outcome.at = {}; // The script has another name here, and gets a heading.
     const bool exitedInstead = hit.kind == Hit::Kind::Crash && outcome.kind == Outcome::Kind::Exited;
     return outcome.kind == expected || exitedInstead ? fmt::format("The script {}.", describe(outcome)) : "";
 }

@@ -177,7 +177,8 @@ inline constexpr auto sentences = std::to_array<Wording>({
                           "out of bounds may go unseen or get another cause."},
     {"moats-overrun", "A run touched more than {0} pages far outside its tensors, and was ended as a crash."},
     {"timings", "Timings and timestamps follow the clock, as in `{0}`. That is no finding."},
-    {"text-masked", "Process ids, addresses and times from a clock that cannot be pinned are masked, as in `{0}`."},
+    {"text-masked",
+     "Process ids, names of workers, addresses and times from a clock that cannot be pinned are masked, as in `{0}`."},
     {"natural-runs-agree", "All {0} natural runs agree."},
     {"natural-runs-differ", "{0} of {1} natural runs {2} from the first."},
     {"only-fresh-processes", "Forked runs behaved unlike fresh ones, so only fresh processes count."},
@@ -197,8 +198,9 @@ inline constexpr auto sentences = std::to_array<Wording>({
     {"no-line-is-enough", "No origin of `{0}` was confirmed: no one line is enough to change the result."},
     {"no-step-parts", "No line was confirmed for `{0}`: with every step watched, {1}."},
     {"timeline-cut", "A timeline holds about a million steps, and this run has more. The later ones were not watched."},
-    {"non-finite-meant", "{0} NaN or inf that no computation was seen to make, so it is taken as meant."},
-    {"non-finite-untraced", "{0} NaN or inf. Where that comes from is looked for only in a Python script."},
+    {"non-finite-meant", "{0} NaN or inf. No computation was seen to put it there, so it is taken as meant."},
+    {"non-finite-untraced", "{0} NaN or inf, which could not be traced. That takes a Python script that runs the same "
+                            "with its steps watched."},
     {"non-finite-maker-unseen", "No line of your script was caught making the first NaN or inf."},
     {"non-finite-has-several-makers", "No one line is blamed for the NaN or inf. What flows toward the result, and may "
                                       "be masked out on the way, comes from {0}."},

@@ -46,7 +46,7 @@ constexpr std::array<CauseWords, allCauses.size()> causeRows{{
      "Look for state that they share, such as a global generator or a counter, and for results that are taken in the "
      "order of finishing.",
      "The same result however threads and workers are scheduled, up to rounding.",
-     "Another order of summing would begin small. This effect was not shown to.", "delays {}"},
+     "Another order of summing would begin small. This effect was not shown to.", "threads delayed, pattern {}"},
     {Cause::CpuFeatures, "cpu-features", 'C', 0x44aa99, "the CPU's instruction set",
      "A kernel for one instruction set gives another answer. Set ATEN_CPU_CAPABILITY to avoid it.",
      "The same result with any instruction set, up to rounding.",
@@ -79,8 +79,8 @@ constexpr std::array<CauseWords, allCauses.size()> causeRows{{
      }},
     {Cause::Differs, "differs", 'D', 0xaa4499, "", "To learn why, investigate the script that made these tensors."},
     {Cause::Rng, "rng", 'R', 0x56b4e9, "random numbers that your script does not seed",
-     "Seed every generator that it uses if the result should repeat.", "Results may differ where nothing is seeded.",
-     "It follows the seed, which no rounding does.", "seed {}"},
+     "Seed every generator that your script uses, if the result should repeat.",
+     "Results may differ where nothing is seeded.", "It follows the seed, which no rounding does.", "seed {}"},
 }};
 
 static_assert(std::ranges::equal(causeRows, allCauses, {}, &CauseWords::cause));

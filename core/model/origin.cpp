@@ -8,8 +8,9 @@
 namespace sleuth {
 
 bool isWrapper(const StackFrame& frame) {
-    constexpr std::array functions{"_call_impl",       "_wrapped_call_impl", "inner",   "wrapper",
-                                   "decorate_context", "__torch_function__", "__call__"};
+    constexpr std::array functions{"_call_impl", "_wrapped_call_impl",   "inner",
+                                   "wrapper",    "decorate_context",     "__torch_function__",
+                                   "__call__",   "_engine_run_backward", "backward"};
     const bool isTorchs = frame.file.find("/torch/") != std::string::npos;
     return !frame.inUserCode && (frame.file.starts_with("<frozen ") || frame.file.ends_with("/contextlib.py") ||
                                  (isTorchs && std::ranges::count(functions, frame.function) > 0));

@@ -47,7 +47,7 @@ struct Step {
 
         Partial = 1 << 5,   ///< It covers part of a tensor. Its first source wrote the rest.
         Unread = 1 << 6,    ///< Its value was too large to read again, so the digest says nothing.
-        Repeats = 1 << 7,   ///< A statement that only names what its first source wrote.
+        Repeats = 1 << 7,   ///< A statement that only names what its one source wrote.
         Continues = 1 << 8, ///< A further output of the call before it.
     };
 

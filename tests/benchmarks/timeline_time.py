@@ -25,7 +25,7 @@ if mode == "timeline":
     channel.open_in(folder)
     recorder = Recorder(folder)
     watch = {"keeps_values": False, "stop_at": None, "finds_non_finite": False, "mended_lines": []}
-    Instrumenter(recorder, [start(folder, folder, watch, recorder)]).install()
+    Instrumenter(recorder, start(folder, folder, watch, recorder)).install()
 elif mode == "hashes":
     from torch.utils._debug_mode import DebugMode
     @contextlib.contextmanager

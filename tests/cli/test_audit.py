@@ -58,7 +58,7 @@ def test_a_kernel_that_is_wrong_on_one_instruction_set_is_no_rounding(sleuth):
     sleuth.needs_torch((1, 13))
     result = sleuth.script(ROUNDS_THEN % "2 if 'usage: AVX' in torch.__config__.show() else 3", "--cpu-features")
     assert result.status == 1 and ("cpu-features", False) in marks(result), result
-    assert "own::scale at repro.py:8" in result.notes
+    assert "own::scale at repro.py:8" in result.notes and result.culprits("cpu-features") == [8]
 
 
 @has_avx2

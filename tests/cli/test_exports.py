@@ -114,7 +114,7 @@ def test_markdown_keeps_text_in_its_place_and_offers_nothing_untried(corner):
     assert "`````python\n" in text and "MALLOC_PERTURB_" not in text and "has been tried" in text
     prose = re.sub("`[^`\n]*`", "", unfenced)
     assert "@someone" not in prose and not re.search(r"(?<!\\)[<\[]", prose)
-    assert str(corner.folder) not in text and "scenario's own code" in corner.exported.stderr
+    assert str(corner.folder) not in text and "your own code" in corner.exported.stderr
 
 
 def test_markdown_fits_an_issue_though_escapes_lengthen_it(sleuth):
@@ -141,7 +141,7 @@ def test_private_garbage_is_warned_of_and_can_be_left_out(corner):
     (["report", "case.sleuth", "--confirm"], "needs a .md or .html"),
     (["report", "repro.py"], "repro.py"),
     (["run", "gone.sleuth"], "gone.sleuth"),
-    (["run", "repro.py", "repro.py", "--save", "two.sleuth"], "one scenario on one interpreter")])
+    (["run", "repro.py", "repro.py", "--save", "two.sleuth"], "one script on one interpreter")])
 def test_bad_requests_are_refused(corner, words, complaint):
     result = corner.command(*words)
     assert result.status == 2 and complaint in result.stderr and result.stdout == "", result
@@ -215,7 +215,7 @@ def test_compared_files_export_too(sleuth):
     (row,) = rows_of(sleuth.folder / "out.csv")
     assert (row["cause"], row["run 1 (a.npy)"], row["run 2 (b.npy)"]) == ("differs", "2", "3")
     assert "tensorsleuth compare a.npy b.npy" in Page(sleuth.folder / "out.html").text
-    assert "no scenario to run" in sleuth.command("run", "case.sleuth").stderr
+    assert "no script to run" in sleuth.command("run", "case.sleuth").stderr
 
 
 @pytest.mark.parametrize("redirection", ["", ">&- 2>&-"], ids=["reader gone", "closed"])

@@ -7,7 +7,7 @@ import pytest
 from conftest import OTHER_PYTHONS, ROOT, has_module, make_sleuth
 
 FOLDER = ROOT / "tests/libraries"
-BUGS = runpy.run_path(str(FOLDER / "planted.py"))["BUGS"]
+BUGS, LINES = map(runpy.run_path(str(FOLDER / "planted.py")).get, ("BUGS", "LINES"))
 LIBRARIES = (FOLDER / "requirements.txt").read_text().replace("scikit-learn", "sklearn").split()
 FETCH = """
 import sys, huggingface_hub
@@ -54,3 +54,4 @@ def test_planted(tmp_path_factory, name):
     old, new, cause = BUGS[name]
     result = run_on_libraries(tmp_path_factory, name, source_of(name).replace(old, new))
     assert result.json and causes_in(result) == {cause}, result
+    assert result.culprits(cause) and set(result.culprits(cause)) <= LINES[name], result

@@ -9,7 +9,7 @@ def test_only_the_generators_that_matter_are_named(any_sleuth):
         import torch
         np.random.seed(0)
         unused = np.random.default_rng().random(), random.random()
-        seeded = np.random.rand(2)
+        seeded = np.random.rand(312)[:2]
         noise = np.random.default_rng()
         weights = torch.rand(2)
         print("first", seeded + noise.random(2), "second", weights * torch.rand(2))
@@ -70,12 +70,13 @@ def test_a_race_is_blamed_where_it_begins(sleuth):
             return number * number
         squares = []
         with ThreadPoolExecutor(4) as pool:
-            for job in as_completed([pool.submit(square, number) for number in range(12)]):
+            jobs = [pool.submit(square, number) for number in range(12)]
+            for job in as_completed(jobs):
                 squares.append(job.result())
         table = np.array(squares)
         print("table", table * 2)
     """)
-    assert result.culprits("scheduling") == [11], result
+    assert result.culprits("scheduling") == [12], result
 
 
 def test_equal_runs_part_at_the_line_that_feeds_the_result(sleuth):
@@ -159,3 +160,45 @@ def test_a_collective_is_blamed_only_for_what_it_leaves_unwritten(any_sleuth, se
     """)
     culprit = result.json["groups"][0]["culprit"]
     assert (culprit["line"], culprit["op"], culprit["process"]) == (line, op, "rank 1"), result
+
+
+def test_two_walks_that_rely_on_one_order_are_innocent(sleuth):
+    result = sleuth.script("""
+        names = {"alpha", "beta", "gamma"}
+        keys = list(names)
+        order = [len(word) for word in {"x", "yy", "zzz", "wwww"}]
+        size_of = dict(zip(keys, [len(name) * ord(name[0]) for name in names]))
+        print(order, size_of["alpha"], size_of["beta"], size_of["gamma"])
+    """)
+    assert result.culprits("hash-seed") == [3], result
+
+
+def test_what_else_a_dict_holds_is_not_blamed(sleuth):
+    result = sleuth.script("""
+        import os
+        import numpy as np
+        settings = {"scale": 2.0}
+        settings["log"] = f"run-{os.getpid()}.log"
+        out = np.arange(4.0) * settings["scale"] + os.getpid() % 1000
+        print(out)
+    """)
+    assert result.culprits("unexplained") == [5], result
+
+
+def test_lost_updates_are_blamed_on_their_read_or_their_store(sleuth):
+    result = sleuth.script("""
+        import threading, time
+        counts = {"done": 0}
+        def count():
+            for _ in range(100):
+                seen = counts["done"]
+                time.sleep(1e-5)
+                counts["done"] = seen + 1
+        threads = [threading.Thread(target=count) for _ in range(3)]
+        for thread in threads:
+            thread.start()
+        for thread in threads:
+            thread.join()
+        print("done", counts["done"])
+    """)
+    assert result.culprits("scheduling") in ([5], [7]), result

@@ -72,9 +72,27 @@ def test_what_a_script_means_is_not_blamed(any_sleuth):
         print("guarded", torch.where(x > 0, x.sqrt(), torch.full((2,), math.nan)))
     """, "--fail-on", "non-finite")
     assert (result.status, "non_finite" in result.json) == (0, False), result
-    assert "`padded` (repro.py:5) holds NaN or inf that no computation" in result.notes
+    assert "`padded` (repro.py:5) holds NaN or inf. No computation" in result.notes
 
 
 def test_a_script_that_gives_up_at_a_nan_gets_its_line(sleuth):
     result = sleuth.script("import numpy as np\nloss = np.exp(np.array([900.0]))\nassert np.isfinite(loss).all()\n")
     assert (result.verdict, blamed(result)) == ("inconclusive", (2, None)), result
+
+
+@pytest.mark.parametrize("lines, line", [
+    ("ratio = x / x\nout = np.exp(x * 1000).sum() + np.nansum(ratio)", 4),
+    ("stats = {'best': np.inf}\nstats['ratio'] = x[0] / x[1]\nout = stats['best'], x", None),
+    ("best = np.inf\nout = np.where(x != 0, 1 / x, 0) + best", None),
+    ("out = np.log(np.array([1.0, 0.0]))", None),
+    ("out = np.clip(1 / x * x, -np.inf, 10)", 3),
+    ("gaps = np.array([1, np.nan])\nout = (x - x) / (gaps[0] * x)", 4),
+    ("def losses():\n    yield (x / x).sum()\nfor out in losses():\n    pass", 4),
+    ("def ratio():\n    wide = x.copy()\n    wide.resize(4)\n    return wide / wide\nout = ratio()", 6),
+    ("np.seterr(all='warn')\nif (out := x[1] / x[1]) > 5:\n    pass", 4),
+    ("out = 1.0\nfor _ in range(2000):\n    out -= 3.0 * out", 5),
+], ids=["summed away", "beside it in a dict", "guarded", "mask", "names an inf", "missing values", "yielded",
+        "resized", "warned", "Python's floats"])
+def test_only_a_line_whose_mending_cures_it_is_blamed(sleuth, lines, line):
+    result = sleuth.script(f"import numpy as np\nx = np.array([1.0, 0.0, 2.0])\n{lines}\nprint('out', out)\n")
+    assert (blamed(result)[0] if "non_finite" in result.json else None) == line, result

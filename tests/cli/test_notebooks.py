@@ -22,7 +22,7 @@ def test_the_culprit_and_the_last_expression_are_named_by_cell_and_line(sleuth):
                                   "%%time\ndef make():\n    return np.empty(2)", "np.empty(3);", "x = make()\nx + 1"))
     assert result.elements("x + 1") == {"uninitialized": [0, 1]}, result
     assert "np.empty(3)" not in result.names
-    assert "(étude.ipynb#cell5:2)" in result.reason
+    assert "printed at étude.ipynb#cell5:2" in result.stdout
     assert "étude.ipynb#cell3:3  return np.empty(2)" in result.stdout
     assert result.json["environment"]["python"]["preimported"] == ["numpy"]
 

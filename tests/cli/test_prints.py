@@ -215,7 +215,7 @@ def test_expect_never_passes_what_it_could_not_print(without_torch):
     (["whole.txt", "--printer", "jax"], "there is no printer `jax`"),
     (["whole.txt", "--python", "/absent"], "there is no interpreter"),
     (["whole.txt", "--run", "4"], "there is no run 4"),
-    ([], "name a scenario"),
+    ([], "name a script"),
 ])
 def test_bad_input(sleuth, words, message):
     sleuth.write("cut.txt", "x\ntensor([1.,")

@@ -1,6 +1,7 @@
 """Files that a release wrote still open, say what they said, and run again."""
 import csv
 import json
+import re
 import shutil
 from xml.etree import ElementTree
 
@@ -24,8 +25,8 @@ def changes(then, now, place=""):
         return [change for key in then for change in changes(then[key], now.get(key, "(absent)"), f"{place}.{key}")]
     if isinstance(then, list) and isinstance(now, list) and len(then) == len(now):
         return [change for index, pair in enumerate(zip(then, now)) for change in changes(*pair, f"{place}[{index}]")]
-    if place.endswith(".label"):  # It names a run's conditions, in no promised order.
-        then, now = sorted(then.split(", ")), sorted(now.split(", "))
+    if place.endswith((".label", ".summary")):  # Words for people. Their numbers and names must stay.
+        then, now = (sorted(re.findall(r"`.*?`|\b\d+\b|baseline|natural", words)) for words in (then, now))
     return [] if then == now else [f"{place} was {then!r}, and is {now!r}"]
 
 
@@ -54,7 +55,9 @@ def beyond_jenkins_schema(text):
 def faults(result):
     """What another machine must find too."""
     def summary(finding):
-        return finding["cause"], finding.get("in"), finding.get("elements"), (finding.get("culprit") or {}).get("line")
+        had_no_line = finding["cause"] in ("rng", "hash-seed")
+        line = None if had_no_line else (finding.get("culprit") or {}).get("line")
+        return finding["cause"], finding.get("in"), finding.get("elements"), line
 
     found = {capture["name"]: [summary(finding) for finding in capture["findings"]] for capture in result["captures"]}
     return result["verdict"], result["options"], result.get("seeds"), found, list(map(summary, result["findings"]))

@@ -97,3 +97,18 @@ def test_the_threads_of_a_native_program_are_not_said_to_be_varied(sleuth):
     result = sleuth.run("repro.cpp", python=None)
     assert result.verdict == "stable" and "memory and seeds were varied" in result.reason, result
     assert "own threads and workers could not be varied" in result.reason
+
+
+def test_which_worker_of_a_pool_logs_a_task_is_no_finding(sleuth):
+    result = sleuth.script("""
+        import logging, time
+        from concurrent.futures import ThreadPoolExecutor
+        logging.basicConfig(level=logging.INFO, format="[%(threadName)s] %(message)s")
+        def work(number):
+            time.sleep(0.001)
+            logging.info("task %d", number)
+            return number
+        with ThreadPoolExecutor(3) as pool:
+            print(sum(pool.map(work, range(12))))
+    """)
+    assert result.verdict == "stable", result

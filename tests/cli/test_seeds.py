@@ -65,7 +65,7 @@ def test_a_script_that_seeds_itself_is_not_called_clean(sleuth):
 
 def test_failing_on_a_cause_that_was_not_looked_for_does_not_pass(sleuth):
     source = "import numpy as np\nprint(np.random.rand(2))\n"
-    assert sleuth.script(source, "--fail-on", "non-finite").status == 2
+    assert sleuth.script(source, "--fail-on", "cpu-features").status == 2
     assert sleuth.script(source, "--fail-on", "non-finite", "--seeds", "4").status == 0
 
 

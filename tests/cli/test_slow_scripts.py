@@ -37,7 +37,7 @@ def test_a_clean_model_takes_six_runs(sleuth):
     result = sleuth.script(TRAINING % "zeros")
     assert (result.verdict, len(result.json["runs"])) == ("stable", 6), result
     assert set(result.json["tested"]) == {"uninitialized", "out-of-bounds", "use-after-free", "threads", "hash-seed",
-                                          "rng", "addresses"}
+                                          "rng", "addresses", "non-finite"}
 
 
 def test_a_forgotten_initialization_is_one_origin_found_by_runs_that_are_cut_short(any_sleuth):

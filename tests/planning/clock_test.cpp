@@ -43,11 +43,13 @@ TEST(Clock, WhatComesFromASeedIsAFindingInAnyForm) {
     expectFindings([](Machine& m) { m.print("out", {1, m.drawWithSeed(m.time(1))}); }, {"out clock [1] line 1"});
     expectFindings([](Machine& m) { m.say(fmt::format("{:.0f} right", 1000 * m.drawWithSeed(m.time(1)))); },
                    {"text clock line 1"});
-    expectFindings([](Machine& m) { m.print("out", {m.drawWithSeed(std::fmod(m.time(1), 1))}); }, {"out clock [0] line 1"});
+    expectFindings([](Machine& m) { m.print("out", {m.drawWithSeed(std::fmod(m.time(1), 1))}); },
+                   {"out clock [0] line 1"});
 }
 
 TEST(Clock, AGeneratorThatWeDoNotKnowGivesItselfAway) {
-    expectFindings([](Machine& m) { m.print("out", {static_cast<float>(std::sin(m.time(1)))}); }, {"out clock [0] line 1"});
+    expectFindings([](Machine& m) { m.print("out", {static_cast<float>(std::sin(m.time(1)))}); },
+                   {"out clock [0] line 1"});
 }
 
 TEST(Clock, ASeedThatReachesNoResultLeavesTheTimestampsAlone) {
@@ -60,7 +62,11 @@ TEST(Clock, ASeedThatReachesNoResultLeavesTheTimestampsAlone) {
 }
 
 TEST(Clock, ADeadlineIsAFindingOnlyIfItEndsTheWorkAndThatChangesATensor) {
-    expectFindings([](Machine& m) { m.print("out", {1, stepsWithin(m, 0.1, 1000)}); }, {"out clock [1] line 1", "out clock [1] line 2"});
+    expectFindings(
+        [](Machine& m) {
+            m.print("out", {1, stepsWithin(m, 0.1, 1000)});
+        },
+        {"out clock [1] line 1", "out clock [1] line 2"});
     expectFindings([](Machine& m) { m.print("out", {1, stepsWithin(m, 5, 100)}); }, {});
     expectFindings(
         [](Machine& m) {

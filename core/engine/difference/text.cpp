@@ -3,6 +3,7 @@
 #include "core/engine/difference/rounding.h"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 
 namespace sleuth {
@@ -19,10 +20,19 @@ bool isAddress(std::uint64_t number) {
     return number >= 0x3000'0000'0000 && number < std::uint64_t{1} << 48;
 }
 
-/// With `?` for each process id of the run, and each address.
+/// Such as "ThreadPoolExecutor-0_3". Which of a pool's workers gets a task is up to chance.
+bool namesAWorker(std::string_view word) {
+    constexpr std::array kinds{"ThreadPoolExecutor-", "Thread-", "PoolWorker-", "Process-"};
+    const std::string_view kind = word.substr(0, word.find_last_not_of("0123456789_") + 1);
+    return kind != word && std::ranges::any_of(kinds, [&](const char* each) { return kind.ends_with(each); });
+}
+
+/// With `?` for each process id of the run, each address, and a worker's name.
 std::string withoutIdentities(const Words& words, std::size_t index, const Run& run) {
     std::string_view rest = words[index];
     if (index > 0 && words[index - 1] == "at" && rest.starts_with("0x")) // "<Model object at 0x1c40>"
+        return "?";
+    if (namesAWorker(rest))
         return "?";
     std::string kept;
     while (!rest.empty()) {

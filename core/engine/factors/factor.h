@@ -10,6 +10,9 @@ struct FactorSites {
     std::string (*explain)(const std::string& place, const std::string& what) = nullptr;
     /// The agent changes the outcome of each use itself, as no line can have a seed or addresses of its own.
     bool standsIn = false;
+    /// Sites with the same upper half are walks through one set, and must matter together too: a script may rely on
+    /// their having one order.
+    bool comeInFamilies = false;
     /// Whether a trial that changes the same results does so for the same reason as the effect. Null if any does.
     bool (*confirms)(const Contrast& effect, const Contrast& trial, const RunDifference& changes) = nullptr;
 };

@@ -8,7 +8,7 @@ FactorSites setOrderSites() {
     const auto explain = [](const std::string& place, const std::string& what) {
         return fmt::format("your script {} at {}, and the result follows it", what, place);
     };
-    return {.explain = explain, .standsIn = true};
+    return {.explain = explain, .standsIn = true, .comeInFamilies = true};
 }
 
 Factor hashSeedFactor() {

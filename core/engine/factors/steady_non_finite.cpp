@@ -50,8 +50,8 @@ NonFiniteEvidence examineNonFinite(Experiment& experiment) {
     const FirstNonFinite first = isTraced ? findFirstNonFinite(experiment, scanned, false) : FirstNonFinite();
     if (!first.isComputed) {
         if (const Capture* capture = firstSighted(scanned); capture && capture->role != Role::Leftover)
-            experiment.note(isTraced ? say("non-finite-meant", whatHolds(scanned))
-                                     : say("non-finite-untraced", whatHolds(scanned)));
+            experiment.note(first.wasSeenWhole ? say("non-finite-meant", whatHolds(scanned))
+                                               : say("non-finite-untraced", whatHolds(scanned)));
         return {};
     }
     std::erase_if(scanned.captures,

@@ -92,7 +92,10 @@ std::string describeSteady(const Case& found) {
         std::ranges::count_if(found.captures, [](const CaptureReport& report) { return !differsHarmlessly(report); });
     if (steady != std::ssize(found.captures))
         return "every result";
-    return steady == 0 ? "the printed text" : steady == 1 ? "the capture" : fmt::format("all {} captures", steady);
+    return steady == 0   ? "the printed text"
+           : steady == 1 ? "the capture"
+           : steady == 2 ? "both captures"
+                         : fmt::format("all {} captures", steady);
 }
 
 } // namespace

@@ -40,7 +40,8 @@ public:
                     result = index;
         // An overflow comes before the `inf / inf` that it leads to.
         for (const std::uint32_t step : result ? steps.feeding(*result) : std::vector<std::uint32_t>())
-            if (isMaker[step] && !computed[step] && !hasMakerAt(log.labelOf(step).at))
+            if (isMaker[step] && (!computed[step] || log.steps[step].hasAny(Step::Makes)) &&
+                !hasMakerAt(log.labelOf(step).at))
                 makers.push_back(step);
     }
 
@@ -87,11 +88,15 @@ void blameMaker(const NonFinitePath& path, std::uint32_t maker, std::uint32_t re
     const StepLabel& label = log.labelOf(maker);
     const std::string how = log.explanations.contains(maker) ? log.explanations.at(maker) : "";
     Origin origin = originAtStep(Cause::NonFinite, path.steps, maker, result);
-    origin.explanation = fmt::format("The NaN or inf begins in {}, {}{}.", nameStep(label), placeStep(log, maker),
-                                     how.empty() ? "" : ": " + how);
+    origin.explanation =
+        fmt::format("The NaN or inf begins {}{}{}.", origin.allocated.op.empty() ? "" : "in " + nameStep(label) + ", ",
+                    placeStep(log, maker), how.empty() ? "" : ": " + how);
     if (origin.culprit && !label.gradientOf.empty())
         origin.culprit->hint = "The value on this line is finite there and its gradient is not, so keep its input away "
                                "from that point, as with `clamp` or a small epsilon.";
+    else if (origin.culprit && log.steps[maker].hasAny(Step::Makes) && log.steps[maker].iteration > 0)
+        origin.culprit->hint = "Earlier iterations passed this line, so look at what has changed since: a value that "
+                               "reached 0, or weights that grew, as under too high a learning rate.";
     const std::string kind = how.substr(0, how.find(", "));
     first.summary = kind.empty() ? nameStep(label) : label.gradientOf.empty() ? kind : kind + " in " + nameStep(label);
     first.summary += " " + placeStep(log, maker);
@@ -105,19 +110,24 @@ FirstNonFinite findFirstNonFinite(Experiment& experiment, const ScannedRun& fail
     if (path.steps.log().isCut)
         experiment.note(say("timeline-cut"));
     FirstNonFinite first{.whyNone = say("non-finite-maker-unseen")};
+    first.wasSeenWhole = !path.steps.log().isCut && path.steps.run().outcome.sameAs(failing.run->outcome) &&
+                         (path.result || path.countShown(failing) > 0 || failing.captures.empty());
     if (!path.result || path.makers.empty())
         return first;
     const auto mending = [&](const std::vector<SourceLine>& lines) {
         return NonFinitePath(experiment, failing, isNeverMeant, lines, &path.steps.log().labelOf(*path.result));
     };
     // What flows toward a result may be masked out on the way, while the script puts a NaN there on purpose.
-    if (const NonFinitePath cured = mending(path.linesOfMakers());
-        !cured.result && cured.countShown(failing) >= path.countShown(failing))
+    const NonFinitePath cured = mending(path.linesOfMakers());
+    if (!cured.result && cured.countShown(failing) >= path.countShown(failing))
         return first;
 
     first.isComputed = true;
     first.captures = path.steps.capturesAmong(path.computed);
-    for (std::size_t index = 0; index < std::min(path.makers.size(), mostMakersTried); ++index) {
+    // A later line may overflow in their place, which clears none of them. But each must have been mended.
+    const bool areMended =
+        std::ranges::none_of(path.linesOfMakers(), std::bind_front(&NonFinitePath::hasMakerAt, &cured));
+    for (std::size_t index = 0; areMended && index < std::min(path.makers.size(), mostMakersTried); ++index) {
         std::vector<SourceLine> others = path.linesOfMakers();
         const SourceLine own = others[index];
         std::erase(others, own);

@@ -8,6 +8,8 @@ namespace sleuth {
 struct FirstNonFinite {
     /// A computation made a NaN or inf that the run shows. Else the script may mean what it shows.
     bool isComputed = false;
+    /// The watched run went as the other did, so that the absence of a computation means something.
+    bool wasSeenWhole = false;
     /// The captures that it reaches, without their "#2".
     std::set<std::string, std::less<>> captures;
     OriginPtr origin;

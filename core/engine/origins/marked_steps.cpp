@@ -67,6 +67,8 @@ MarkedSteps::MarkedSteps(const Contrast& watched, bool anyOrder)
         }
         if (step.hasAny(Step::Unread) || std::ranges::binary_search(made, std::pair(number, step.digest)))
             marks_[index] = false;
+        if (step.hasAny(Step::Repeats) && step.sourceCount > 0)
+            marks_[index] = marks_[log().sourcesOf(index)[0]];
     }
 }
 
@@ -159,6 +161,8 @@ Trail MarkedSteps::trailOf(const std::vector<std::uint32_t>& steps, std::uint32_
         trail.to = log().labelOf(to).name;
     for (const std::uint32_t step : steps) {
         const StepLabel& label = log().labelOf(step);
+        if (label.name == "aten::_local_scalar_dense" && !trail.steps.empty()) // It only takes the number out.
+            continue;
         // Among operators, a statement mostly says again what the last of them did.
         if (!isOperator(step) &&
             (label.kind != StepLabel::Kind::Statement || (trail.byOperator && !trail.steps.empty())))

@@ -102,15 +102,21 @@ void findParting(Experiment& experiment, Cause cause, const Subjects& subjects) 
     std::string_view ruledOut = "the runs agreed";
     for (const Contrast& pair : pairsToWatch(experiment, cause)) {
         const Contrast watched = runWatched(experiment, pair.reference->conditions, pair.varied->conditions);
-        RunDifference changes = experiment.evidence.comparer.compareWithNoise(watched);
-        changes.keepOnly(resultsFirst(subjects, *pair.reference));
-        if (!changes.any())
+        const auto changesIn = [&](const Contrast& runs) {
+            RunDifference changes = experiment.evidence.comparer.compareWithNoise(runs);
+            changes.keepOnly(resultsFirst(subjects, *pair.reference));
+            return changes;
+        };
+        if (!changesIn(watched).any())
             continue;
-        const MarkedSteps steps = markDiffering(experiment, watched);
-        const std::optional<std::uint32_t> result = steps.firstResultIn(changes);
         const bool roundsOtherwise = variesKernels(cause) && pair.reference->conditions != pair.varied->conditions;
-        if (const auto step = result ? firstToPart(steps, *result, roundsOtherwise) : std::nullopt; step && result)
-            return blameParting(experiment, cause, steps, *step, *result, subjects);
+        // A run whose counter lost more updates has only values that the other has too.
+        for (const Contrast& runs : {watched, Contrast{watched.varied, watched.reference}}) {
+            const MarkedSteps steps = markDiffering(experiment, runs);
+            const std::optional<std::uint32_t> result = steps.firstResultIn(changesIn(runs));
+            if (const auto step = result ? firstToPart(steps, *result, roundsOtherwise) : std::nullopt; step && result)
+                return blameParting(experiment, cause, steps, *step, *result, subjects);
+        }
         ruledOut = "no operator or assignment that feeds the result was the first to differ";
         break;
     }

@@ -10,7 +10,7 @@ namespace {
 /// Site 0 is what happens before the script's first line.
 constexpr heap::Interval everyUse{.first = 1};
 constexpr heap::Interval noUse{.first = 1, .last = 0};
-constexpr int mostGuiltyUses = 4;
+constexpr int mostUsesTried = 6;
 
 /// Each trial is held against a run that follows the same lines and varies none, since following them moves objects.
 class UseSearch {
@@ -73,16 +73,25 @@ private:
         return changes.any() && (!confirms || confirms(effect_, {control_, trial}, changes));
     }
 
+    [[nodiscard]] bool hasRelatives(std::uint64_t site) const {
+        return std::ranges::any_of(control_->useReports, [site](const auto& entry) {
+            return entry.first != site && entry.first >> 32 == site >> 32;
+        });
+    }
+
     /// `rest` varies all these sites, and matters.
     bool peel(std::span<const std::uint64_t> sites, Level level, RunPtr rest) {
         bool hasFound = false;
-        for (int count = 0; count < mostGuiltyUses; ++count) {
+        for (int count = 0; count < mostUsesTried; ++count) {
             const auto guilty = std::partition_point(sites.begin(), sites.end() - 1, [&](std::uint64_t last) {
                 return !matters(experiment_.once(at({sites[0], last}, level)));
             });
             const RunPtr alone = sites.size() == 1 ? rest : experiment_.once(at({*guilty, *guilty}, level));
-            hasFound |= matters(alone) && accuse(*guilty, alone);
-            sites = {guilty + 1, sites.end()};
+            const heap::Interval family{*guilty & ~std::uint64_t{UINT32_MAX}, *guilty | UINT32_MAX};
+            const bool isInnocent =
+                factor_.sites->comeInFamilies && hasRelatives(*guilty) && !matters(experiment_.once(at(family, level)));
+            hasFound |= !isInnocent && matters(alone) && accuse(*guilty, alone);
+            sites = {isInnocent ? std::upper_bound(guilty, sites.end(), family.last) : guilty + 1, sites.end()};
             if (sites.empty() || !matters(rest = experiment_.once(at({sites.front(), sites.back()}, level))))
                 break;
         }

@@ -8,11 +8,11 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <memory>
 #include <optional>
 #include <string_view>
 #include <utility>
-#include <cmath>
 
 namespace sleuth::factors {
 namespace {
@@ -124,8 +124,8 @@ bool isFloat(Object* object) {
     return textOf(attribute(attribute(object, "__class__").get(), "__name__").get()) == "float";
 }
 
-/// Python makes a float of the nanoseconds before it divides them, and so misses a date's tick by its last bit at times.
-/// Equal durations would then differ by when they began.
+/// Python makes a float of the nanoseconds before it divides them, and so misses a date's tick by its last bit at
+/// times. Equal durations would then differ by when they began.
 Object* onItsTick(Object* time) {
     constexpr double rounder = 0x1p42; // Its last bit is half a tick. `std::round` would load libm into every program.
     if (time == nullptr || !isFloat(time))

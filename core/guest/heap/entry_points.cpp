@@ -132,6 +132,7 @@ SLEUTH_EXPORT void tensorsleuth_heap_witness_use() {
 SLEUTH_EXPORT void tensorsleuth_heap_witness_crash(int pythonSignal) {
     heap::Plan& plan = *heap::startedPlan();
     plan.stacks[static_cast<std::size_t>(heap::Moment::Crashed)].count = 0;
+    plan.crashedProcess = 0;
     heap::witnessCrash(plan, pythonSignal);
 }
 

@@ -83,11 +83,13 @@ std::span<std::byte> fence;
 int crashSignal = 0;
 
 void onCrash(int number) {
-    pause(); // The unwinder may allocate.
-    if (recordStack(*watchedPlan, Moment::Crashed)) {
-        watchedPlan->crashedProcess = getpid();
+    if (std::int32_t unclaimed = 0;
+        std::atomic_ref(watchedPlan->crashedProcess).compare_exchange_strong(unclaimed, getpid())) {
+        // Python's stack first, since unwinding a damaged native one may crash again.
         if (crashSignal != 0)
             raise(crashSignal);
+        pause(); // The unwinder may allocate.
+        recordStack(*watchedPlan, Moment::Crashed);
     }
     raise(number);
 }
@@ -144,11 +146,11 @@ std::uint32_t noteSelected(Plan& plan, const Block& block) {
     return 0;
 }
 
-bool recordStack(Plan& plan, Moment moment) {
+void recordStack(Plan& plan, Moment moment) {
     auto& stack = plan.stacks[static_cast<std::size_t>(moment)];
     // The first frame, which is ours and stays empty, claims the log against other threads and processes.
     if (std::uint32_t unclaimed = 0; !std::atomic_ref(stack.count).compare_exchange_strong(unclaimed, 1))
-        return false;
+        return;
     walkStack([&](std::uintptr_t address) {
         const Module module = moduleAt(address);
         NativeFrame& frame = stack.slots[stack.count++];
@@ -161,7 +163,6 @@ bool recordStack(Plan& plan, Moment moment) {
     });
     if (firstPythonSignal != 0 && moment != Moment::Crashed)
         raise(firstPythonSignal + static_cast<int>(moment));
-    return true;
 }
 
 void witnessCrash(Plan& plan, int pythonSignal) {

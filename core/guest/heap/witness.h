@@ -21,8 +21,8 @@ void enterSite(std::uint64_t site);
 /// Returns the place of its site in the plan.
 std::uint32_t noteSelected(Plan& plan, const Block& block);
 
-/// Does nothing, and returns false, if this moment has been recorded.
-bool recordStack(Plan& plan, Moment moment);
+/// Does nothing if this moment has been recorded.
+void recordStack(Plan& plan, Moment moment);
 
 /// From now on, a crash is recorded before it ends the process, unless the program handles its signal. It then raises
 /// `pythonSignal`, if that is not 0.

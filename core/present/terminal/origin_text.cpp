@@ -17,14 +17,30 @@ constexpr std::size_t longestSource = 120;
 constexpr std::size_t mostTimelineRows = 5;
 constexpr std::uint64_t mostTimelineColumns = 50;
 
-/// Without parameters and template arguments, which in torch run to pages.
+/// Without its return type, parameters and template arguments, which in torch run to pages.
+std::string withoutTypes(std::string_view function) {
+    std::string name;
+    int depth = 0;
+    for (const char character : function) {
+        if (depth == 0 && !name.empty() && (character == '(' || (character == '<' && name.ends_with("operator"))))
+            break;
+        if (character == '<' || (character == '>' && depth > 0))
+            depth += character == '<' ? 1 : -1;
+        else if (depth == 0 && character == ' ' && !name.ends_with("operator"))
+            name.clear();
+        else if (depth == 0)
+            name += character;
+    }
+    return name;
+}
+
 std::string shortName(const StackFrame& frame) {
     std::string name = frame.function;
     constexpr std::string_view anonymous = "(anonymous namespace)::";
     for (std::size_t at = 0; (at = name.find(anonymous)) != std::string::npos;)
         name.erase(at, anonymous.size());
     if (!frame.module.empty())
-        name.resize(std::min(name.size(), name.find_first_of("(<", 1)));
+        name = withoutTypes(name);
     return frame.line > 0 ? fmt::format("{} ({})", name, describe(SourceLine{frame.file, frame.line})) : name;
 }
 
@@ -76,11 +92,10 @@ public:
             }
             const TrailStep& step = trail.steps[index];
             row(std::exchange(label, ""),
-                style_.plain(fmt::format("{:<28} {:>9}  {}{}", step.name,
-                                         step.badElements ? fmt::format("{} bad", *step.badElements) : "some bad",
-                                         step.at.known() ? describe(step.at) : "",
-                                         (step.module.empty() ? "" : ", " + step.module) +
-                                             (step.backward ? ", backward" : ""))));
+                style_.plain(fmt::format(
+                    "{:<28} {:>9}  {}{}", step.name, step.badElements ? fmt::format("{} bad", *step.badElements) : "",
+                    step.at.known() ? describe(step.at) : "",
+                    (step.module.empty() ? "" : ", " + step.module) + (step.backward ? ", backward" : ""))));
         }
     }
 

@@ -65,8 +65,10 @@ private:
     void line(const std::string& content) { text_.append(content).append("\n"); }
 
     [[nodiscard]] std::string allocatedAt(const OriginPtr& origin) const {
-        const bool hasBlock = origin && isMemoryCause(origin->cause) && origin->allocated.at.known();
-        return hasBlock ? style_.plain(", allocated at " + describe(origin->allocated.at)) : "";
+        if (!origin || !origin->allocated.at.known())
+            return "";
+        return style_.plain((isMemoryCause(origin->cause) ? ", allocated at " : ", from ") +
+                            describe(origin->allocated.at));
     }
 
     void details() {

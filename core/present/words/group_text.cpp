@@ -69,6 +69,8 @@ std::string exampleOf(const Finding& finding, const Capture& capture) {
     const std::string theirs = valueIn(*runs.varied);
     if (runs.varied == runs.reference || (ours == theirs && finding.cause == Cause::NonFinite))
         return fmt::format("{} is {} ({})", subject, theirs, labelOf(*runs.varied));
+    if (ours != theirs && labelOf(*runs.reference) == labelOf(*runs.varied) && runs.varied->savedAs.empty())
+        return fmt::format("{} is {} or {}, in two equal runs", subject, ours, theirs);
     if (ours == theirs)
         return fmt::format("{} is {} in both runs, with other bits ({}; {})", subject, ours, labelOf(*runs.reference),
                            labelOf(*runs.varied));

@@ -17,6 +17,8 @@ std::string afterCulprit(const Origin& origin, const Culprit& culprit) {
             place);
     if (origin.cause == Cause::Unexplained)
         return fmt::format("Look at {}. If nothing there explains it, run this again with `--memcheck`.", place);
+    if (origin.cause == Cause::NonFinite)
+        return fmt::format("Look at {}, and at where its inputs come from.", place);
     if (origin.cause == Cause::Rng)
         return fmt::format("If the result should repeat, seed the generator that {} uses.", place);
     return fmt::format("Mend {}, and run this again to see that it is gone.", place);
@@ -32,11 +34,13 @@ std::string nextStepAfter(const Case& found) {
     const bool hasFault = worst != nullptr && isFault(*worst);
     if (const OriginPtr& origin = found.nonFiniteOrigin; !hasFault && origin && origin->culprit)
         return afterCulprit(*origin, *origin->culprit);
+    if (!hasFault && !found.nonFinite.empty())
+        return "Look at the lines that the note on the NaN or inf lists.";
     if (!hasFault && found.crash && found.crash->at.known())
-        return fmt::format(
-            "Check the sizes and indices that go into {}. If they are valid, add `-o report.md` for a bug "
-            "report.",
-            describe(found.crash->at));
+        return fmt::format("Check the arguments at {}, above all sizes, indices and pointers. If they are valid, add "
+                           "`-o report.md` for a bug "
+                           "report.",
+                           describe(found.crash->at));
     if (!hasFault && found.verdict == Verdict::Inconclusive)
         return "Remove the obstacle that the first line names, and run this again.";
     if (worst && worst->origin && worst->origin->culprit)

@@ -53,10 +53,10 @@ TimelineTable tabulate(const Timeline& timeline, std::uint64_t mostColumns) {
 }
 
 std::string summarizeTimeline(const TimelineTable& table, bool isOfNonFinite, bool isCut) {
-    return fmt::format("{} of {}{} steps {}{}", table.total.marked, isCut ? "the first " : "", table.total.steps,
-                       isOfNonFinite ? "hold NaN or inf" : "differ",
-                       table.iterations > 1 ? fmt::format("; iterations 0 to {} run across", table.iterations - 1)
-                                            : "");
+    return fmt::format(
+        "{} of {}{} steps {}{}", table.total.marked, isCut ? "the first " : "", table.total.steps,
+        isOfNonFinite ? "hold NaN or inf" : "differ",
+        table.iterations > 1 ? fmt::format("; iterations 0 to {} go from left to right", table.iterations - 1) : "");
 }
 
 } // namespace sleuth

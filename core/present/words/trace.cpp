@@ -45,7 +45,7 @@ TraceRow rowOf(const Trail& trail) {
     for (const TrailStep& step : trail.steps)
         row.children.push_back(
             rowAt(fmt::format("{}{}: {}", step.name, step.backward ? " (backward)" : "",
-                              step.badElements ? fmt::format("{} bad", *step.badElements) : "some bad"),
+                              step.badElements ? fmt::format("{} bad", *step.badElements) : "not counted"),
                   step.at));
     return row;
 }

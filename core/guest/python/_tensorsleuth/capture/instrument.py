@@ -90,6 +90,15 @@ class Extension(ast.NodeTransformer):
         self._hooks[key] = hook
         return ast.copy_location(ast.Call(ast.Name(HOOK_NAME, ast.Load()), [node, ast.Constant(key)], []), node)
 
+    def hook_any(self, node: ast.expr, hook: Callable[[tuple[Any]], tuple[Any]]) -> ast.expr:
+        """The same for a value of any type. The hook takes and returns it in a tuple."""
+        unpacking: Any = ast.parse("hooked[0]", mode="eval").body
+        unpacking.value = self.hook(ast.copy_location(ast.Tuple([node], ast.Load()), node), hook)
+        for each in ast.walk(unpacking.slice):
+            ast.copy_location(each, node)
+        located: ast.expr = ast.copy_location(unpacking, node)
+        return located
+
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
         if any(callee_name(decorator) in _COMPILING_DECORATORS for decorator in node.decorator_list):
             return node

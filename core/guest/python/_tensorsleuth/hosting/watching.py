@@ -31,7 +31,7 @@ def _watch_steps(watch: StepWatch, varies_cpu: bool, run_folder: str, recorder: 
     if watch["of"] == "timeline":
         from ..timeline.start import start
 
-        return [start(run_folder, blob_folder, watch, recorder)]
+        return start(run_folder, blob_folder, watch, recorder)
     if channel.in_run_process():
         _watch_operators(watch["of"], varies_cpu, workspace, blob_folder)
     return []

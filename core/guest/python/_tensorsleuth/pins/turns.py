@@ -21,6 +21,7 @@ _HANDOVERS = (
     ("threading", "Thread", "start"),
     ("queue", "Queue", "put"),
     ("concurrent.futures.thread", "ThreadPoolExecutor", "submit"),
+    ("multiprocessing.pool", "Pool", "apply_async"),
     ("multiprocessing.process", "BaseProcess", "start"),
     ("multiprocessing.queues", "Queue", "put"),
     ("multiprocessing.connection", "Connection", "_send_bytes"),
@@ -83,7 +84,7 @@ def _sleep_busily(seconds: float) -> None:
 def _number_futures() -> None:
     """`as_completed` takes those that are done from a set, and their addresses follow the threads' timing."""
     future, numbers = importlib.import_module("concurrent.futures").Future, itertools.count()
-    future.__hash__ = lambda self: vars(self).setdefault("_number", next(numbers))
+    future.__hash__ = lambda self: self.__dict__.setdefault("_number", next(numbers))
 
 
 def enforce() -> None:

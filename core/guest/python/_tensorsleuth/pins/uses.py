@@ -4,6 +4,8 @@ core/guest/factors/uses.h does the same for the clock and for listings.
 """
 from __future__ import annotations
 
+from typing import Callable
+
 from ..process import native, user_code
 from ..wire import events
 from ..wire.conditions import Conditions
@@ -25,13 +27,13 @@ class Uses:
             self._reported.add(site)
             events.use(self.cause, site, what, stack)
 
-    def use_here(self, what: str) -> int:
+    def use_here(self, what: str, site_of: Callable[[str, int], int] = user_code.site_of) -> int:
         """Reports a use at the user's running line, and returns the level for it."""
         with native.heap_paused():
             file, line = user_code.current_line()
             if not line:
                 return 0
-            site = user_code.site_of(file, line)
+            site = site_of(file, line)
             if site not in self._reported:
                 self.report(site, what, user_code.current_stack())
             return self.level_at(site)

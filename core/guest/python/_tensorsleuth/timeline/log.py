@@ -15,7 +15,7 @@ from ..capture.values import Reader, Unreadable, is_array, is_tensor, memory_of
 from ..process import native
 from ..wire import channel
 from ..wire.conditions import StepWatch
-from .step_file import PARTIAL, REPEATS, StepFile
+from .step_file import APPEARS, MAKES, PARTIAL, REPEATS, UNREAD, StepFile
 from .summary import Summary
 from .whereabouts import Place, Whereabouts
 
@@ -40,8 +40,10 @@ class Statement(NamedTuple):
     # The steps that wrote the variables which it reads: torch's tensors, and all others.
     tensors: list[int]
     others: list[int]
-    # As `where(x > 0, log(x), nan)` does. It then means the NaN or inf that it gives.
-    names_non_finite: bool
+    # It reads a NaN or inf, or names one.
+    is_given_non_finite: bool
+    # It computes with Python's operators, and calls nothing.
+    is_arithmetic: bool
 
 
 def key_of(value: object) -> int:
@@ -66,6 +68,8 @@ class Log:
         # By the frame's id.
         self.statements: dict[int, Statement] = {}
         self.last_operator = -1
+        # On a mended line, since the last expression there.
+        self.numpy_has_erred = False
         self.flags = array.array("H")
         self._digests = array.array("Q")
         self._lock = threading.Lock()
@@ -104,10 +108,6 @@ class Log:
             frame = frame.f_back
         return self.statements[id(frame)] if frame else None
 
-    def means_non_finite(self, frame: FrameType | None) -> bool:
-        statement = self.statement_in(frame)
-        return statement is not None and statement.names_non_finite
-
     def sources_in(self, frame: FrameType | None) -> list[int]:
         """All that the running statement may have taken a value from."""
         statement = self.statement_in(frame)
@@ -139,8 +139,10 @@ class Log:
         """From now on, whatever reads the value has this step as a source."""
         key = key_of(value)
         before = self._writers.get(key)
-        if before is not None and label.kind == "statement" and self._digests[before] == digest:
-            flags, sources = flags | REPEATS, [before, *sources]
+        # Equal small integers and strings may be one object, wherever they came from.
+        is_own = label.kind == "statement" and type(value) not in (int, str) and not flags & UNREAD
+        if before is not None and is_own and self._digests[before] == digest:
+            flags, sources = flags & ~(MAKES | APPEARS) | REPEATS, [before]
         elif before is not None and _is_view(value):
             flags, sources = flags | PARTIAL, [before, *sources]
         step = self._writers[key] = self.add(label, digest, flags, sources, forward)

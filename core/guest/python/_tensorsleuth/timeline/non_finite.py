@@ -40,12 +40,23 @@ def given_to(call: Call) -> int:
     return flags
 
 
-def part_played(call: Call, made: int, given: int) -> int:
-    if "empty" in call.name or given & NAN:
+def _made_from_finite(call: Call, output: Any) -> Any:
+    """Which elements are not finite though their own operands are. None if that cannot be told."""
+    if _short_name(call) not in _ELEMENTWISE - {"log"} or call.written() or any(
+            type(argument) is float and scan_number(argument) for argument in call.arguments):
+        return None
+    new = ~output.isfinite()
+    for tensor in call.inputs():
+        new &= tensor.isfinite()
+    return new
+
+
+def part_played(call: Call, output: Any, made: int, given: int) -> int:
+    if "empty" in call.name:
         return 0
-    if given & INFINITE:
-        return SPOILS_INFINITY if made & NAN else 0
-    return MAKES
+    if not given or ((new := _made_from_finite(call, output)) is not None and new.any().item()):
+        return MAKES
+    return SPOILS_INFINITY if made & NAN and not given & NAN else 0
 
 
 def _operands_at(call: Call, output: Any, index: int) -> list[Any]:
@@ -67,7 +78,8 @@ def explain(call: Call, output: Any, flags: int) -> str:
     name = _short_name(call)
     try:
         flat = output.reshape(-1)
-        index = int((flat.isnan() if flags & SPOILS_INFINITY else ~flat.isfinite()).nonzero()[0].item())
+        new = flat.isnan() if flags & SPOILS_INFINITY else _made_from_finite(call, output)
+        index = int((~flat.isfinite() if new is None else new.reshape(-1)).nonzero()[0].item())
         operands = _operands_at(call, output, index) if name in _ELEMENTWISE else []
         result = flat[index].item()
         if flags & SPOILS_INFINITY:
@@ -95,12 +107,21 @@ def watch_numpy(numpy: Any, log: Log) -> None:
             return
         with log:
             place, _, frame = log.whereabouts.here()
-            sources = log.sources_in(frame)
-            was_given_nan = any(log.flags[each] & NAN and not log.flags[each] & MAKES for each in sources)
-            if not log.means_non_finite(frame) and not (kind == "invalid value" and was_given_nan):
-                log.file.remark(step=log.file.count, how=_NUMPY_ERRORS.get(kind, ""))
-                part = SPOILS_INFINITY if kind == "invalid value" else MAKES
-                log.pass_on(log.add(Label("operator", "NumPy", place), 0, NON_FINITE | part, sources))
+            if (place.file, place.line) in log.mended_lines:
+                log.numpy_has_erred = True
+                return
+            log.file.remark(step=log.file.count, how=_NUMPY_ERRORS.get(kind, ""))
+            part = SPOILS_INFINITY if kind == "invalid value" else MAKES
+            log.pass_on(log.add(Label("operator", "NumPy", place), 0, NON_FINITE | part, log.sources_in(frame)))
+
+    set_handling = numpy.seterr
+
+    def call_in_place_of_warning(*arguments: Any, **keywords: Any) -> Any:
+        before = set_handling(*arguments, **keywords)
+        set_handling(**{kind: "call" for kind, how in numpy.geterr().items()
+                        if how in ("warn", "print") and kind != "under"})
+        return before
 
     numpy.seterrcall(add_error)
-    numpy.seterr(divide="call", over="call", invalid="call")
+    call_in_place_of_warning()
+    numpy.seterr = call_in_place_of_warning

@@ -47,7 +47,9 @@ class OperatorSteps:
     def _add(self, call: Call, result: Any, given: int | None) -> None:
         log, whereabouts, inputs = self._log, self._log.whereabouts, call.inputs()
         whereabouts.link_last_output()
-        is_differentiable = sys.modules["torch"].is_grad_enabled() and any(each.requires_grad for each in inputs)
+        outputs = call.outputs(result)
+        is_differentiable = (sys.modules["torch"].is_grad_enabled() and any(each.requires_grad for each in inputs)
+                             and any(each.is_floating_point() or each.is_complex() for each in outputs))
         if is_differentiable:
             whereabouts.begin_differentiable()
         place, forward, frame = whereabouts.here()
@@ -58,7 +60,7 @@ class OperatorSteps:
             number = Summary(result, 0, log.scans)
             return log.pass_on(log.add(label, number.digest, number.flags, sources, forward))
 
-        outputs, first = call.outputs(result), log.file.count
+        first = log.file.count
         # Such an operator works on each index of its lists by itself.
         is_foreach = call.name.startswith("aten::_foreach") and outputs and len(inputs) % len(outputs) == 0
         all_sources = [log.writers_of(inputs[index::len(outputs)]) + shared if is_foreach else sources
@@ -71,14 +73,14 @@ class OperatorSteps:
                 digest, flags = 0, flags | UNREAD
             log.last_operator = log.add_written(label, output, digest, flags | (CONTINUES if index else 0),
                                                 all_sources[index], forward)
-        if is_differentiable and outputs:
+        if is_differentiable:
             whereabouts.record_for_backward(outputs[0], call.name, place, first)
 
     def _scan(self, call: Call, label: Label, output: Any, given: int | None) -> int:
         flags = scan_tensor(output)
         if not flags:
             return 0
-        flags |= non_finite.part_played(call, flags, non_finite.given_to(call) if given is None else given)
+        flags |= non_finite.part_played(call, output, flags, non_finite.given_to(call) if given is None else given)
         if not flags & (MAKES | SPOILS_INFINITY):
             return flags
         if (label.place.file, label.place.line) in self._log.mended_lines:

@@ -12,7 +12,8 @@ from .step_file import NON_FINITE
 from .summary import Summary
 from .whereabouts import Place
 
-_SHOWS_NON_FINITE = re.compile(r"(?<![A-Za-z_])(nan|inf)(?![A-Za-z_])", re.IGNORECASE)
+# Not a mask's -inf.
+_SHOWS_NON_FINITE = re.compile(r"(?<![A-Za-z_])(nan|(?<!-)inf)(?![A-Za-z_])", re.IGNORECASE)
 _MOST_ITEMS = 1_000_000
 
 

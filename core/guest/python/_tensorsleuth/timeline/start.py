@@ -13,12 +13,13 @@ from ..watches import dispatch
 from ..wire.conditions import StepWatch
 from . import non_finite, results
 from .log import Log
+from .mending import Mending
 from .operators import OperatorSteps
 from .statements import StatementSteps
 
 
-def start(run_folder: str, blob_folder: str, watch: StepWatch, recorder: Recorder) -> Extension:
-    """Returns the rewriting of the user's code that it needs."""
+def start(run_folder: str, blob_folder: str, watch: StepWatch, recorder: Recorder) -> list[Extension]:
+    """Returns the rewritings of the user's code that it needs."""
     log = Log(run_folder, blob_folder, watch)
 
     def listen() -> None:
@@ -37,4 +38,4 @@ def start(run_folder: str, blob_folder: str, watch: StepWatch, recorder: Recorde
     dispatch.intercept(OperatorSteps(log, blob_folder, watch["stop_at"]), in_workers=True)
     if log.scans:
         when_imported("numpy", functools.partial(non_finite.watch_numpy, log=log))
-    return StatementSteps(log)
+    return [StatementSteps(log), Mending(log)] if log.mended_lines else [StatementSteps(log)]

@@ -18,6 +18,9 @@ _DEEPEST = 4
 _BYTES_OF_AN_ITEM = 4096
 # They hold nothing that a script computes. The tensors of a torch module are seen at its operators.
 _INERT = (type, types.ModuleType, types.FunctionType, types.BuiltinFunctionType, types.MethodType)
+# The state of their objects follows the timing of threads, and is no value of the script's.
+_MACHINERY = {"asyncio", "concurrent", "joblib", "logging", "multiprocessing", "queue", "subprocess", "threading",
+              "tqdm"}
 
 _hashing = Reader(None)
 
@@ -120,9 +123,11 @@ class Summary:
             return sum(self._of_items(pair, 2, depth) for pair in dict.items(value))
         if issubclass(kind, (set, frozenset)):
             return sum(self._of_items([item], 1, depth) for item in value)
-        if is_instance(value, "torch.nn", "Module") or is_instance(value, "torch.optim", "Optimizer"):
+        package = str(kind.__module__).partition(".")[0]
+        if package in _MACHINERY or is_instance(value, "torch.nn", "Module") or is_instance(
+                value, "torch.optim", "Optimizer"):
             return 0
-        if kind.__module__.partition(".")[0] in ("pandas", "jaxlib") and hasattr(kind, "__array__"):
+        if package in ("pandas", "jaxlib") and hasattr(kind, "__array__"):
             self._spend(1)
             return self._of_array(sys.modules["numpy"].asarray(value), depth)
         return self._of_parts(attributes_of(value), dict, depth)

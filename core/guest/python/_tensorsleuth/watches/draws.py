@@ -12,16 +12,18 @@ from ..process import native
 from ..process.import_hooks import when_imported
 from ..wire import events
 
-# A Mersenne twister's position after seeding.
-_FRESH = 624
-
 # Gives a generator's state, and whether someone has seeded it since.
 _Look = Callable[[], "tuple[object, bool]"]
 
 
+def _is_fresh(first: int, second: int) -> bool:
+    """Takes the first words of a Mersenne twister. Seeding leaves its mark there, until the first draw."""
+    return first == 0x80000000 or second == (1812433253 * (first ^ first >> 30) + 1) & 0xFFFFFFFF
+
+
 def _look_at_random() -> tuple[object, bool]:
     state = random.getstate()[1]
-    return state, state[-1] == _FRESH
+    return state, _is_fresh(*state[:2])
 
 
 class FirstDraws:
@@ -45,7 +47,7 @@ class FirstDraws:
     def _watch_numpy(self, generators: Any) -> None:
         def look() -> tuple[object, bool]:
             state = generators.get_state()
-            return (bytes(state[1]), state[2]), state[2] == _FRESH
+            return (bytes(state[1]), state[2]), _is_fresh(int(state[1][0]), int(state[1][1]))
 
         self._watch("numpy", look)
 

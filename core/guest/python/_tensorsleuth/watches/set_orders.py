@@ -8,6 +8,8 @@ import ast
 import builtins
 import functools
 import types
+import weakref
+import zlib
 from typing import Any, Callable
 
 from ..capture.instrument import EverywhereButCompiled
@@ -36,6 +38,8 @@ def _follows(member: object, cause: str) -> bool:
 class SetOrders(EverywhereButCompiled):
     def __init__(self, uses: Uses) -> None:
         self._uses = uses
+        # By a set's id: the line that first walked through it.
+        self._first_walks: dict[int, tuple[weakref.ref[Any], int]] = {}
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
         return node if node.name == "__hash__" else super().visit_FunctionDef(node)
@@ -92,8 +96,16 @@ class SetOrders(EverywhereButCompiled):
             members = list(value)
             if not any(_follows(member, self._uses.cause) for member in members):
                 return None
-            level = self._uses.use_here("takes an order from a set")
+            level = self._uses.use_here("takes an order from a set", functools.partial(self._site_for, value))
             return None if not level else members[::-1] if level == 1 else members[1:] + members[:1]
+
+    def _site_for(self, walked: Any, file: str, line: int) -> int:
+        """The sites of one set have their upper half in common, so that they can be varied together."""
+        own = zlib.crc32(ascii((file, line)).encode())
+        known = self._first_walks.get(id(walked))
+        if walked is not None and (known is None or known[0]() is not walked):
+            known = self._first_walks[id(walked)] = weakref.ref(walked), own
+        return ((known[1] if known else own) >> 1) + 1 << 32 | own
 
     def _order(self, value: Any) -> Any:
         return self._members(value) or value
@@ -110,5 +122,6 @@ class SetOrders(EverywhereButCompiled):
         number, cause = function(value), self._uses.cause
         if not (cause == "addresses" if function is builtins.id else _follows(value, cause)):
             return number
-        level = self._uses.use_here(f"takes a number from `{function.__name__}()`")
+        level = self._uses.use_here(f"takes a number from `{function.__name__}()`",
+                                    functools.partial(self._site_for, None))
         return abs(hash((number, level))) if level else number
