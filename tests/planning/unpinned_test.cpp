@@ -38,6 +38,18 @@ TEST(Scheduling, WhatDiffersInTurnsTooIsUnexplained) {
     expectFindings(script, {"out unexplained [0]"});
 }
 
+TEST(Scheduling, AnExtraLineIsLetPassOnlyIfItTellsTheTime) {
+    const auto sayingWhenDelayed = [](const std::string& line) {
+        return [line](Machine& m) {
+            if (m.startThread() == Scheduling::Delayed)
+                m.say(line);
+            m.say("done");
+        };
+    };
+    expectFindings(sayingWhenDelayed("Done 35 out of 40 | elapsed: 0.0s"), {});
+    expectFindings(sayingWhenDelayed("Lost 35 out of 40"), {"text scheduling"});
+}
+
 TEST(Scheduling, LastBitsAreRoundingAndHideNoGarbage) {
     expectFindings([](Machine& m) { m.print("sum", {1 + 2e-7F * racyPart(m)}); }, {"sum scheduling [0] rounding"});
     expectFindings([](Machine& m) { m.print("sum", {1 + 2e-7F * racyPart(m) + m.unwritten(3)}); },

@@ -58,6 +58,15 @@ public:
         return std::ranges::any_of(rules_->masks, [this](const TextMask* mask) { return mask->coversLine(kind_); });
     }
 
+    [[nodiscard]] const std::string& kind() const { return kind_; }
+
+    [[nodiscard]] bool hasUnpinnedDuration() const {
+        for (std::size_t index = 0; index < words_.size(); ++index)
+            if (isUnpinnedDuration(index))
+                return true;
+        return false;
+    }
+
     /// Equal for lines that match.
     [[nodiscard]] std::string sortKey() const {
         std::string key;
@@ -168,6 +177,20 @@ void dropMatchingLines(Side& ours, Side& theirs, const TextRules& rules, std::st
         theirs.lines.push_back(text);
 }
 
+/// A pool tells its progress as often as its timing has it. Takes the lines that are left without a match.
+void dropExtraProgress(Side& side, const Side& other, const TextRules& rules, std::string& maskedLine) {
+    std::set<std::string> theirKinds;
+    for (const std::string_view text : other.lines)
+        theirKinds.insert(kindOf(wordsOf(text)));
+    std::erase_if(side.lines, [&](std::string_view text) {
+        const Line line(text, side.run, rules);
+        const bool isProgress = line.hasUnpinnedDuration() && !theirKinds.contains(line.kind());
+        if (isProgress && maskedLine.empty())
+            maskedLine = text;
+        return isProgress;
+    });
+}
+
 } // namespace
 
 TextDifference compareText(RunText reference, RunText varied, const TextRules& rules) {
@@ -179,6 +202,10 @@ TextDifference compareText(RunText reference, RunText varied, const TextRules& r
     difference.change = firstChange(ours, theirs, rules, difference.maskedLine);
     if (difference.change && rules.anyOrder) {
         dropMatchingLines(ours, theirs, rules, difference.maskedLine);
+        if (reference.run.uses.contains(Cause::Scheduling)) {
+            dropExtraProgress(ours, theirs, rules, difference.maskedLine);
+            dropExtraProgress(theirs, ours, rules, difference.maskedLine);
+        }
         difference.change = firstChange(ours, theirs, rules, difference.maskedLine);
         difference.isReordered = !difference.change;
     }

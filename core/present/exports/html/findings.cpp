@@ -161,7 +161,8 @@ std::string findingsHtml(const Case& found) {
     const memcheck::ResultFilter isResult(found);
     std::vector<const CaptureReport*> others;
     for (const CaptureReport& report : found.captures)
-        if (isResult(report.capture) && report.findings.empty() && !suspectElements(found, report).empty())
+        if (isResult(report.capture) && report.findings.empty() &&
+            (report.noted.empty() || differsHarmlessly(report)) && !suspectElements(found, report).empty())
             others.push_back(&report);
     if (groups.empty() && others.empty() && found.nonFinite.empty())
         for (const CaptureReport& report : found.captures)

@@ -15,7 +15,7 @@ import threading
 import time
 from typing import Any, Iterator
 
-from ..process import native
+from ..process import native, user_code
 
 _HANDOVERS = (
     ("threading", "Thread", "start"),
@@ -28,7 +28,7 @@ _HANDOVERS = (
 )
 _LONGEST_TURN = 2.0
 _LONGEST_WAITING = 8.0
-# A thread that sleeps for less than this is in the middle of its turn.
+# A thread that sleeps for less than this is in the middle of its turn, unless a library does so to poll.
 _SHORT_SLEEP = 0.1
 _QUIET_LOOKS = 3
 
@@ -74,7 +74,7 @@ def _then_wait(original: Any) -> Any:
 
 
 def _sleep_busily(seconds: float) -> None:
-    if seconds >= _SHORT_SLEEP:
+    if seconds >= _SHORT_SLEEP or not user_code.is_user_file(sys._getframe(1).f_code.co_filename):
         return _sleep(seconds)
     end = time.monotonic() + seconds
     while time.monotonic() < end:
