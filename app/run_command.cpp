@@ -150,6 +150,7 @@ int runScenarios(const RunOptions& options, const std::stop_token& stop) {
         for (std::size_t row = 0; row < jobs.size(); ++row) {
             Job job = jobs[row];
             job.request.warmServers = warmServers;
+            job.request.detailsTimelines = exports.has(ExportFormat::Case) || exports.has(ExportFormat::Html);
             if (!interpreters.empty())
                 job.request.python = interpreters[column];
             const FurtherChecks checks{job.rerun && options.answerFiles.empty() ? &job.rerun->answers : &answers,

@@ -78,8 +78,17 @@ void checkRuns(const Case& found) {
 
 void checkTimeline(const Timeline& timeline) {
     checkTensor({.shape = timeline.entries.shape, .values = timeline.entries});
-    for (const Timeline::Entry& entry : timeline.readEntries())
+    const std::vector<Timeline::Entry> entries = timeline.readEntries();
+    requireOfCase(entries.size() == timeline.stepCount() && timeline.source < entries.size(),
+                  "its timeline lacks steps");
+    for (const Timeline::Entry& entry : entries)
         requireOfCase(entry.label < timeline.labels.size(), "a step of its timeline has no label");
+    for (const StepValues& kept : timeline.kept) {
+        requireOfCase(kept.step < entries.size(), "its timeline has the value of a step that it lacks");
+        checkTensor(kept.value);
+        if (kept.reference)
+            checkTensor(*kept.reference);
+    }
 }
 
 void checkCase(const Case& found) {

@@ -129,6 +129,7 @@ void keys(const auto& key, A<heap::Selection> auto& selection) {
     key("fence_offset", selection.fenceOffset);
 }
 
+/// Without the wanted steps, whose values the timeline has.
 void keys(const auto& key, A<StepWatch> auto& watch) {
     key("of", watch.of);
     key("keeps_values", watch.keepsValues);
@@ -294,9 +295,21 @@ void keys(const auto& key, A<StepLabel> auto& label) {
     key("process", label.process);
 }
 
+void keys(const auto& key, A<StepValues> auto& values) {
+    key("step", values.step);
+    key("value", values.value);
+    key("reference", values.reference);
+}
+
 void keys(const auto& key, A<Timeline> auto& timeline) {
     key("labels", timeline.labels);
     key("entries", timeline.entries);
+    key("source", timeline.source);
+    key("kept", timeline.kept);
+    key("watched_run", timeline.watchedRun);
+    key("reference_run", timeline.referenceRun);
+    key("ends_in_crash", timeline.endsInCrash);
+    key("ends_early", timeline.endsEarly);
     key("is_cut", timeline.isCut);
 }
 
@@ -445,6 +458,7 @@ void keys(const auto& key, A<Case> auto& found) {
     key("non_finite", found.nonFinite);
     key("non_finite_origin", found.nonFiniteOrigin);
     key("crash", found.crash);
+    key("crash_timeline", found.crashTimeline);
     key("doubts", found.doubts);
     key("ledger", found.ledger);
     key("memcheck", found.memcheck);

@@ -49,6 +49,8 @@ public:
                 if (origin->timeline)
                     checkTimeline(*origin->timeline);
             object(whole_, found);
+            if (found.crashTimeline)
+                checkTimeline(*found.crashTimeline);
         } catch (const std::runtime_error& failure) {
             throw BadFile(path_.empty() ? failure.what()
                                         : fmt::format("at {}: {}", fmt::join(path_, "."), failure.what()));

@@ -6,6 +6,7 @@
 #include "core/engine/judge/judge.h"
 #include "core/engine/library_versions.h"
 #include "core/engine/memcheck/memchecker.h"
+#include "core/engine/origins/timeline_detail.h"
 #include "core/engine/plan/planner.h"
 #include "core/engine/provenance.h"
 #include "core/launch/find_scenario.h"
@@ -55,7 +56,10 @@ public:
             unfinished = messageOf(failure);
         }
         try {
-            return caseSoFar(unfinished);
+            Case found = caseSoFar(unfinished);
+            if (request_.detailsTimelines && traits.isPython && found.complete)
+                addTimelineDetail(found);
+            return found;
         } catch (const std::exception& failure) {
             planner_.reset();
             return caseSoFar(messageOf(failure));
@@ -84,6 +88,27 @@ private:
             if (observer_.runFinished)
                 observer_.runFinished(run);
         });
+    }
+
+    void addTimelineDetail(Case& found) {
+        const auto makeRuns = [&](const std::vector<Conditions>& all) {
+            enter("Following it through the run");
+            std::vector<RunPtr> runs = runSideBySide(*lab_, all, *found.runs.front(), request_.timeoutSeconds);
+            found.runs.insert(found.runs.end(), runs.begin(), runs.end());
+            return runs;
+        };
+        try {
+            detailTimelines(found, makeRuns);
+        } catch (const Stopped&) {
+            found.notes.push_back(say("timeline-stopped"));
+        } catch (const std::exception& failure) {
+            found.notes.push_back(say("timeline-not-detailed", messageOf(failure)));
+        }
+        found.seconds = secondsSoFar();
+    }
+
+    [[nodiscard]] double secondsSoFar() const {
+        return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
     }
 
     void reportEarly() {
@@ -115,7 +140,7 @@ private:
             found.doubts.push_back({Doubt::Kind::Runs, unfinished});
             judge(found);
         }
-        found.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+        found.seconds = secondsSoFar();
         return found;
     }
 

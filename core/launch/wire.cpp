@@ -210,11 +210,22 @@ json encoded(const StepWatch& watch) {
     json mended = json::array();
     for (const SourceLine& at : watch.mendedLines)
         mended.push_back(json::array({at.file, at.line}));
+    constexpr std::array phases{"forward", "backward", "optimizer"};
+    json wanted = json::array();
+    for (const WantedStep& step : watch.wanted)
+        wanted.push_back({{"name", step.name},
+                          {"line", step.line},
+                          {"module", step.module},
+                          {"phase", phases.at(static_cast<std::size_t>(step.phase))},
+                          {"turn", step.turn},
+                          {"most_elements", step.mostElements}});
     return {{"of", names.at(static_cast<std::size_t>(watch.of))},
             {"keeps_values", watch.keepsValues},
             {"stop_at", watch.stopAt ? json(*watch.stopAt) : json()},
             {"finds_non_finite", watch.findsNonFinite},
-            {"mended_lines", mended}};
+            {"mended_lines", mended},
+            {"wanted", wanted},
+            {"ends_after_wanted", watch.endsAfterWanted}};
 }
 
 json encoded(const VariedUses& varied) {

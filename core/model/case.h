@@ -169,6 +169,8 @@ struct Case {
     OriginPtr nonFiniteOrigin;
     /// If the baseline crashed.
     std::optional<BlockEvent> crash;
+    /// The steps up to that crash. See `Request::detailsTimelines`.
+    std::optional<Timeline> crashTimeline;
     std::vector<Doubt> doubts;
     /// Empty for files, and in a case that release 0.1.0 saved.
     Ledger ledger;

@@ -197,6 +197,9 @@ inline constexpr auto sentences = std::to_array<Wording>({
     {"following-changes-run", "No origin was looked for: your script behaves differently when its lines are followed."},
     {"no-line-is-enough", "No origin of `{0}` was confirmed: no one line is enough to change the result."},
     {"no-step-parts", "No line was confirmed for `{0}`: with every step watched, {1}."},
+    {"timeline-stopped",
+     "The verdict is whole. The runs for its timeline were stopped, so that may end early or lack values."},
+    {"timeline-not-detailed", "The verdict is whole, but its timeline may end early or lack values: {}."},
     {"timeline-cut", "A timeline holds about a million steps, and this run has more. The later ones were not watched."},
     {"non-finite-meant", "{0} NaN or inf. No computation was seen to put it there, so it is taken as meant."},
     {"non-finite-untraced", "{0} NaN or inf, which could not be traced. That takes a Python script that runs the same "

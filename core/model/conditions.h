@@ -2,7 +2,7 @@
 
 #include "core/guest/factors/table.h"
 #include "core/model/cause.h"
-#include "core/model/source_line.h"
+#include "core/model/steps.h"
 
 #include <cstdint>
 #include <optional>
@@ -24,6 +24,18 @@ enum class Process {
 /// The widest instruction set that torch, MKL and oneDNN may use.
 enum class CpuLevel { Native, Avx2, Sse4 };
 
+/// A step whose value a run is to keep. See `turnsIn`.
+struct WantedStep {
+    std::string name;
+    int line = 0;
+    std::string module;
+    StepLabel::Phase phase = StepLabel::Phase::Forward;
+    std::uint32_t turn = 0;
+    std::uint64_t mostElements = 0;
+
+    bool operator==(const WantedStep&) const = default;
+};
+
 /// Makes a run record what each of its steps produces, for a question that captures cannot answer.
 struct StepWatch {
     enum class Of {
@@ -43,6 +55,9 @@ struct StepWatch {
     bool findsNonFinite = false;
     /// A NaN or inf that is made at these lines is replaced by a finite number.
     std::vector<SourceLine> mendedLines;
+    std::vector<WantedStep> wanted;
+    /// The run ends once its own process has made them all.
+    bool endsAfterWanted = false;
 
     bool operator==(const StepWatch&) const = default;
 };

@@ -35,6 +35,8 @@ struct Request {
     bool variesCpuFeatures = false;
     /// Adds a run under `Conditions::reusesBlocks`.
     bool showsReuse = false;
+    /// Spends a few more runs so that timelines can be browsed: see core/engine/origins/timeline_detail.h.
+    bool detailsTimelines = false;
     /// For a saved case that is run again, perhaps from a copy: the name that it had, and what is not as it was.
     std::string formerName;
     std::vector<Message> notes;

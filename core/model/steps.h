@@ -7,6 +7,7 @@
 #include "core/tensor/tensor_value.h"
 
 #include <cstdint>
+#include <optional>
 #include <span>
 
 namespace sleuth {
@@ -33,6 +34,8 @@ struct StepLabel {
     std::string process;
 
     [[nodiscard]] bool isResult() const { return kind >= Kind::Capture; }
+    /// What turns are counted by.
+    [[nodiscard]] auto turnKey() const { return std::tie(name, at.line, module, phase, process); }
 };
 
 /// One value that a run made.
@@ -82,22 +85,55 @@ struct StepLog {
     }
 };
 
-/// How a fault spread through a run.
+/// What a step of a timeline gave.
+struct StepValues {
+    std::uint32_t step = 0;
+    TensorValue value;
+    /// In the reference run, if the timeline has one and it made this step.
+    std::optional<TensorValue> reference;
+};
+
+/// How a fault spread through a run. Its steps are numbered by their entries.
 struct Timeline {
     struct Entry {
         std::uint32_t label;
         std::uint32_t iteration;
-        /// 1 if the step differs between the two runs or, for a NaN or inf, holds one.
+        /// 1 if the step differs between the two runs, holds a NaN or inf, or crashes.
         std::uint32_t isMarked;
+        /// See `turnsIn`.
+        std::uint32_t turn;
     };
 
     std::vector<StepLabel> labels;
     /// A row of uint32 for each step: an `Entry`.
     DenseArray entries;
+    /// The step at which the fault begins.
+    std::uint32_t source = 0;
+    /// Of steps around the source.
+    std::vector<StepValues> kept;
+    /// The runs' numbers. There is no reference, so 0, where NaN and inf or a crash are marked.
+    int watchedRun = 0;
+    int referenceRun = 0;
+    bool endsInCrash = false;
+    /// The runs were ended at the first result that differs.
+    bool endsEarly = false;
+    /// The run had more steps than a timeline holds.
     bool isCut = false;
 
+    [[nodiscard]] std::uint64_t stepCount() const { return entries.shape.empty() ? 0 : entries.shape[0]; }
     /// Copied, since a file's bytes need not be aligned.
     [[nodiscard]] std::vector<Entry> readEntries() const;
+    void setEntries(const std::vector<Entry>& all);
 };
+
+/// For each step, how many before it have the same name, line number, module, phase and process.
+/// With these, the turn finds a step again in another run.
+[[nodiscard]] std::vector<std::uint32_t> turnsIn(const StepLog& log);
+
+/// The first and the end of the steps whose values are worth having along with this one's.
+[[nodiscard]] std::pair<std::uint32_t, std::uint32_t> stepsAround(std::uint32_t step, std::uint64_t stepCount);
+
+/// Larger values are kept only of the step that is asked for.
+inline constexpr std::uint64_t mostElementsOfNeighbour = 1 << 16;
 
 } // namespace sleuth

@@ -4,8 +4,7 @@
 #include "core/base/wait.h"
 #include "core/formats/mapped_file.h"
 #include "core/hunt/run_hunt.h"
-#include "core/launch/find_scenario.h"
-#include "core/launch/prepare.h"
+#include "core/launch/runner.h"
 #include "core/launch/workspace.h"
 #include "core/model/groups.h"
 #include "core/replay/rerun.h"
@@ -35,15 +34,10 @@ std::optional<std::uint64_t> guiltyCallOf(const Origin& origin) {
 /// Without a step, the call that crashes: the one after the last that ended. Empty if there is no such call.
 std::string savedCall(const Case& found, std::optional<std::uint64_t> step, const std::stop_token& stop) {
     const Rerun rerun(found);
-    const Request& request = rerun.request;
-    Scenario scenario =
-        request.isModule ? Scenario{.name = request.scenario, .isModule = true} : findScenario(request.scenario);
-    scenario.arguments = request.arguments;
-    Environment environment;
-    const auto runner = prepareScenario(scenario, {.python = request.python}, environment, stop).runner;
+    const auto runner = rerun.prepare(stop);
     const auto runUpTo = [&](std::optional<std::uint64_t> stopAt) {
         return runner->run(1, found.runs.front()->conditions.with({.stepWatch = StepWatch{.stopAt = stopAt}}),
-                           request.timeoutSeconds, stop);
+                           rerun.request.timeoutSeconds, stop);
     };
     const Run stopped = runUpTo(step ? *step : runUpTo(std::nullopt).log.steps.size());
     const Capture* call = stopped.find("operator call");

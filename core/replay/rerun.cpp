@@ -2,6 +2,7 @@
 
 #include "core/base/files.h"
 #include "core/launch/find_scenario.h"
+#include "core/launch/prepare.h"
 #include "core/launch/workspace.h"
 #include "core/model/catalogue.h"
 #include "core/model/kept_files.h"
@@ -44,6 +45,15 @@ Rerun::Rerun(const Case& saved) : answers(saved) {
         request.python = python;
     if (const std::string before = describe(saved.environment); !before.empty())
         request.notes.push_back(say("saved-verdict", nameOf(saved.verdict), before));
+}
+
+std::unique_ptr<Runner> Rerun::prepare(const std::stop_token& stop) const {
+    Scenario scenario =
+        request.isModule ? Scenario{.name = request.scenario, .isModule = true} : findScenario(request.scenario);
+    scenario.arguments = request.arguments;
+    Environment environment;
+    return prepareScenario(scenario, {.python = request.python, .warmServers = request.warmServers}, environment, stop)
+        .runner;
 }
 
 void Rerun::locateScenario(const Case& saved) {

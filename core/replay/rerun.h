@@ -5,6 +5,7 @@
 
 namespace sleuth {
 
+class Runner;
 class Workspace;
 
 /// A saved case, made ready to be investigated again. Making one runs nothing. Keep it until the runs, and memcheck,
@@ -13,6 +14,9 @@ class Rerun {
 public:
     /// Throws CannotRun if the case has nothing to run.
     explicit Rerun(const Case& saved);
+
+    /// For single runs. Throws CannotRun or Stopped.
+    [[nodiscard]] std::unique_ptr<Runner> prepare(const std::stop_token& stop) const;
 
     /// With the case's scenario, arguments and options, and its interpreter if that is still there.
     Request request;

@@ -24,7 +24,8 @@ if mode == "timeline":
     from _tensorsleuth.wire import channel
     channel.open_in(folder)
     recorder = Recorder(folder)
-    watch = {"keeps_values": False, "stop_at": None, "finds_non_finite": False, "mended_lines": []}
+    watch = {"keeps_values": False, "stop_at": None, "finds_non_finite": False, "mended_lines": [], "wanted": [],
+             "ends_after_wanted": False}
     Instrumenter(recorder, start(folder, folder, watch, recorder)).install()
 elif mode == "hashes":
     from torch.utils._debug_mode import DebugMode

@@ -114,7 +114,13 @@ assert not unsent, unsent
 TEST(Wire, CarriesConditionsWithTheKeysThatTheAgentDeclares) {
     const Instruments instruments{.selection = heap::Selection{.sites = {5, 6}},
                                   .variedUses = VariedUses{Cause::Clock, 2},
-                                  .stepWatch = StepWatch{StepWatch::Of::Audit, true, 8, true, {{"b.py", 4}}},
+                                  .stepWatch = StepWatch{StepWatch::Of::Audit,
+                                                         true,
+                                                         8,
+                                                         true,
+                                                         {{"b.py", 4}},
+                                                         {{"mm", 7, "head", StepLabel::Phase::Backward, 2, 64}},
+                                                         true},
                                   .outputWatch = OutputWatch{{"b.py", 3}},
                                   .cut = Cut{1, 2, 3},
                                   .takesTurns = true};
@@ -127,12 +133,13 @@ for kind, part in ((conditions.Conditions, given), (conditions.StepWatch, given[
 print(given.pop("levels")["threads"], *given.items())
 )python",
                                     Conditions().with(Cause::Threads, 3).with(instruments));
-    EXPECT_EQ(
-        result.run.standardOutput,
-        "3 ('canary', None) ('cut', {'captures': 3, 'error_lines': 2, 'output_lines': 1}) ('is_pinned', True) "
-        "('output_watch', {'clear_at': ['b.py', 3]}) ('selected_sites', [5, 6]) "
-        "('step_watch', {'finds_non_finite': True, 'keeps_values': True, 'mended_lines': [['b.py', 4]], 'of': 'audit', "
-        "'stop_at': 8}) ('takes_turns', True) ('varied_uses', {'cause': 'clock', 'level': 2})\n");
+    EXPECT_EQ(result.run.standardOutput,
+              "3 ('canary', None) ('cut', {'captures': 3, 'error_lines': 2, 'output_lines': 1}) ('is_pinned', True) "
+              "('output_watch', {'clear_at': ['b.py', 3]}) ('selected_sites', [5, 6]) "
+              "('step_watch', {'ends_after_wanted': True, 'finds_non_finite': True, 'keeps_values': True, "
+              "'mended_lines': [['b.py', 4]], 'of': 'audit', "
+              "'stop_at': 8, 'wanted': [{'line': 7, 'module': 'head', 'most_elements': 64, 'name': 'mm', 'phase': "
+              "'backward', 'turn': 2}]}) ('takes_turns', True) ('varied_uses', {'cause': 'clock', 'level': 2})\n");
 }
 
 TEST(Wire, CarriesTheEventsOfTheProbe) {

@@ -175,15 +175,34 @@ Trail MarkedSteps::trailOf(const std::vector<std::uint32_t>& steps, std::uint32_
     return trail;
 }
 
-Timeline MarkedSteps::timeline() const {
+std::optional<Timeline> MarkedSteps::timeline(std::uint32_t source) const {
+    Timeline timeline{.labels = log().labels,
+                      .watchedRun = run_->number,
+                      .referenceRun = reference_ ? reference_->number : 0,
+                      .endsEarly = run_->conditions.instruments.cut.has_value(),
+                      .isCut = log().isCut};
+    const std::vector<std::uint32_t> turns = turnsIn(log());
     std::vector<Timeline::Entry> entries;
-    for (std::uint32_t index = 0; index < marks_.size(); ++index)
-        if (const Step& step = log().steps[index]; !log().labelOf(index).isResult() && !step.hasAny(Step::Repeats))
-            entries.push_back({step.label, step.iteration, marks_[index] ? 1U : 0U});
-    const auto bytes = std::as_bytes(std::span(entries));
-    return {log().labels,
-            {DType("uint32", 4), {entries.size(), 3}, Blob(std::vector(bytes.begin(), bytes.end()))},
-            log().isCut};
+    std::vector<std::uint32_t> shown;
+    for (std::uint32_t index = 0; index < marks_.size(); ++index) {
+        if (const Step& step = log().steps[index]; !log().labelOf(index).isResult() && !step.hasAny(Step::Repeats)) {
+            if (index <= source)
+                timeline.source = static_cast<std::uint32_t>(entries.size());
+            entries.push_back({step.label, step.iteration, marks_[index] ? 1U : 0U, turns[index]});
+            shown.push_back(index);
+        }
+    }
+    if (entries.empty())
+        return std::nullopt;
+    timeline.setEntries(entries);
+    for (auto [step, end] = stepsAround(timeline.source, entries.size()); step < end; ++step) {
+        const auto value = log().values.find(shown[step]);
+        const TensorValue* theirs = valuesOf(shown[step]).first;
+        if (value != log().values.end() && (theirs || !reference_) &&
+            (step == timeline.source || elementCount(value->second.shape) <= mostElementsOfNeighbour))
+            timeline.kept.push_back({step, value->second, theirs ? std::optional(*theirs) : std::nullopt});
+    }
+    return timeline;
 }
 
 } // namespace sleuth

@@ -33,7 +33,8 @@ public:
 
     /// `to` is the step at which these arrive.
     [[nodiscard]] Trail trailOf(const std::vector<std::uint32_t>& steps, std::uint32_t to) const;
-    [[nodiscard]] Timeline timeline() const;
+    /// The fault begins at the step `source`. Nothing if the run made no step that a timeline shows.
+    [[nodiscard]] std::optional<Timeline> timeline(std::uint32_t source) const;
 
 private:
     [[nodiscard]] std::span<const std::uint32_t> carriersOf(std::uint32_t step) const;

@@ -23,7 +23,7 @@ Origin originAtStep(Cause cause, const MarkedSteps& steps, std::uint32_t first, 
     std::vector<std::uint32_t> path = steps.feeding(to);
     std::erase_if(path, [&](std::uint32_t step) { return step != first && !reached[step]; });
 
-    Origin origin{.cause = cause, .trail = steps.trailOf(path, to), .timeline = steps.timeline()};
+    Origin origin{.cause = cause, .trail = steps.trailOf(path, to), .timeline = steps.timeline(first)};
     BlockEvent& event = origin.allocated = {label.at, sourceText(label.at)};
     if (label.kind == StepLabel::Kind::Operator && origin.trail.byOperator)
         event.op = label.gradientOf.empty() ? label.name : label.gradientOf;

@@ -46,7 +46,7 @@ void followTrail(Experiment& experiment, const Conditions& reference, const Cond
     if (!result)
         path.push_back(*end);
     origin.trail = steps.trailOf(path, *end);
-    origin.timeline = steps.timeline();
+    origin.timeline = steps.timeline(path.empty() ? *end : path.front());
 }
 
 } // namespace sleuth

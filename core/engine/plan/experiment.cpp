@@ -14,6 +14,20 @@ Evidence firstRuns(Lab& lab, const Request& request, const Conditions& pinned) {
     return {.comparer = Comparer(baseline.get()), .canaryRun = canary.get()};
 }
 
+double timeoutFor(const Conditions& conditions, const Run& baseline, double limitSeconds) {
+    // Garbage, a delay or another clock can keep a loop from ending, and each such run would cost the whole timeout.
+    const double slowdown = conditions.isAuxiliary() ? 100 : 20;
+    const bool isDisturbed =
+        conditions.fills() != Fills{} || conditions.instruments.jumpingClock != 0 ||
+        conditions.instruments.takesTurns || conditions.instruments.variedUses ||
+        (conditions.instruments.stepWatch && !conditions.instruments.stepWatch->mendedLines.empty()) ||
+        conditions.levels[Cause::Scheduling] != 0 ||
+        (conditions.clockLevel() != baseline.conditions.clockLevel() && conditions.clockLevel() != ClockLevel::Real);
+    // Watching makes a run slower, which must not count against the script.
+    const double longest = limitSeconds + (conditions.isAuxiliary() ? 5 * baseline.seconds : 0);
+    return isDisturbed ? std::min(longest, 10 + slowdown * baseline.seconds) : longest;
+}
+
 } // namespace
 
 Conditions Poison::addedTo(const Conditions& conditions, Fill fill) const {
@@ -32,27 +46,19 @@ std::vector<RunPtr> Experiment::runs() const {
     return all;
 }
 
-double Experiment::timeoutFor(const Conditions& conditions) const {
-    // Garbage, a delay or another clock can keep a loop from ending, and each such run would cost the whole timeout.
-    const double slowdown = conditions.isAuxiliary() ? 100 : 20;
-    const bool isDisturbed =
-        conditions.fills() != Fills{} || conditions.instruments.jumpingClock != 0 ||
-        conditions.instruments.takesTurns || conditions.instruments.variedUses ||
-        (conditions.instruments.stepWatch && !conditions.instruments.stepWatch->mendedLines.empty()) ||
-        conditions.levels[Cause::Scheduling] != 0 ||
-        (conditions.clockLevel() != pinned().clockLevel() && conditions.clockLevel() != ClockLevel::Real);
-    // Watching makes a run slower, which must not count against the script.
-    const double longest = request.timeoutSeconds + (conditions.isAuxiliary() ? 5 * baseline()->seconds : 0);
-    return isDisturbed ? std::min(longest, 10 + slowdown * baseline()->seconds) : longest;
-}
-
-std::vector<RunPtr> Experiment::run(const std::vector<Conditions>& all) {
+std::vector<RunPtr> runSideBySide(Lab& lab, const std::vector<Conditions>& all, const Run& baseline,
+                                  double limitSeconds) {
     std::vector<std::future<RunPtr>> started;
     started.reserve(all.size());
     for (const Conditions& conditions : all)
-        started.push_back(lab_.start(conditions, timeoutFor(conditions)));
+        started.push_back(lab.start(conditions, timeoutFor(conditions, baseline, limitSeconds)));
     std::vector<RunPtr> finished(all.size());
     std::ranges::transform(started, finished.begin(), &std::future<RunPtr>::get);
+    return finished;
+}
+
+std::vector<RunPtr> Experiment::run(const std::vector<Conditions>& all) {
+    std::vector<RunPtr> finished = runSideBySide(lab_, all, *baseline(), request.timeoutSeconds);
     const std::vector<RunPtr> known = runs();
     for (const RunPtr& run : finished) {
         const RunPtr& first = *std::ranges::find(known, run->conditions, &Run::conditions);

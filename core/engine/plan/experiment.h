@@ -49,6 +49,10 @@ struct Poison {
     [[nodiscard]] Conditions addedTo(const Conditions& conditions, Fill fill) const;
 };
 
+/// Makes a run under each. How long one may take follows from the baseline's time and the user's limit.
+[[nodiscard]] std::vector<RunPtr> runSideBySide(Lab& lab, const std::vector<Conditions>& all, const Run& baseline,
+                                                double limitSeconds);
+
 /// Thrown when fresh processes agree with each other and not with forked runs, which then show another program.
 struct ForkingMisleads {};
 
@@ -109,7 +113,6 @@ public:
     void note(Message message);
 
 private:
-    [[nodiscard]] double timeoutFor(const Conditions& conditions) const;
     void checkFreshProcesses();
 
     Lab& lab_;

@@ -4,17 +4,17 @@ from __future__ import annotations
 import array
 import bisect
 import collections
-import math
 import os
 import threading
 from types import FrameType
 from typing import Any, Iterable, NamedTuple
 
 from ..capture.naming import Names
-from ..capture.values import Reader, Unreadable, is_array, is_tensor, memory_of
+from ..capture.values import is_array, is_tensor, memory_of
 from ..process import native
 from ..wire import channel
 from ..wire.conditions import StepWatch
+from .kept_values import KeptValues
 from .step_file import APPEARS, MAKES, PARTIAL, REPEATS, UNREAD, StepFile
 from .summary import Summary
 from .whereabouts import Place, Whereabouts
@@ -23,9 +23,6 @@ _MOST_SOURCES = 256
 # For each label. Past that its containers and large arrays are no longer read, since a loop that appends to a list
 # would take quadratic time.
 _MOST_ITEMS = 300_000
-# Values are kept to count the elements that differ: those of a run's first steps, and of each label's first few.
-_FIRST_STEPS_KEPT, _KEPT_OF_A_LABEL = 500, 3
-_MOST_KEPT, _LARGEST_KEPT_ELEMENTS, _MOST_KEPT_ELEMENTS = 3000, 1 << 22, 1 << 25
 
 
 class Label(NamedTuple):
@@ -57,8 +54,7 @@ class Log:
         self.sees_operators = False
         self.scans = watch["finds_non_finite"]
         self.mended_lines = {tuple(line) for line in watch["mended_lines"]}
-        self._run_folder, self._keeps_values = run_folder, watch["keeps_values"]
-        self._storing = Reader(blob_folder)
+        self._run_folder, self._blob_folder, self._watch = run_folder, blob_folder, watch
         self._thread = threading.local()
         self._begin()
         os.register_at_fork(after_in_child=self._begin)
@@ -75,8 +71,7 @@ class Log:
         self._lock = threading.Lock()
         self._labels: dict[Label, int] = {}
         self._costs: collections.Counter[Label] = collections.Counter()
-        self._kept: collections.Counter[int] = collections.Counter()
-        self._kept_elements = self._kept_count = 0
+        self._kept = KeptValues(self.file, self._blob_folder, self._watch)
         self._writers: dict[int, int] = {}
         # Steps whose value goes straight into the running statement, such as a `return`.
         self._passed_on: list[int] = []
@@ -122,7 +117,8 @@ class Log:
         self._costs[label] += summary.cost
         return summary
 
-    def add(self, label: Label, digest: int, flags: int, sources: list[int], forward: int = 0) -> int:
+    def add(self, label: Label, digest: int, flags: int, sources: list[int], forward: int = 0,
+            value: object = None) -> int:
         number = self._labels.get(label)
         if number is None:
             number = self._labels[label] = len(self._labels)
@@ -132,6 +128,7 @@ class Log:
                            list(dict.fromkeys(sources))[:_MOST_SOURCES], forward)
         self.flags.append(flags)
         self._digests.append(digest)
+        self._kept.offer(number, label.name, label.place, value)
         return self.file.count - 1
 
     def add_written(self, label: Label, value: Any, digest: int, flags: int, sources: list[int],
@@ -145,29 +142,13 @@ class Log:
             flags, sources = flags & ~(MAKES | APPEARS) | REPEATS, [before]
         elif before is not None and _is_view(value):
             flags, sources = flags | PARTIAL, [before, *sources]
-        step = self._writers[key] = self.add(label, digest, flags, sources, forward)
+        step = self._writers[key] = self.add(label, digest, flags, sources, forward, value)
         if type(value) is float or type(value) is int:
             self._numbers.append(value)  # Else another would soon have its id.
-        elif self._keeps_values:
-            self._keep(self._labels[label], step, value)
         return step
 
     def pass_on(self, step: int) -> None:
         self._passed_on.append(step)
-
-    def _keep(self, label: int, step: int, value: Any) -> None:
-        if self._kept_count >= _MOST_KEPT or (step >= _FIRST_STEPS_KEPT and self._kept[label] >= _KEPT_OF_A_LABEL):
-            return
-        self._kept[label] += 1
-        elements = value.numel() if is_tensor(value) else math.prod(value.shape) if is_array(value) else 0
-        if not 0 < elements <= min(_LARGEST_KEPT_ELEMENTS, _MOST_KEPT_ELEMENTS - self._kept_elements):
-            return
-        self._kept_elements, self._kept_count = self._kept_elements + elements, self._kept_count + 1
-        try:
-            if description := self._storing.describe(value):
-                self.file.remark(step=step, value=description)
-        except Unreadable:
-            pass
 
 
 def _is_view(value: Any) -> bool:

@@ -58,7 +58,7 @@ class OperatorSteps:
         sources = log.writers_of(inputs) + shared
         if type(result) in (float, int, bool):
             number = Summary(result, 0, log.scans)
-            return log.pass_on(log.add(label, number.digest, number.flags, sources, forward))
+            return log.pass_on(log.add(label, number.digest, number.flags, sources, forward, result))
 
         first = log.file.count
         # Such an operator works on each index of its lists by itself.

@@ -6,6 +6,15 @@ import os
 from typing import Literal, NamedTuple, TypedDict
 
 
+class WantedStep(TypedDict):
+    name: str
+    line: int
+    module: str
+    phase: str
+    turn: int
+    most_elements: int
+
+
 class StepWatch(TypedDict):
     of: Literal["timeline", "tags", "recording", "audit"]
     keeps_values: bool
@@ -13,6 +22,8 @@ class StepWatch(TypedDict):
     finds_non_finite: bool
     # Each is a file and a line.
     mended_lines: list[list[str | int]]
+    wanted: list[WantedStep]
+    ends_after_wanted: bool
 
 
 class VariedUses(TypedDict):
