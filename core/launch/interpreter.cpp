@@ -109,11 +109,14 @@ ScriptHost chooseInterpreter(const Scenario& scenario, const std::string& reques
     std::optional<ScriptHost> lackingLeast;
     std::size_t fewestMissing = SIZE_MAX;
     std::string firstObstacle;
+    std::string firstDetails;
     for (Interpreter& candidate : candidates) {
         std::string problem;
         try {
             const nlohmann::json answer = askAgent(candidate, &scenario, stop);
             problem = obstacle(answer, scenario, candidate);
+            if (firstObstacle.empty())
+                firstDetails = answer.value("details", "");
             if (answer.contains("missing") && answer.at("missing").size() < fewestMissing) {
                 fewestMissing = answer.at("missing").size();
                 lackingLeast = ScriptHost{candidate, {answer.at("preimports"), answer.at("uses_hashes")}};
@@ -129,7 +132,7 @@ ScriptHost chooseInterpreter(const Scenario& scenario, const std::string& reques
             firstObstacle = problem;
     }
     if (!lackingLeast)
-        throw CannotRun(firstObstacle);
+        throw CannotRun(firstObstacle, firstDetails);
     return *lackingLeast;
 }
 

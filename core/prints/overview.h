@@ -23,6 +23,13 @@ inline constexpr std::array<std::pair<char, std::string_view>, 3> glyphsWithoutL
 /// Its error, or its losses.
 [[nodiscard]] std::string summaryOf(const JudgedPrint& judged);
 
+/// What the printers do that is worse than rounding, the worst first, as sentences: "TorchScript drops imaginary
+/// parts in 12 captures, such as `z`." If they do nothing of the kind, one sentence says so.
+[[nodiscard]] std::vector<std::string> newsOf(std::span<const PrintSheet> sheets);
+
+/// The printers of a sheet's columns, with their versions only where those tell two apart.
+[[nodiscard]] std::vector<std::string> printerNamesOf(const PrintSheet& sheet);
+
 /// A built-in scenario whose captures are there to be printed, and which has no fault to find.
 [[nodiscard]] bool isAboutPrints(const Scenario& scenario);
 

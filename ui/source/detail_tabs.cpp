@@ -1,6 +1,7 @@
 #include "ui/source/detail_tabs.h"
 
 #include "core/present/words/finding_list.h"
+#include "core/present/words/memcheck_trace.h"
 #include "ui/panels/changes_panel.h"
 #include "ui/panels/files_panel.h"
 #include "ui/panels/output_panel.h"

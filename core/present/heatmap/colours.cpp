@@ -43,9 +43,9 @@ ShadeLook lookOf(Shade shade, const Scale& scale) {
     case Shade::Opaque:
         return {0x8a8f98, "#", "raw bytes"};
     case Shade::Noted:
-        return {0x8a8f98, "n", "differs, but reaches no result"};
+        return {0x8a8f98, "n", "differs, but is in no result"};
     case Shade::Differs:
-        return {0xe69f00, "≠", "differs, with no distance to give"};
+        return {0xe69f00, "≠", "differs in its bits only"};
     case Shade::Undefined:
         return {0x7b3fb5, "!", "undefined"};
     case Shade::BelowRange:
@@ -57,9 +57,47 @@ ShadeLook lookOf(Shade shade, const Scale& scale) {
     case Shade::PlusInfinity:
         return {colourOnBar(scale, 1), "I", "+inf"};
     case Shade::NotANumber:
-        return {0x000000, "X", "NaN", 0xff5cff};
+        return {0xff3dd6, "X", "NaN", 0x000000}; // On neither colour bar.
     default:
         return {};
+    }
+}
+
+std::string explainShade(Shade shade) {
+    if (const auto cause = causeOf(shade)) {
+        const std::string dependsOn(wordsFor(*cause).dependsOn);
+        return *cause == Cause::NonFinite ? "The value is NaN or inf."
+               : *cause == Cause::Wrong   ? "The value is the same in every run, and is not the expected answer."
+               : dependsOn.empty()        ? "The value is not the same in all files."
+                                          : "The value depends on " + dependsOn + ".";
+    }
+    switch (shade) {
+    case Shade::NotStored:
+        return "The sparse tensor keeps no value here.";
+    case Shade::NoFinding:
+        return "Nothing that was varied changed the value. It may still be wrong.";
+    case Shade::Same:
+        return "The value agrees with the one that it is compared with.";
+    case Shade::Defined:
+        return "Valgrind saw every bit of the value come from memory that was written.";
+    case Shade::Undefined:
+        return "Valgrind saw some bits of the value come from memory that was never written.";
+    case Shade::Opaque:
+        return "The value is no number, so it has no place on the colour bar.";
+    case Shade::Noted:
+        return "The value changes between runs, but nothing that your script prints or saves does.";
+    case Shade::Differs:
+        return "The difference has no size: a zero's sign, a mask or a scale differs, or only one run stores it.";
+    case Shade::BelowRange:
+    case Shade::AboveRange:
+        return "The value lies past the end of the colour bar. N fits the bar to this run.";
+    case Shade::MinusInfinity:
+    case Shade::PlusInfinity:
+        return "Infinite, as after an overflow or a division by zero.";
+    case Shade::NotANumber:
+        return "Not a number, as after 0/0 or inf − inf. Garbage can look like this too.";
+    default:
+        return "";
     }
 }
 

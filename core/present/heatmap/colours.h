@@ -21,6 +21,9 @@ struct ShadeLook {
 
 [[nodiscard]] ShadeLook lookOf(Shade shade, const Scale& scale);
 
+/// What it says of a cell, in a sentence or two. Empty for a step of the colour bar.
+[[nodiscard]] std::string explainShade(Shade shade);
+
 /// The colour bar, from 0 to 1: blue to red if it is signed, else viridis.
 [[nodiscard]] Colour colourOnBar(const Scale& scale, double place);
 

@@ -17,6 +17,7 @@ namespace {
 
 constexpr std::array metricNames{"Bits that differ between", "Absolute difference between",
                                  "Relative difference between", "Representable numbers (ULP) between"};
+constexpr std::uint64_t longestUprightColumn = 100;
 constexpr std::array partNames{"real part", "imaginary part", "magnitude", "phase"};
 
 const TensorValue& valueIn(const Run& run, const std::string& name) {
@@ -59,15 +60,20 @@ std::string unpairedFindings(const CaptureReport& report) {
     return text;
 }
 
-Layer causesWithValues(const HeatmapRequest& request, std::string& caption) {
+/// For a layer whose colours are not one run's.
+Layer withValues(Layer layer, const HeatmapRequest& request, std::string& caption) {
     const Capture& capture = request.report->capture;
-    Layer layer = causeLayer(*request.report);
-    caption = subjectWordsFor(*request.found).mapCaption;
     const Capture* shown = request.run->find(capture.name);
     if (shown && shown->value.shape == capture.value.shape && !shown->value.isSparse()) {
         layer.text = valueLayer(shown->value, request.part, {}).text;
         caption += fmt::format(" Numbers are from {}.{}", runLabel(*request.run), caveat(shown->value));
     }
+    return layer;
+}
+
+Layer causesWithValues(const HeatmapRequest& request, std::string& caption) {
+    caption = subjectWordsFor(*request.found).mapCaption;
+    Layer layer = withValues(causeLayer(*request.report), request, caption);
     caption += unpairedFindings(*request.report);
     return layer;
 }
@@ -114,11 +120,26 @@ Layer definedness(const HeatmapRequest& request, std::string& caption) {
     const Definedness* checked = definednessOf(*request.found, *request.report);
     if (!checked)
         throw std::invalid_argument("memcheck did not check this capture");
-    caption = "Where garbage flowed in, according to memcheck. A value that garbage only chose counts as defined.";
-    return markLayer({{checked->undefined, Shade::Undefined}}, Shade::Defined);
+    caption = "Where Valgrind saw garbage flow in.";
+    return withValues(markLayer({{checked->undefined, Shade::Undefined}}, Shade::Defined), request, caption);
+}
+
+bool hasRowLabels(const Capture& capture) {
+    return capture.labels && capture.labels->rows && capture.value.shape.size() == 1 &&
+           capture.labels->rows->shape == capture.value.shape;
 }
 
 } // namespace
+
+const Capture& withLabelsOf(const Run& run, const Capture& capture) {
+    const Capture* own = run.find(capture.name);
+    return own && own->value.shape == capture.value.shape && hasRowLabels(*own) ? *own : capture;
+}
+
+Arrangement arrangementOf(const Capture& capture, const Arrangement& chosen) {
+    const bool isUpright = hasRowLabels(capture) && capture.value.shape[0] <= longestUprightColumn;
+    return isUpright ? Arrangement{{AxisPlace::On::Rows}} : chosen;
+}
 
 Heatmap makeHeatmap(const HeatmapRequest& request, const std::stop_token& stop) {
     const Capture& capture = request.report->capture;
@@ -133,10 +154,12 @@ Heatmap makeHeatmap(const HeatmapRequest& request, const std::stop_token& stop) 
     constexpr std::array makers{causesWithValues, spread, values, difference, definedness};
     Layer layer = makers.at(static_cast<std::size_t>(request.kind))(request, heatmap.caption);
     const bool sameShape = shape == capture.value.shape;
-    const Arrangement arrangement = sameShape ? request.arrangement : defaultArrangement(shape);
+    const Arrangement arrangement = sameShape ? arrangementOf(capture, request.arrangement) : defaultArrangement(shape);
     const Grid grid(shape, arrangement);
     heatmap.caption = sliceName(capture.name, arrangement) + ": " + heatmap.caption;
     heatmap.picture = std::make_shared<const Picture>(grid, std::move(layer), stop);
+    if (const Capture& labelled = withLabelsOf(*request.run, capture); sameShape && hasRowLabels(labelled))
+        heatmap.column = std::make_shared<const Capture>(labelled);
     if (!sameShape)
         heatmap.caption += fmt::format(" In that run its shape is {}.", shapeText(shape));
     else
@@ -180,6 +203,14 @@ std::optional<std::uint64_t> nextSuspect(const ElementSet& suspects, std::option
                                          bool backwards) {
     const auto found = !from ? std::nullopt : backwards ? suspects.previous(*from) : suspects.next(*from + 1);
     return found ? found : backwards ? suspects.previous(UINT64_MAX) : suspects.next(0);
+}
+
+std::string placeAmongSuspects(const ElementSet& suspects, std::uint64_t element) {
+    const std::uint64_t count = suspects.count();
+    const std::string all = fmt::format("{} marked cell{}", count, count == 1 ? "" : "s");
+    if (!suspects.contains(element))
+        return count == 0 ? "" : all;
+    return fmt::format("{} of {}", (suspects & ElementSet{{0, element + 1}}).count(), all);
 }
 
 std::string runLabel(const Run& run) {

@@ -28,7 +28,15 @@ struct Heatmap {
     std::shared_ptr<const Picture> causes;
     /// What is shown, and what to beware of.
     std::string caption;
+    /// Set if the capture is a column of a table whose rows have labels.
+    std::shared_ptr<const Capture> column;
 };
+
+/// The run's own capture of that name if its rows have labels, since garbage may have sorted them another way.
+[[nodiscard]] const Capture& withLabelsOf(const Run& run, const Capture& capture);
+
+/// `chosen`, except that a short column of a table runs down the rows, each beside its label.
+[[nodiscard]] Arrangement arrangementOf(const Capture& capture, const Arrangement& chosen);
 
 /// May read every element. Throws if there is nothing to draw, with the reason as a clause for the user.
 [[nodiscard]] Heatmap makeHeatmap(const HeatmapRequest& request, const std::stop_token& stop = {});
@@ -46,7 +54,10 @@ struct Heatmap {
 [[nodiscard]] std::optional<std::uint64_t> nextSuspect(const ElementSet& suspects, std::optional<std::uint64_t> from,
                                                        bool backwards);
 
-/// "run 3 (new blocks 0xFF)".
+/// "2 of 3 marked cells", or "3 marked cells" if the element is none of them. Empty if there are none.
+[[nodiscard]] std::string placeAmongSuspects(const ElementSet& suspects, std::uint64_t element);
+
+/// "run 3 (2 threads)".
 [[nodiscard]] std::string runLabel(const Run& run);
 
 } // namespace sleuth

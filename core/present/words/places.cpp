@@ -1,10 +1,28 @@
 #include "core/present/words/places.h"
 
+#include "core/present/words/line_links.h"
 #include "core/present/words/short_names.h"
 
 #include <algorithm>
 
 namespace sleuth {
+namespace {
+
+/// A limit stops a script wherever it happens to be.
+bool isDoingOfItsLine(const Outcome& outcome) {
+    return outcome.kind != Outcome::Kind::TimedOut && outcome.kind != Outcome::Kind::Flooded;
+}
+
+std::string endingTag(const Run& run) {
+    const Outcome& outcome = run.outcome;
+    const std::string what = outcome.kind == Outcome::Kind::Raised    ? "raises " + outcome.what
+                             : outcome.kind == Outcome::Kind::Crashed ? "crashes with " + outcome.what
+                             : isDoingOfItsLine(outcome)              ? "ends the script"
+                                                                      : "is where the script was stopped";
+    return what + " in run " + std::to_string(run.number);
+}
+
+} // namespace
 
 std::vector<Place> placesOf(const Origin* origin, const Capture* capture, const Run* run) {
     std::vector<Place> places;
@@ -26,7 +44,7 @@ std::vector<Place> placesOf(const Origin* origin, const Capture* capture, const 
             add(origin->allocated.at, "allocates the memory");
     }
     if (run && !run->outcome.finished())
-        add(run->outcome.at, "ends run " + std::to_string(run->number));
+        add(run->outcome.at, endingTag(*run));
     if (capture && !capture->takenAtEnd()) {
         const Role role = capture->role;
         add(capture->at, (role == Role::Printed ? "prints "
@@ -34,6 +52,22 @@ std::vector<Place> placesOf(const Origin* origin, const Capture* capture, const 
                                                 : "probes ") +
                              shortName(capture->name));
     }
+    return places;
+}
+
+std::vector<Place> placesToMark(const Case& found, const Origin* origin, const CaptureReport* report, const Run* run) {
+    if (const auto obstacle = obstacleOf(found))
+        return {{obstacle->at, obstacle->complaint, true}};
+    const bool failed = run && !run->outcome.finished();
+    const bool isBystander = failed && report && report->findings.empty() && report->noted.empty();
+    std::vector<Place> places = placesOf(origin, report && !isBystander ? &report->capture : nullptr, run);
+    // Where only a varied run fails, its line may be the victim of an earlier one.
+    const bool failsByItself = failed && isDoingOfItsLine(run->outcome) && !found.runs.empty() &&
+                               found.runs.front()->outcome.sameAs(run->outcome);
+    if (failsByItself && std::ranges::none_of(places, &Place::guilty))
+        for (Place& place : places)
+            place.guilty = place.at == run->outcome.at;
+    std::ranges::stable_partition(places, &Place::guilty);
     return places;
 }
 

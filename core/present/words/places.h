@@ -16,4 +16,9 @@ struct Place {
 /// Each line once, the most telling first. Any of the pointers may be null.
 [[nodiscard]] std::vector<Place> placesOf(const Origin* origin, const Capture* capture, const Run* run);
 
+/// For the window. A failure that no origin explains is blamed on its own line, and then a capture without a finding
+/// has no place. All but the case may be null.
+[[nodiscard]] std::vector<Place> placesToMark(const Case& found, const Origin* origin, const CaptureReport* report,
+                                              const Run* run);
+
 } // namespace sleuth

@@ -1,15 +1,11 @@
 #include "core/present/words/trace.h"
 
-#include "core/present/words/memcheck_words.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 
 namespace sleuth {
 namespace {
-
-constexpr std::size_t mostSources = 3;
 
 TraceRow rowAt(std::string text, const SourceLine& at) {
     return {std::move(text), at.known() ? describe(at) : "", at};
@@ -22,12 +18,36 @@ TraceRow rowOf(const StackFrame& frame) {
     return row;
 }
 
+bool isInterpretersFrame(const StackFrame& frame) {
+    const std::string module = frame.module.substr(frame.module.find_last_of('/') + 1);
+    return !frame.inUserCode && (module.starts_with("python") || module.starts_with("libpython") ||
+                                 frame.function.starts_with("__libc_start") || frame.function == "(below main)");
+}
+
+/// What a frame is folded under, with its like neighbours. Empty for one that always shows.
+std::string foldOf(const StackFrame& frame) {
+    if (isInterpretersFrame(frame))
+        return "of the interpreter";
+    if (isWrapper(frame))
+        return "that pass the call on";
+    return frame.function.empty() && frame.line == 0 ? "without symbols in " + rowOf(frame).where : "";
+}
+
 void addStack(TraceRow& parent, const std::string& title, const Stack& stack, bool open) {
     if (stack.empty())
         return;
     TraceRow& heading = parent.children.emplace_back(TraceRow{.text = title, .open = open});
-    for (const StackFrame& frame : stack)
-        heading.children.push_back(rowOf(frame));
+    for (auto first = stack.begin(), end = first; first != stack.end(); first = end) {
+        const std::string fold = foldOf(*first);
+        end = std::find_if(first + 1, stack.end(),
+                           [&](const StackFrame& frame) { return fold.empty() || foldOf(frame) != fold; });
+        TraceRow& holder =
+            end - first == 1
+                ? heading
+                : heading.children.emplace_back(TraceRow{.text = fmt::format("{} frames {}", end - first, fold)});
+        for (const StackFrame& frame : std::span(first, end))
+            holder.children.push_back(rowOf(frame));
+    }
 }
 
 TraceRow rowOf(const std::string& what, const BlockEvent& event) {
@@ -80,37 +100,15 @@ std::vector<TraceRow> traceOfCrash(const BlockEvent& crash) {
 std::vector<TraceRow> traceOf(const MemcheckEvidence& evidence) {
     std::vector<TraceRow> rows;
     for (const MemcheckError& error : evidence.errors) {
-        TraceRow row{.text = error.text, .open = rows.empty()};
+        const auto own = std::ranges::find_if(error.stack, &StackFrame::inUserCode);
+        TraceRow row = rowAt(error.text, own == error.stack.end() ? SourceLine() : SourceLine{own->file, own->line});
+        row.open = rows.empty();
         addStack(row, "Stack", error.stack, true);
         addStack(row, "From " + memcheck::describe(error.source), error.source.allocatedAt, false);
         addStack(row, "Freed", error.source.freedAt, false);
         rows.push_back(std::move(row));
     }
     return rows;
-}
-
-std::string memcheckSummary(const Case& found, const CaptureReport* report) {
-    if (!found.memcheck)
-        return "";
-    const MemcheckEvidence& evidence = *found.memcheck;
-    std::vector<std::string> lines;
-    if (evidence.state != MemcheckEvidence::State::Complete)
-        lines.push_back(sentenceOf(memcheck::shortfallOf(evidence), Audience::Window));
-    else if (evidence.errors.empty())
-        lines.emplace_back("Memcheck lists no error.");
-    if (report) {
-        const Capture& capture = report->capture;
-        for (const memcheck::CombinedElements& group : memcheck::combine(found, *report))
-            lines.push_back(fmt::format("In `{}`, {}: {}.", capture.name,
-                                        memcheck::describe(group.elements, capture.value.shape),
-                                        memcheck::meaningOf(found, *report, group)));
-        if (const Definedness* checked = evidence.find(capture.name))
-            for (const TracedElements& traced :
-                 std::span(checked->sources).first(std::min(checked->sources.size(), mostSources)))
-                lines.push_back("Garbage came from " + memcheck::describe(traced.source) + ".");
-    }
-    std::ranges::move(memcheck::caveats(evidence), std::back_inserter(lines));
-    return fmt::format("{}", fmt::join(lines, "\n"));
 }
 
 std::string traceText(const std::vector<TraceRow>& rows) {

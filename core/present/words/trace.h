@@ -19,11 +19,8 @@ struct TraceRow {
 [[nodiscard]] std::vector<TraceRow> traceOf(const Origin& origin);
 [[nodiscard]] std::vector<TraceRow> traceOfCrash(const BlockEvent& crash);
 
-/// Each of memcheck's errors, with its stack and those of the memory that it is about.
+/// Each of memcheck's errors at the user's line, with its stack and those of the memory that it is about.
 [[nodiscard]] std::vector<TraceRow> traceOf(const MemcheckEvidence& evidence);
-
-/// How far memcheck got, and what it says of one capture beside the factors. `report` may be null.
-[[nodiscard]] std::string memcheckSummary(const Case& found, const CaptureReport* report);
 
 /// Indented, for pasting into a bug report.
 [[nodiscard]] std::string traceText(const std::vector<TraceRow>& rows);

@@ -6,6 +6,7 @@ import itertools
 import json
 import os
 import sys
+import traceback
 from typing import Iterator
 
 from ..scenarios import notebook
@@ -77,7 +78,8 @@ def _describe_scenario(kind: str, name: str, *arguments: str) -> dict[str, objec
     except notebook.BadNotebook as error:
         return {"problem": f"`{name}` {error}"}
     except SyntaxError as error:
-        return {"syntax_error": error.msg, "line": error.lineno or 0, "file": error.filename or name}
+        return {"syntax_error": error.msg, "line": error.lineno or 0, "file": error.filename or name,
+                "details": "".join(traceback.format_exception_only(type(error), error))}
     except (ValueError, RecursionError) as error:
         return {"syntax_error": str(error), "line": 0}
     if "torch" in survey.preimports and "optim" in survey.words:
