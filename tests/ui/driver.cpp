@@ -14,6 +14,7 @@
 #include <QMimeData>
 #include <QProcess>
 #include <QTest>
+#include <QTextDocumentFragment>
 #include <QTimer>
 
 namespace sleuth {
@@ -191,7 +192,11 @@ void Driver::trigger(const QString& action) {
 }
 
 QString Driver::text(const QString& label) const {
-    return find<QLabel>(label).isVisible() ? find<QLabel>(label).text() : QString();
+    const auto& shown = find<QLabel>(label);
+    if (!shown.isVisible())
+        return {};
+    return shown.textFormat() == Qt::RichText ? QTextDocumentFragment::fromHtml(shown.text()).toPlainText()
+                                              : shown.text();
 }
 
 HeatmapPlot& Driver::plot(const QString& name) const {

@@ -50,7 +50,7 @@ void EditingTest::saysWhatAnEditCuredAndLeft() {
     replace(user, "zeros(2", "zeros(2)");
     user.runAndWait();
     QVERIFY(readFile(user.scriptPath).contains("np.zeros(2))"));
-    QVERIFY2(user.text("verdictRemark").startsWith("The edit cured `a` (uninitialized). The edit left `b`"),
+    QVERIFY2(user.text("verdictRemark").startsWith("The edit cured a (uninitialized). The edit left b"),
              qPrintable(user.text("verdictRemark")));
 }
 

@@ -32,6 +32,24 @@ private Q_SLOTS:
     void drawsSparseTensors();
 };
 
+class TimelineTest : public QObject {
+    Q_OBJECT
+private Q_SLOTS:
+    void opensWhereANanIsBornAndFetchesAnyOtherStep();
+    void playsTheSpreadAndKeepsItsStartInASavedCase();
+    void leadsUpToACrash();
+};
+
+class ResultsTest : public QObject {
+    Q_OBJECT
+private Q_SLOTS:
+    void runsFromTheBannerAndLinksItsLines();
+    void unfoldsTheLedgerOfAStableVerdict();
+    void letsAPaneFillTheWindow();
+    void opensAnotherScriptOnTheCauseLayer();
+    void keepsMemcheckWhenRunAgainUnchanged();
+};
+
 class EditingTest : public QObject {
     Q_OBJECT
 private Q_SLOTS:

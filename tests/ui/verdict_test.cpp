@@ -95,7 +95,7 @@ void VerdictTest::leadsFromAFindingToItsCellsAndLine() {
                    "print('far', helper.make())\n");
     QVERIFY(user.rows("findings").first().startsWith("near: uninitialized"));
     QVERIFY(user.text("elementTitle").startsWith("near[1, 0]"));
-    QVERIFY(user.text("place").contains("repro.py:4</a> the culprit"));
+    QVERIFY(user.text("place").contains("repro.py:4 the culprit"));
     QCOMPARE(user.find<QPlainTextEdit>("source").textCursor().blockNumber() + 1, 4);
 
     user.clickRow("findings", "far: uninitialized");

@@ -116,7 +116,7 @@ void ElementPanel::read() {
     const auto element = selection_.element();
     if (!element)
         return;
-    const Definedness* checked = definednessOf(*selection_.found(), *selection_.report());
+    const Definedness* checked = definednessOf(*selection_.shown(), *selection_.report());
     const RunPtr expected = expectedAsRun(*selection_.report());
     // On a worker, because finding an element in a sparse tensor takes a pass over its indices.
     const auto readAll = [this, expected, runs = selection_.runs(), capture = selection_.report()->capture,

@@ -26,8 +26,8 @@ constexpr double closeUpCell = 44;
 } // namespace
 
 HeatmapPanel::HeatmapPanel(Selection& selection)
-    : selection_(selection), title_(heading({})), stripTitle_(plainLabel("stripTitle")), layers_(new LayerBar),
-      histogram_(new HistogramView), slices_(new SliceBar), sheet_(new QWidget), main_(new HeatmapPane("heatmap")),
+    : selection_(selection), title_(heading({})), layers_(new LayerBar), histogram_(new HistogramView),
+      slices_(new SliceBar), sheet_(new QWidget), main_(new HeatmapPane("heatmap")),
       reference_(new HeatmapPane("referenceHeatmap")), strip_(new RunStrip(selection)),
       menu_(new QMenu("Heat&map", this)) {
     title_->setObjectName("heatmapTitle");
@@ -99,7 +99,6 @@ void HeatmapPanel::layOut() {
     layout->addWidget(histogram_);
     layout->addWidget(slices_);
     layout->addWidget(sheet_, 1);
-    layout->addWidget(stripTitle_);
     layout->addWidget(strip_);
 }
 
@@ -112,7 +111,7 @@ void HeatmapPanel::follow(Selection::Scope scope) {
                                : "Heatmap");
         title_->setToolTip(report ? plainTip(fromUtf8(report->capture.name + "\n" + howCaptured(report->capture)))
                                   : QString());
-        layers_->setCapture(selection_.found().get(), report);
+        layers_->setCapture(selection_.shown().get(), report);
         slices_->setTensor(report ? report->capture.value.shape : Shape(), selection_.suspects());
         for (QAction* action : actions())
             action->setEnabled(report != nullptr);
@@ -133,7 +132,7 @@ void HeatmapPanel::follow(Selection::Scope scope) {
 }
 
 HeatmapRequest HeatmapPanel::request() const {
-    HeatmapRequest request{.found = selection_.found(),
+    HeatmapRequest request{.found = selection_.shown(),
                            .report = selection_.report(),
                            .arrangement = slices_->arrangement(),
                            .run = selection_.run(),
@@ -169,6 +168,8 @@ void HeatmapPanel::draw() {
     HeatmapRequest wanted = request();
     if (wanted.report)
         main_->request(wanted);
+    else if (selection_.step())
+        main_->showNothing(selection_.step()->absence);
     else
         main_->showNothing(wanted.run ? "No tensor was captured." : "Captured tensors appear here.");
     wanted.run = wanted.reference;
@@ -178,10 +179,8 @@ void HeatmapPanel::draw() {
         reference_->showNothing({});
     reference_->setVisible(twoPanes);
 
+    strip_->setHidden(selection_.step() && selection_.story().timeline->referenceRun == 0);
     strip_->refresh(slices_->arrangement());
-    stripTitle_->setText(wanted.report ? QString("Runs, coloured where their bits differ from the reference, run %1")
-                                             .arg(selection_.reference()->number)
-                                       : "Runs");
 }
 
 void HeatmapPanel::revealElement() {
@@ -192,6 +191,10 @@ void HeatmapPanel::revealElement() {
         const double size = *std::exchange(pendingReveal_, std::nullopt);
         main_->plot().moveCamera([&](Camera& camera) { camera.reveal(*cell, size); });
     }
+}
+
+void HeatmapPanel::resetLayer() {
+    layers_->reset();
 }
 
 QImage HeatmapPanel::image() const {

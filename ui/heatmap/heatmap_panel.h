@@ -22,6 +22,8 @@ public:
     explicit HeatmapPanel(Selection& selection);
 
     [[nodiscard]] QMenu* menu() const { return menu_; }
+    /// Goes back to the causes.
+    void resetLayer();
     /// With captions and legends.
     [[nodiscard]] QImage image() const;
 
@@ -46,7 +48,6 @@ private:
 
     Selection& selection_;
     QLabel* title_;
-    QLabel* stripTitle_;
     LayerBar* layers_;
     HistogramView* histogram_;
     SliceBar* slices_;

@@ -66,7 +66,8 @@ void select(QComboBox& box, LayerKind kind) {
 } // namespace
 
 LayerBar::LayerBar()
-    : layer_(choices("layer", {}, "What the colours mean (L)")),
+    : layer_(choices("layer", {},
+                     "What the colours mean: why a cell is wrong, its value, or how far it is from another run's (L)")),
       metric_(choices("metric", {"Bits", "Absolute", "Relative", "ULP"},
                       "How the difference is measured (Ctrl+Left, Ctrl+Right). ULP counts representable numbers.")),
       part_(choices("part", {"Real", "Imaginary", "Magnitude", "Phase"}, "Which part of a complex number is coloured")),
@@ -96,11 +97,12 @@ LayerBar::LayerBar()
 
 void LayerBar::setCapture(const Case* found, const CaptureReport* report) {
     const QSignalBlocker quiet(layer_);
-    const bool wasChecked = layer_->findText(layerChoices.back().text) >= 0;
     const bool checked = found && found->memcheck && !found->memcheck->captures.empty();
     offer(*layer_, report && report->capture.expected, checked);
-    if (checked && !wasChecked)
+    if (checked && !showedMemcheck_)
         select(*layer_, LayerKind::Definedness);
+    if (checked || !found)
+        showedMemcheck_ = checked;
     isComplex_ = report && report->capture.value.dtype().kind() == DType::Kind::Complex;
     scale_.reset();
     setEnabled(report != nullptr);
@@ -124,6 +126,10 @@ void LayerBar::describe(HeatmapRequest& request) const {
     request.metric = static_cast<Metric>(metric_->currentIndex());
     request.part = isComplex_ ? static_cast<ComplexPart>(part_->currentIndex()) : ComplexPart::Real;
     request.scale = scale_;
+}
+
+void LayerBar::reset() {
+    select(*layer_, LayerKind::Cause);
 }
 
 void LayerBar::cycleLayer() {

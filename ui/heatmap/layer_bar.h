@@ -24,6 +24,7 @@ public:
     /// The expected answer then takes the reference run's place.
     [[nodiscard]] bool isAgainstExpected() const;
 
+    void reset();
     void cycleLayer();
     void cycleMetric(int steps);
     /// Goes to a layer of values. Without a scale, the range fits the reference run.
@@ -49,6 +50,8 @@ private:
     std::optional<Scale> scale_;
     Scale scaleInUse_;
     bool isComplex_ = false;
+    /// Memcheck's layer comes up by itself once for each case, and not again after a timeline's step.
+    bool showedMemcheck_ = false;
 };
 
 } // namespace sleuth

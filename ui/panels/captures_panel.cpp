@@ -78,7 +78,7 @@ CapturesPanel::CapturesPanel(Selection& selection) {
     layout->addWidget(filter, 0, 1);
     layout->addWidget(view, 1, 0, 1, 2);
 
-    const auto markCurrent = [=, &selection] { view->setCurrentIndex(model->indexOf(selection.report())); };
+    const auto markCurrent = [=, &selection] { view->setCurrentIndex(model->indexOf(selection.capture())); };
     connect(&selection, &Selection::changed, this, [=, &selection](Selection::Scope scope) {
         if (scope == Selection::Scope::Case)
             model->setCase(selection.found());

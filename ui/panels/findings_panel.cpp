@@ -50,11 +50,14 @@ void FindingsPanel::fill() {
     list_->clear();
     list_->setPlaceholder(found && found->verdict == Verdict::Stable ? "None." : "Nothing is known yet.");
     for (const FindingEntry& entry : entries_) {
-        const QString sentence = fromUtf8(entry.sentence);
+        const QString sentence = fromUtf8(entry.sentence).remove('`');
         if (entry.kind == Kind::Fold)
             list_->addSubentry(sentence);
         else if (entry.kind == Kind::Member)
             list_->addSubentry(fromUtf8(entry.title))->setToolTip(plainTip(fromUtf8(entry.title) + "\n" + sentence));
+        else if (&entry == entries_.data() && (entry.finding || entry.runFinding)) // The banner tells the first.
+            list_->addEntry(fromUtf8(entry.title), fromUtf8(briefOf(entry)), swatchIcon(entry.shade, palette()))
+                ->setToolTip(plainTip(sentence));
         else if (QListWidgetItem* item =
                      list_->addEntry(fromUtf8(entry.title), sentence, swatchIcon(entry.shade, palette()));
                  !entry.finding && !entry.runFinding)

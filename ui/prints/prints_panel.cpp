@@ -141,7 +141,7 @@ void PrintsPanel::printOne() {
     if (!subject.valueIn(subject.run))
         return showMessage("This run did not capture it. Choose another in the heatmap's strip of runs.");
     showMessage("Printing…");
-    const auto work = [this, found = selection_.found(), subject, plan = plan(),
+    const auto work = [this, found = selection_.shown(), subject, plan = plan(),
                        takesKept = takesKeptPrints()](const std::stop_token& stop) -> LatestJob::Delivery {
         const auto held = std::make_shared<HeldSheets>(HeldSheets{
             found, sheetsOf({&subject, 1}, takesKept ? found->prints : std::span<const KeptPrint>(), plan, stop)});

@@ -26,10 +26,7 @@ DetailTabs::DetailTabs(CurrentCase& current)
     setTabToolTip(addTab(files_, "Files"), "What is compared, and what counts as equal");
     setTabToolTip(addTab(changes_, "Changes"), "What became of each earlier finding");
     for (const TracePanel* panel : {origin_, memcheck_}) {
-        connect(panel, &TracePanel::lineChosen, this, [this](const SourceLine& at) {
-            setCurrentWidget(source_);
-            source_->showLine(at);
-        });
+        connect(panel, &TracePanel::lineChosen, this, &DetailTabs::showLine);
     }
     connect(&current.selection, &Selection::changed, this, [this](Selection::Scope scope) {
         if (scope >= Selection::Scope::Runs)
@@ -49,6 +46,11 @@ DetailTabs::DetailTabs(CurrentCase& current)
     showSubject();
     showOrigin();
     showMemcheck();
+}
+
+void DetailTabs::showLine(const SourceLine& at) {
+    setCurrentWidget(source_);
+    source_->showLine(at);
 }
 
 void DetailTabs::showSubject() {
@@ -85,7 +87,7 @@ void DetailTabs::showMemcheck() {
     const Case* found = current_.selection.found().get();
     const bool wasVisible = isTabVisible(indexOf(memcheck_));
     if (found && found->memcheck) {
-        memcheck_->setTrace(fromUtf8(memcheckSummary(*found, current_.selection.report())), traceOf(*found->memcheck));
+        memcheck_->setTrace(fromUtf8(memcheckSummary(*found, current_.selection.capture())), traceOf(*found->memcheck));
         setTabVisible(indexOf(memcheck_), true);
         if (!wasVisible)
             setCurrentWidget(memcheck_);

@@ -10,6 +10,7 @@ class CurrentCase;
 class OutputPanel;
 class SourcePanel;
 class TracePanel;
+struct SourceLine;
 
 /// What lies behind the selected finding: its source, its origin, and what the run printed.
 class DetailTabs : public QTabWidget {
@@ -18,6 +19,7 @@ public:
 
     /// Brings up the tab that says most about the selected finding.
     void showFinding();
+    void showLine(const SourceLine& at);
 
 private:
     void showSubject();

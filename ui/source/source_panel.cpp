@@ -54,9 +54,11 @@ SourcePanel::SourcePanel(CurrentCase& current)
 
 void SourcePanel::findPlaces() {
     const Selection& selection = current_.selection;
-    const bool aboutCapture = selection.report() && !selection.runFinding();
+    const bool aboutCapture = selection.capture() && !selection.runFinding();
     places_ =
         placesOf(selection.origin(), aboutCapture ? &selection.report()->capture : nullptr, selection.run().get());
+    if (const auto& step = selection.step())
+        leadWithStep(places_, step->at);
     while (QLayoutItem* item = links_->takeAt(0)) {
         delete item->widget();
         delete item;

@@ -30,6 +30,7 @@ CurrentCase::CurrentCase() {
     connect(&outbox, &Outbox::written, this, &CurrentCase::changed);
     connect(&outbox, &Outbox::failed, this, &CurrentCase::changed);
     connect(&script, &Script::changed, this, &CurrentCase::changed);
+    connect(&stepBrowser, &StepBrowser::activityChanged, this, &CurrentCase::changed);
     // Each run reads the file anew, so the edit itself would pass for a factor's effect.
     connect(&script, &Script::rewritten, this, [this] {
         investigator.abandon();
@@ -117,6 +118,12 @@ void CurrentCase::begin(Subject subject) {
     if (subject != Subject::Scenario)
         script.open({});
     investigator.abandon();
+    emit subjectReplaced();
+}
+
+void CurrentCase::setHidesAnswers(bool hides) {
+    if (std::exchange(hidesAnswers_, hides) != hides)
+        emit changed();
 }
 
 void CurrentCase::showKeptSource(const CasePtr& found) {
@@ -185,6 +192,7 @@ void CurrentCase::run(Request options, const ExpectedAnswers& expected) {
         investigator.startAgain(saved_, options.python);
         return enter(Stage::Running, nullptr);
     }
+    repeatsMemcheck_ = concluded() && concluded()->memcheck && textIsAsRun();
     attempt_ = {options, script.text(), script.file().bytes};
     remark_.clear();
     investigator.start(requestWith(std::move(options)), expected);
@@ -214,6 +222,8 @@ void CurrentCase::conclude(const CasePtr& found) {
     if (found->verdict != Verdict::Inconclusive)
         judged_ = attempt_;
     enter(Stage::Concluded, found);
+    if (std::exchange(repeatsMemcheck_, false) && found->complete && canMemcheck())
+        memcheck();
 }
 
 void CurrentCase::enter(Stage stage, const CasePtr& found) {

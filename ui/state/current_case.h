@@ -5,6 +5,7 @@
 #include "ui/state/outbox.h"
 #include "ui/state/script.h"
 #include "ui/state/selection.h"
+#include "ui/state/step_browser.h"
 #include "ui/support/latest_job.h"
 
 namespace sleuth {
@@ -29,6 +30,7 @@ public:
     Script script;
     Selection selection;
     Investigator investigator;
+    StepBrowser stepBrowser{selection, investigator.warmServers(), [this] { return ranHere(); }};
     Outbox outbox;
 
     /// These forget the results, and run nothing. An empty name closes what is open. Throws CannotRun.
@@ -54,9 +56,12 @@ public:
     void setEarlier(const CasePtr& found, const QString& name);
     /// Off while something else judges the edits, so that the user does not get two answers.
     void setTracesEdits(bool traces) { tracesEdits_ = traces; }
+    /// On while a lesson asks for the fix: the verdict then comes without advice.
+    void setHidesAnswers(bool hides);
 
     /// What `run` would ask for.
     [[nodiscard]] Request requestWith(Request options) const;
+    [[nodiscard]] bool hidesAnswers() const { return hidesAnswers_; }
     [[nodiscard]] Subject subject() const { return subject_; }
     [[nodiscard]] Stage stage() const { return stage_; }
     /// For the window's title. Empty if nothing is open.
@@ -86,6 +91,8 @@ public:
 
 Q_SIGNALS:
     void changed();
+    /// Something else is being opened.
+    void subjectReplaced();
     void fatesChanged();
     void caseOpened();
     /// Nothing is open then.
@@ -123,6 +130,9 @@ private:
     /// The verdict before the last edit, if nothing but the text has changed since.
     CasePtr beforeEdit_;
     bool tracesEdits_ = true;
+    bool hidesAnswers_ = false;
+    /// The script is being run again unchanged, and its last results had memcheck's.
+    bool repeatsMemcheck_ = false;
     std::optional<std::vector<TrackedFinding>> tracked_;
     LatestJob tracing_;
 };

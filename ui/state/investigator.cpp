@@ -23,6 +23,7 @@ Investigator::Investigator()
 
 void Investigator::start(Request request, const ExpectedAnswers& expected) {
     request.warmServers = warmServers_;
+    request.detailsTimelines = true;
     launch([this, request, expected](const Report& report, const std::stop_token& stop) {
         const AnswerFiles answers = expected.read(stop);
         Case judged = investigate(request, observerFor(report), stop, {&answers});
@@ -35,6 +36,7 @@ void Investigator::startAgain(const CasePtr& saved, const std::string& python) {
         Rerun rerun(*saved);
         rerun.request.python = python;
         rerun.request.warmServers = warmServers_;
+        rerun.request.detailsTimelines = true;
         Case judged = investigate(rerun.request, observerFor(report), stop, {&rerun.answers});
         return [this, found = withCaptures(std::move(judged))] { emit concluded(found); };
     });

@@ -26,6 +26,8 @@ public:
     /// Ends in `wasRead`, or in `failed` if `read` throws.
     void startReading(std::function<Case(const std::stop_token&)> read);
 
+    [[nodiscard]] const std::shared_ptr<WarmServers>& warmServers() const { return warmServers_; }
+
 Q_SIGNALS:
     void progressed(const sleuth::Progress& progress);
     void runFinished(const sleuth::RunPtr& run);

@@ -17,6 +17,10 @@ const Finding* worstFinding(const CaptureReport& report) {
 void Selection::setCase(CasePtr found) {
     const CasePtr earlier = std::exchange(found_, std::move(found));
     runs_ = found_ ? comparableRuns(*found_) : std::vector<RunPtr>();
+    chosenByUser_ &= !step_;
+    step_.reset();
+    stepCase_.reset();
+    story_ = {};
     const CaptureReport* kept = nullptr;
     if (found_ && report_ && chosenByUser_)
         for (const CaptureReport& report : found_->captures)
@@ -48,14 +52,51 @@ void Selection::showCapture(const CaptureReport& report, const Finding* finding)
 }
 
 void Selection::showRunFinding(const RunFinding& finding) {
+    const bool showedStep = step_.has_value();
+    if (showedStep)
+        focus(leadingCapture(*found_), nullptr);
     finding_ = nullptr;
     runFinding_ = &finding;
     run_ = finding.example.varied;
     reference_ = finding.example.reference;
-    emit changed(Scope::Runs);
+    followFinding();
+    emit changed(showedStep ? Scope::Capture : Scope::Runs);
+}
+
+void Selection::showStep(const ShownStep& step, CasePtr values) {
+    step_ = step;
+    // Panels may look at the old one until they hear of the change.
+    const CasePtr old = std::exchange(stepCase_, std::move(values));
+    report_ = stepCase_ ? &stepCase_->captures.front() : nullptr;
+    runs_ = stepCase_ ? stepCase_->runs : std::vector<RunPtr>();
+    suspects_ = report_ ? suspectElements(*stepCase_, *report_) : ElementSet();
+    if (report_) {
+        reference_ = runs_.front();
+        run_ = runs_.back();
+    }
+    element_.reset();
+    if (report_ && elementCount(report_->capture.value.shape) > 0)
+        element_ = suspects_.next(0).value_or(0);
+    emit changed(Scope::Capture);
+}
+
+void Selection::leaveStep() {
+    if (step_)
+        runs_ = comparableRuns(*found_);
+    step_.reset();
+    stepCase_.reset();
+}
+
+void Selection::followFinding() {
+    if (finding_ || runFinding_)
+        story_ = origin() ? storyOf(found_, origin()) : Story();
+    if (found_ && !story_.timeline && (found_->crashTimeline || (!finding_ && !runFinding_)))
+        story_ = storyOf(found_);
 }
 
 const Origin* Selection::origin() const {
+    if (step_)
+        return story_.origin;
     return finding_ ? finding_->origin.get() : runFinding_ ? runFinding_->origin.get() : nullptr;
 }
 
@@ -67,6 +108,7 @@ void Selection::addRun(const RunPtr& run) {
 }
 
 void Selection::focus(const CaptureReport* report, const Finding* finding) {
+    leaveStep();
     report_ = report;
     suspects_ = report ? suspectElements(*found_, *report) : ElementSet();
     element_.reset();
@@ -80,6 +122,7 @@ void Selection::focus(const CaptureReport* report, const Finding* finding) {
         run_ = example.varied;
         reference_ = example.reference;
     }
+    followFinding();
     if (finding && !finding->elements.empty())
         element_ = finding->elements.first();
     else if (report && elementCount(report->capture.value.shape) > 0)

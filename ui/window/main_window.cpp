@@ -27,6 +27,7 @@ MainWindow::MainWindow()
     addRunMenu();
     menuBar()->addMenu(caseCommands_->menu());
     menuBar()->addMenu(results_->heatmapMenu());
+    menuBar()->addMenu(results_->timelineMenu());
     addHuntMenu();
     addViewMenu();
     classroom_ = new Classroom(*this, current_, [this] { return options_->request().python; });
@@ -47,6 +48,8 @@ MainWindow::MainWindow()
 
     connect(start_, &StartPage::chosen, this, &MainWindow::openAnother);
     connect(classroom_, &Classroom::scriptWanted, this, &MainWindow::openAnother);
+    connect(results_, &ResultsPage::runWanted, this, &MainWindow::run);
+    connect(results_, &ResultsPage::scenarioChosen, this, &MainWindow::openAnother);
     connect(classroom_, &Classroom::runWanted, this, &MainWindow::run);
     connect(classroom_, &Classroom::viewWanted, results_, &ResultsPage::showPrints);
     connect(classroom_, &Classroom::sourceWanted, results_, &ResultsPage::showSource);
@@ -130,13 +133,14 @@ void MainWindow::showState() {
     action("save")->setEnabled(script.hasEdits());
     action("saveAs")->setEnabled(script.isEditable());
     action("memcheck")->setEnabled(current_.canMemcheck());
-    action("stop")->setEnabled(current_.investigator.running() || current_.outbox.busy());
+    action("stop")->setEnabled(current_.investigator.running() || current_.outbox.busy() ||
+                               current_.stepBrowser.isFetching() || current_.stepBrowser.isPlaying());
     showHuntState();
 }
 
 bool MainWindow::idle() const {
     return !current_.investigator.running() && !current_.outbox.busy() && !caseCommands_->busy() &&
-           !huntRunner_->busy() && LatestJob::allDone();
+           !huntRunner_->busy() && !current_.stepBrowser.isFetching() && LatestJob::allDone();
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {

@@ -70,6 +70,7 @@ void MainWindow::addRunMenu() {
     menu->addAction(addCommand(*this, {"stop", "&Stop", "Esc", "Stop, and keep the finished runs"}, [this] {
         showsHunt_ ? huntRunner_->stop() : current_.investigator.stop();
         current_.outbox.hurry();
+        current_.stepBrowser.stop();
     }));
     menu->addSeparator();
     QAction* runOnSave = menu->addAction("Run when another &editor saves");
@@ -98,6 +99,7 @@ void MainWindow::addViewMenu() {
         }
     }
     menu->addSeparator();
+    menu->addAction(results_->fillAction());
     menu->addAction(addCommand(*this, {"resetLayout", "&Reset layout", {}, "Give every panel its usual size"},
                                [this] { results_->resetLayout(); }));
 }

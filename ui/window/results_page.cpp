@@ -10,8 +10,11 @@
 #include "ui/source/detail_tabs.h"
 #include "ui/state/current_case.h"
 #include "ui/support/plain_text.h"
+#include "ui/timeline/step_tree.h"
+#include "ui/timeline/timeline_panel.h"
+#include "ui/window/pane_filler.h"
+#include "ui/window/scenario_title.h"
 
-#include <QLabel>
 #include <QSettings>
 #include <QSplitter>
 #include <QTabWidget>
@@ -19,6 +22,8 @@
 
 namespace sleuth {
 namespace {
+
+constexpr int stepsTab = 1;
 
 QSplitter* split(const QString& name, Qt::Orientation orientation, std::initializer_list<QWidget*> parts) {
     auto* splitter = new QSplitter(orientation);
@@ -32,25 +37,79 @@ QSplitter* split(const QString& name, Qt::Orientation orientation, std::initiali
 } // namespace
 
 ResultsPage::ResultsPage(CurrentCase& current)
-    : current_(current), title_(plainLabel("scenarioTitle")), banner_(new VerdictBanner),
+    : current_(current), title_(new ScenarioTitle), banner_(new VerdictBanner),
+      timeline_(new TimelinePanel(current, *this)), details_(new DetailTabs(current)),
       heatmap_(new HeatmapPanel(current.selection)) {
     Selection& selection = current.selection;
     auto* findings = new FindingsPanel(selection);
-    auto* tabs = new DetailTabs(current);
-    left_ = split("left", Qt::Vertical, {findings, new CapturesPanel(selection)});
-    right_ = split("right", Qt::Vertical, {tabs, new ElementPanel(selection)});
+    left_ = split("left", Qt::Vertical, {findings, makeLists()});
+    right_ = split("right", Qt::Vertical, {details_, new ElementPanel(selection)});
     columns_ = split("columns", Qt::Horizontal, {left_, makeViews(), right_});
+    rows_ = split("rows", Qt::Vertical, {timeline_, columns_});
+    rows_->setStretchFactor(1, 1);
+    filler_ = new PaneFiller(*rows_);
+    for (QTabWidget* pane : std::initializer_list<QTabWidget*>{lists_, views_, details_})
+        pane->setCornerWidget(filler_->makeButton(pane));
+    timeline_->addButton(filler_->makeButton(timeline_));
     resetLayout();
+    showTimeline();
     setFocusProxy(heatmap_);
 
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(8, 6, 8, 0);
+    layout->setSpacing(4);
     layout->addWidget(title_);
     layout->addWidget(banner_);
-    layout->addWidget(columns_, 1);
+    layout->addWidget(rows_, 1);
 
     connect(&current, &CurrentCase::changed, this, &ResultsPage::showStage);
-    connect(findings, &FindingsPanel::findingChosen, tabs, &DetailTabs::showFinding);
+    connect(&current, &CurrentCase::subjectReplaced, this, [this] {
+        heatmap_->resetLayer();
+        filler_->fill(nullptr);
+    });
+    connect(&current.stepBrowser, &StepBrowser::storyChanged, this, [this] {
+        showTimeline();
+        const auto& steps = current_.stepBrowser.steps();
+        if (steps && steps->isOfModel() && !current_.selection.isChosenByUser())
+            lists_->setCurrentIndex(stepsTab);
+    });
+    connect(&selection, &Selection::changed, this, &ResultsPage::showTimeline);
+    connect(findings, &FindingsPanel::findingChosen, details_, &DetailTabs::showFinding);
+    connect(title_, &ScenarioTitle::scenarioChosen, this, &ResultsPage::scenarioChosen);
+    connect(banner_, &VerdictBanner::runWanted, this, &ResultsPage::runWanted);
+    connect(banner_, &VerdictBanner::lineChosen, this, &ResultsPage::showLine);
+    connect(timeline_, &TimelinePanel::lineChosen, this, &ResultsPage::showLine);
+}
+
+QWidget* ResultsPage::makeLists() {
+    lists_ = new QTabWidget;
+    lists_->setObjectName("lists");
+    lists_->setDocumentMode(true);
+    lists_->setTabToolTip(lists_->addTab(new CapturesPanel(current_.selection), "Tensors"),
+                          "What the script printed, saved or still held at its end");
+    lists_->setTabToolTip(lists_->addTab(new StepTree(current_.stepBrowser), "Steps"),
+                          "Every operator and assignment of the run, in order. Pick one to see its result");
+    return lists_;
+}
+
+void ResultsPage::showTimeline() {
+    const auto& steps = current_.stepBrowser.steps();
+    const bool hasSteps = steps && steps->size() > 1;
+    // Beside a lesson, room is short, and the lesson says when to look at it.
+    const bool wanted = hasSteps && (!isNarrow_ || current_.selection.step() || !timeline_->isHidden());
+    const bool appears = wanted && timeline_->isHidden();
+    filler_->setWanted(timeline_, wanted);
+    if (appears && !filler_->isFilled()) {
+        const int height = std::max(timeline_->heightForWidth(rows_->width()), timeline_->minimumSizeHint().height());
+        rows_->setSizes({height, rows_->height() - height - rows_->handleWidth()});
+    }
+    if (lists_->isTabVisible(stepsTab) != hasSteps)
+        lists_->setTabVisible(stepsTab, hasSteps);
+}
+
+void ResultsPage::showLine(const SourceLine& at) {
+    showSource();
+    details_->showLine(at);
 }
 
 QWidget* ResultsPage::makeViews() {
@@ -62,9 +121,11 @@ QWidget* ResultsPage::makeViews() {
     views_->setTabToolTip(1, "The capture as each printer shows it, and what each print hides");
     // Prints take the third column's room too, and leave the first as it is.
     connect(views_, &QTabWidget::currentChanged, this, [this, lent = 0](int view) mutable {
+        if (filler_->isFilled())
+            return filler_->setWanted(right_, view == 0);
         const QList<int> sizes = columns_->sizes();
         lent = view == 0 ? lent : sizes[2];
-        right_->setHidden(view != 0);
+        filler_->setWanted(right_, view == 0);
         columns_->setSizes({sizes[0], sizes[1] + (view == 0 ? -1 : 1) * (lent + columns_->handleWidth()), lent});
     });
     connect(&current_.selection, &Selection::changed, this, [this](Selection::Scope scope) {
@@ -92,37 +153,50 @@ void ResultsPage::showStage() {
     else if (stage == CurrentCase::Stage::Running)
         banner_->showRunning();
     else
-        banner_->showVerdict(*current_.selection.found(), stage == CurrentCase::Stage::Concluded);
+        banner_->showVerdict(*current_.selection.found(), stage == CurrentCase::Stage::Concluded,
+                             current_.hidesAnswers() ? VerdictBanner::Detail::VerdictAlone
+                                                     : VerdictBanner::Detail::Whole);
     banner_->setRemark(current_.remark());
-    const Scenario& scenario = current_.script.scenario();
-    title_->setText(fromUtf8(scenario.title + (scenario.link.empty() ? "" : "   " + scenario.link)));
-    title_->setVisible(!scenario.title.empty());
+    title_->setScenario(current_.script.scenario());
 }
 
 QMenu* ResultsPage::heatmapMenu() const {
     return heatmap_->menu();
 }
 
+QMenu* ResultsPage::timelineMenu() const {
+    return timeline_->menu();
+}
+
+QAction* ResultsPage::fillAction() const {
+    return filler_->action();
+}
+
 void ResultsPage::showSource() {
+    if (!details_->isVisibleTo(this))
+        filler_->fill(nullptr);
     showPrints(false);
-    right_->findChild<QTabWidget*>("tabs")->setCurrentIndex(0);
+    details_->setCurrentIndex(0);
 }
 
 void ResultsPage::setNarrow(bool narrow) {
-    if (narrow == left_->isHidden())
+    if (std::exchange(isNarrow_, narrow) == narrow)
         return;
+    filler_->fill(nullptr);
     showPrints(false);
     if (narrow)
         wideColumns_ = columns_->saveState();
-    left_->setHidden(narrow);
+    filler_->setWanted(left_, !narrow);
     if (!narrow)
         columns_->restoreState(wideColumns_);
+    showTimeline();
 }
 
 void ResultsPage::resetLayout() {
-    columns_->setSizes({3000, 4950, 4550});
-    left_->setSizes({5500, 4500});
-    right_->setSizes({5900, 4100});
+    filler_->fill(nullptr);
+    columns_->setSizes({1900, 5300, 2800});
+    left_->setSizes({2800, 7200});
+    right_->setSizes({6800, 3200});
 }
 
 void ResultsPage::restoreLayout() {
@@ -131,8 +205,9 @@ void ResultsPage::restoreLayout() {
 }
 
 void ResultsPage::rememberLayout() const {
-    if (left_->isHidden())
+    if (isNarrow_)
         return;
+    filler_->fill(nullptr);
     views_->setCurrentIndex(0); // So that all three columns have their sizes.
     for (const QSplitter* splitter : {columns_, left_, right_})
         QSettings().setValue("layout/" + splitter->objectName(), splitter->saveState());

@@ -99,9 +99,17 @@ std::vector<FindingEntry> listFindings(const Case& found, std::size_t most, cons
                             &*finding});
     for (const std::string& note : noteSentences(found, Audience::Window))
         entries.push_back({.title = "Note", .sentence = note});
-    for (const auto& [title, listed] : ledgerLines(found, Audience::Window))
-        entries.push_back({.title = title, .sentence = asSentence(listed)});
     return entries;
+}
+
+std::string briefOf(const FindingEntry& entry) {
+    const OriginPtr& origin = entry.finding ? entry.finding->origin : entry.runFinding->origin;
+    const std::string place = origin && origin->culprit ? describe(origin->culprit->at) : "";
+    if (!entry.finding || entry.finding->elements.empty())
+        return place.empty() ? "No line was confirmed" : "From " + place;
+    const std::uint64_t all = elementCount(entry.report->capture.value.shape);
+    return (all == 1 ? "Its one element" : fmt::format("{} of {} elements", entry.finding->elements.count(), all)) +
+           (place.empty() ? "" : ", from " + place);
 }
 
 std::string explain(const Origin& origin) {

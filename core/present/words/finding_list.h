@@ -28,6 +28,9 @@ struct FindingEntry {
 [[nodiscard]] std::vector<FindingEntry> listFindings(const Case& found, std::size_t most,
                                                      const std::set<std::size_t>& unfolded = {});
 
+/// "3 of 6 elements, from repro.py:4". Requires a finding.
+[[nodiscard]] std::string briefOf(const FindingEntry& entry);
+
 /// What happened and whose doing it is, with the hint if there is one.
 [[nodiscard]] std::string explain(const Origin& origin);
 

@@ -71,4 +71,13 @@ std::vector<Place> placesToMark(const Case& found, const Origin* origin, const C
     return places;
 }
 
+void leadWithStep(std::vector<Place>& places, const SourceLine& at) {
+    if (const auto same = std::ranges::find(places, at, &Place::at); same != places.end()) {
+        same->tag += "; this step";
+        std::rotate(places.begin(), same, std::next(same));
+    } else if (at.known()) {
+        places.insert(places.begin(), {at, "this step"});
+    }
+}
+
 } // namespace sleuth

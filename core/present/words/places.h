@@ -21,4 +21,7 @@ struct Place {
 [[nodiscard]] std::vector<Place> placesToMark(const Case& found, const Origin* origin, const CaptureReport* report,
                                               const Run* run);
 
+/// Puts the line of a timeline's step first.
+void leadWithStep(std::vector<Place>& places, const SourceLine& at);
+
 } // namespace sleuth

@@ -2,6 +2,8 @@
 // and a warm run that beats plain Python. Usage: bench_window [PYTHON]. Needs no display. Exits 1 on a miss.
 
 #include "ui/heatmap/heatmap_plot.h"
+#include "ui/timeline/step_tree.h"
+#include "ui/timeline/timeline_panel.h"
 #include "ui/window/main_window.h"
 
 #include <QApplication>
@@ -9,6 +11,7 @@
 #include <QProcess>
 #include <QTemporaryDir>
 #include <QTimer>
+#include <QVBoxLayout>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -84,6 +87,59 @@ bool framesCostTheSame() {
     return worst <= 2;
 }
 
+/// A model of 100 steps an iteration, in which every step differs from the middle on.
+CasePtr longStory(std::uint32_t stepCount) {
+    constexpr std::uint32_t stepsAnIteration = 100;
+    Timeline timeline{.source = stepCount / 2, .watchedRun = 1, .referenceRun = 1};
+    for (std::uint32_t label = 0; label < stepsAnIteration; ++label)
+        timeline.labels.push_back({.name = "aten::mm",
+                                   .module = fmt::format("net.layers.{}", label % 50 / 5),
+                                   .phase = label < 50 ? StepLabel::Phase::Forward : StepLabel::Phase::Backward});
+    std::vector<Timeline::Entry> entries;
+    for (std::uint32_t step = 0; step < stepCount; ++step)
+        entries.push_back({step % stepsAnIteration, step / stepsAnIteration, step >= timeline.source ? 1U : 0U, 0});
+    timeline.setEntries(entries);
+    const auto found = std::make_shared<Case>();
+    const RunPtr run = found->runs.emplace_back(std::make_shared<const Run>(Run{.number = 1}));
+    found->findings.push_back(
+        {.example = {run, run}, .origin = std::make_shared<const Origin>(Origin{.timeline = timeline})});
+    return found;
+}
+
+/// A frame goes to another step, opens the tree there, and draws the tree and the chart.
+bool timelineFramesCostTheSame() {
+    std::array<CurrentCase, 2> cases;
+    std::array<QWidget, 2> pages;
+    for (std::size_t which = 0; which < cases.size(); ++which) {
+        auto* layout = new QVBoxLayout(&pages[which]);
+        layout->addWidget(new TimelinePanel(cases[which], pages[which]));
+        layout->addWidget(new StepTree(cases[which].stepBrowser));
+        pages[which].resize(1400, 500);
+        pages[which].show();
+        cases[which].selection.setCase(longStory(which == 0 ? 1000 : 1'000'000));
+    }
+    while (!LatestJob::allDone())
+        QCoreApplication::processEvents();
+    double worst = 0;
+    for (const bool jumps : {false, true}) {
+        std::array<std::vector<double>, 2> times;
+        for (std::uint32_t frame = 0; frame < frames; ++frame) {
+            for (std::size_t which = 0; which < cases.size(); ++which) {
+                StepBrowser& browser = cases[which].stepBrowser;
+                const auto start = Clock::now();
+                browser.go(jumps ? browser.steps()->size() / frames * (frame * 37 % frames) : browser.position() + 1);
+                pages[which].repaint();
+                times[which].push_back(millisecondsSince(start));
+            }
+        }
+        worst = std::max(worst, median(times[1]) / median(times[0]));
+        fmt::print("{:<16} {:5.1f} ms a frame on 10^3 steps, {:5.1f} ms on 10^6\n",
+                   jumps ? "jump in time" : "next step", median(times[0]), median(times[1]));
+    }
+    fmt::print("timeline ratio   {:.2f} at worst (goal: at most 2)\n", worst);
+    return worst <= 2;
+}
+
 struct Timing {
     double memoryVerdict = 0;
     double longestPause = 0;
@@ -151,8 +207,9 @@ int main(int count, char** arguments) {
     const QApplication application(count, arguments);
     try {
         const bool frameGoalMet = framesCostTheSame();
+        const bool timelineGoalMet = timelineFramesCostTheSame();
         const bool runGoalMet = warmRunsBeatPython(QApplication::arguments().value(1, "/usr/bin/python3"), folder);
-        return frameGoalMet && runGoalMet ? 0 : 1;
+        return frameGoalMet && timelineGoalMet && runGoalMet ? 0 : 1;
     } catch (const std::exception& failure) {
         std::fprintf(stderr, "bench_window: %s\n", failure.what());
         return 2;

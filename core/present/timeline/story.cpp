@@ -1,0 +1,94 @@
+#include "core/present/timeline/story.h"
+
+#include "core/engine/origins/step_values.h"
+#include "core/tensor/compare.h"
+#include "core/tensor/non_finite.h"
+
+#include <algorithm>
+
+namespace sleuth {
+namespace {
+
+RunPtr runWithOnly(const Capture& capture, const Case& found, int number) {
+    const auto run = std::make_shared<Run>();
+    run->number = number;
+    if (const RunPtr watched = runNumbered(found, number)) {
+        run->conditions = watched->conditions;
+        run->conditions.instruments = {};
+        run->outcome = watched->outcome;
+        run->standardOutput = watched->standardOutput;
+        run->standardError = watched->standardError;
+    }
+    run->add(capture);
+    return run;
+}
+
+} // namespace
+
+const char* Story::markedVerb(bool ofSeveral) const {
+    if (!origin)
+        return ofSeveral ? "crash" : "crashes";
+    if (timeline->referenceRun == 0)
+        return ofSeveral ? "hold NaN or inf" : "holds NaN or inf";
+    return ofSeveral ? "differ between runs" : "differs between runs";
+}
+
+std::uint32_t Story::colour() const {
+    return wordsFor(origin ? origin->cause : Cause::OutOfBounds).colour;
+}
+
+Story storyOf(const std::shared_ptr<const Case>& found, const Origin* origin) {
+    if (origin)
+        return origin->timeline ? Story{found, &*origin->timeline, origin} : Story();
+    if (found->crashTimeline)
+        return {found, &*found->crashTimeline};
+    for (const OriginPtr& each : originsOf(*found))
+        if (each->timeline)
+            return storyOf(found, each.get());
+    return {};
+}
+
+bool opensOnStep(const Story& story, const CaptureReport* leading) {
+    if (!story.origin || !story.origin->source.empty())
+        return false;
+    const Timeline& timeline = *story.timeline;
+    const auto kept = std::ranges::find(timeline.kept, timeline.source, &StepValues::step);
+    if (kept == timeline.kept.end())
+        return false;
+    const bool hasModules =
+        std::ranges::any_of(timeline.labels, [](const StepLabel& label) { return !label.module.empty(); });
+    return hasModules ||
+           (elementCount(kept->value.shape) > 1 && (!leading || elementCount(leading->capture.value.shape) == 1));
+}
+
+std::string stepName(const StepLabel& label) {
+    if (label.kind != StepLabel::Kind::Operator)
+        return label.name == "return" ? "the returned value" : label.name;
+    return label.gradientOf.empty() ? label.name : "the gradient of " + label.gradientOf;
+}
+
+Case caseOfStep(const Story& story, const StepLabel& label, const StepValues& values) {
+    const Case& found = *story.found;
+    Capture capture{.name = stepName(label), .role = Role::Probed, .at = label.at, .value = values.value};
+    const RunPtr watched = runWithOnly(capture, found, story.timeline->watchedRun);
+    Case shown{
+        .scenario = found.scenario, .environment = found.environment, .complete = true, .captures = {{capture}}, .runs = {watched}};
+    Finding finding{.cause = Cause::NonFinite, .example = {watched, watched}};
+    if (values.reference && story.origin) {
+        capture.value = *values.reference;
+        shown.runs.insert(shown.runs.begin(), runWithOnly(capture, found, story.timeline->referenceRun));
+        const ValueDifference difference = compareBits(*values.reference, values.value);
+        finding = {.cause = story.origin->cause,
+                   .elements = difference.elements,
+                   .reshaped = difference.reshaped,
+                   .example = {shown.runs.front(), watched}};
+    } else if (story.timeline->referenceRun == 0) {
+        const NonFiniteElements spoiled = findNonFinite(values.value);
+        finding.elements = spoiled.nan | spoiled.infinite;
+    }
+    if (finding.reshaped || !finding.elements.empty())
+        shown.captures.front().findings.push_back(std::move(finding));
+    return shown;
+}
+
+} // namespace sleuth

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/model/case.h"
+
+namespace sleuth {
+
+/// A timeline, with the fault that it is of. It keeps its case alive.
+struct Story {
+    std::shared_ptr<const Case> found;
+    /// Null if there is no story.
+    const Timeline* timeline = nullptr;
+    /// Null for a crash.
+    const Origin* origin = nullptr;
+
+    /// What a marked step does, and what several do: "differs" and "differ".
+    [[nodiscard]] const char* markedVerb(bool ofSeveral = false) const;
+    /// As 0xRRGGBB.
+    [[nodiscard]] std::uint32_t colour() const;
+
+    bool operator==(const Story&) const = default;
+};
+
+/// That origin's. Without one, the first that the case has.
+[[nodiscard]] Story storyOf(const std::shared_ptr<const Case>& found, const Origin* origin = nullptr);
+
+/// Whether its first step says more than any capture does: the capture is a lone number, or one of a model's victims.
+[[nodiscard]] bool opensOnStep(const Story& story, const CaptureReport* leading);
+
+/// "aten::div", "the gradient of aten::sqrt" or "total".
+[[nodiscard]] std::string stepName(const StepLabel& label);
+
+/// A case with one capture, the step's value, and a run for each of the timeline's two. A heatmap can show that.
+/// It reads every element.
+[[nodiscard]] Case caseOfStep(const Story& story, const StepLabel& label, const StepValues& values);
+
+} // namespace sleuth
