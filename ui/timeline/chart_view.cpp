@@ -13,7 +13,7 @@
 namespace sleuth {
 namespace {
 
-constexpr std::size_t mostRowsWithRoom = 8;
+constexpr std::size_t mostRowsWithRoom = 10;
 constexpr double chartPadding = 6;
 /// So that one marked step among a million can be seen and hit.
 constexpr double narrowestMark = 3;
@@ -58,7 +58,7 @@ void ChartView::measureNames() {
 }
 
 int ChartView::lineHeight() const {
-    return QFontMetrics(smallFont_).height() - 1;
+    return QFontMetrics(smallFont_).height();
 }
 
 QSize ChartView::sizeHint() const {
@@ -139,7 +139,7 @@ void ChartView::drawNames(QPainter& painter) const {
     };
     const std::size_t ofSource = chart_->rowOfLabel[(*steps_)[steps_->timeline().source].label];
     const auto overlap = [&](std::size_t one, std::size_t other) {
-        return std::abs(boxOfName(one).top() - boxOfName(other).top()) < 0.8 * lineHeight();
+        return std::abs(boxOfName(one).top() - boxOfName(other).top()) < 0.9 * lineHeight();
     };
     draw(ofSource, true);
     for (std::size_t row = 0, last = ofSource; row < chart_->rows.size(); ++row)

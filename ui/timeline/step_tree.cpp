@@ -23,8 +23,8 @@ public:
             return column == 0 ? fromUtf8(outline_.titleOf(node)) : remark(marked);
         if (role == Qt::ToolTipRole)
             return plainTip(tip(marked));
-        if (role == Qt::DecorationRole && column == 0 && marked > 0)
-            return QColor(steps_.story().colour());
+        if (role == Qt::DecorationRole && column == 0)
+            return marked > 0 ? QColor(steps_.story().colour()) : QColor(Qt::transparent);
         if (role == Qt::FontRole && holds(steps_.timeline().source)) {
             QFont bold = treeWidget()->font();
             bold.setBold(true);

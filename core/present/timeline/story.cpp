@@ -71,8 +71,11 @@ Case caseOfStep(const Story& story, const StepLabel& label, const StepValues& va
     const Case& found = *story.found;
     Capture capture{.name = stepName(label), .role = Role::Probed, .at = label.at, .value = values.value};
     const RunPtr watched = runWithOnly(capture, found, story.timeline->watchedRun);
-    Case shown{
-        .scenario = found.scenario, .environment = found.environment, .complete = true, .captures = {{capture}}, .runs = {watched}};
+    Case shown{.scenario = found.scenario,
+               .environment = found.environment,
+               .complete = true,
+               .captures = {{capture}},
+               .runs = {watched}};
     Finding finding{.cause = Cause::NonFinite, .example = {watched, watched}};
     if (values.reference && story.origin) {
         capture.value = *values.reference;

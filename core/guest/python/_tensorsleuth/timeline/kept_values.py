@@ -14,7 +14,7 @@ from ..wire.conditions import StepWatch
 from .step_file import StepFile
 from .whereabouts import Place
 
-# Unasked, values are kept to count the elements that differ: those of a run's first steps, and of each label's first few.
+# Unasked, values are kept to count the elements that differ: those of a run's first steps, and a label's first few.
 _FIRST_STEPS_KEPT, _KEPT_OF_A_LABEL = 500, 3
 _MOST_KEPT, _LARGEST_KEPT_ELEMENTS, _MOST_KEPT_ELEMENTS = 3000, 1 << 22, 1 << 25
 
@@ -25,8 +25,9 @@ class KeptValues:
         self._keeps_early = watch["keeps_values"]
         self._of_label: collections.Counter[int] = collections.Counter()
         self._elements = self._count = 0
-        self._wanted = {((step["name"], step["line"], step["module"], step["phase"]), step["turn"]): step["most_elements"]
-                        for step in watch["wanted"]}
+        self._wanted = {
+            ((step["name"], step["line"], step["module"], step["phase"]), step["turn"]): step["most_elements"]
+            for step in watch["wanted"]}
         self._ends_after_wanted = watch["ends_after_wanted"]
         self._turns: collections.Counter[tuple[str, int, str, str]] = collections.Counter()
 
@@ -66,4 +67,4 @@ class KeptValues:
 def _elements_in(value: Any) -> int:
     if is_tensor(value):
         return int(value.numel())
-    return math.prod(value.shape) if is_array(value) else int(type(value) in plain_numbers.NUMBER_TYPES)
+    return int(math.prod(value.shape) if is_array(value) else type(value) in plain_numbers.NUMBER_TYPES)
