@@ -174,7 +174,7 @@ void EditingTest::searchesSeedsAndReplaysOne() {
     user.find<QSpinBox>("seeds").setValue(0);
     QTest::keyClicks(&user.find<QLineEdit>("seed"), "x" + QString::number(failing));
     user.runAndWait();
-    user.clickRow("runs", "1\n");
+    user.clickRow("runs", "reference");
     QVERIFY(user.rows("captures").first().contains("1 NaN"));
 }
 
@@ -199,7 +199,7 @@ void EditingTest::runsAModuleAndNamesItsFlakyTest() {
     user.clickRow("findings", "test_flaky: uninitialized");
     const QString output = user.find<QPlainTextEdit>("output").toPlainText();
     QVERIFY2(output.contains("(baseline): passed") && output.contains("): failed"), qPrintable(output));
-    QVERIFY(user.rows("runs").filter("filled with NaN").first().endsWith("failed"));
+    QVERIFY(user.rows("runs").first().endsWith("test passed") && user.rows("runs").last().endsWith("test failed"));
     QVERIFY(user.rows("findings").filter("test_steady").isEmpty());
 }
 

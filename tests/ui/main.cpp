@@ -25,6 +25,7 @@ int main(int count, char** arguments) {
     HeatmapTest heatmap;
     TimelineTest timeline;
     ResultsTest results;
+    PanelsTest panels;
     EditingTest editing;
     PrintsTest prints;
     CaseTest cases;
@@ -33,8 +34,8 @@ int main(int count, char** arguments) {
     const QStringList chosen = QApplication::arguments().mid(1);
     int failures = 0;
     bool ranAny = false;
-    for (QObject* suite : std::initializer_list<QObject*>{&verdict, &heatmap, &timeline, &results, &editing, &prints,
-                                                          &cases, &hunt, &lessons}) {
+    for (QObject* suite : std::initializer_list<QObject*>{&verdict, &heatmap, &timeline, &results, &panels, &editing,
+                                                          &prints, &cases, &hunt, &lessons}) {
         if (chosen.isEmpty() || "sleuth::" + chosen.first() == suite->metaObject()->className()) {
             failures += QTest::qExec(suite, chosen.isEmpty() ? QApplication::arguments() : chosen);
             ranAny = true;

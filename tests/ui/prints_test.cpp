@@ -80,6 +80,9 @@ void PrintsTest::opensACellOfTheSweep() {
     QCOMPARE(grid.verticalHeaderItem(0)->text() + " " + grid.horizontalHeaderItem(5)->text(), "int64 1e+10");
     QCOMPARE(grid.item(0, 5)->text(), "=##==");
     QVERIFY(user.description("overviewKey").contains("imaginary part dropped"));
+    QCOMPARE(user.description("overviewPrinters"), "PyTorch eager; TorchScript; libtorch C++; NumPy; Exact");
+    QVERIFY2(user.text("overviewNews").contains(QRegularExpression("TorchScript.* imaginary parts")),
+             qPrintable(user.text("overviewNews")));
 
     QTest::mouseClick(grid.viewport(), Qt::LeftButton, {}, grid.visualItemRect(grid.item(0, 5)).center());
     user.settle();

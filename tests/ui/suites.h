@@ -50,6 +50,20 @@ private Q_SLOTS:
     void keepsMemcheckWhenRunAgainUnchanged();
 };
 
+class PanelsTest : public QObject {
+    Q_OBJECT
+private Q_SLOTS:
+    void showsCapturesAsATreeWithTheSourceApart();
+    void tellsWorkersApart();
+    void labelsTheRowsAndColumnOfADataFrame();
+    void showsEqualRunsOnce();
+    void countsMarkedCellsCopiesAValueAndUnfoldsItsBits();
+    void marksASyntaxErrorOrACrashAndNoInnocentLine();
+    void followsANamedLineFromTheOutputAndTheOrigin();
+    void findsTextAndIndents();
+    void coloursALoneCellAsTheLegendDoes();
+};
+
 class EditingTest : public QObject {
     Q_OBJECT
 private Q_SLOTS:

@@ -7,13 +7,14 @@
 #include <QAction>
 #include <QLabel>
 #include <QLineEdit>
-#include <QListView>
 #include <QPlainTextEdit>
 #include <QProcess>
 #include <QScrollBar>
 #include <QSpinBox>
 #include <QStandardPaths>
+#include <QTabWidget>
 #include <QTest>
+#include <QTreeView>
 
 namespace sleuth {
 
@@ -134,7 +135,7 @@ void VerdictTest::showsWhatEachRunPrinted() {
     const auto& output = user.find<QPlainTextEdit>("output");
     QVERIFY(output.isVisible());
     QVERIFY2(output.toPlainText().contains("  steady\n≠ byte 255"), qPrintable(output.toPlainText()));
-    user.clickRow("runs", "1\nbaseline");
+    user.clickRow("runs", "baseline");
     QVERIFY(output.toPlainText().contains("  byte 0"));
 }
 
@@ -146,28 +147,37 @@ void VerdictTest::addsMemcheckToACppScenario() {
     writeFile(path, "int main() { return undeclared; }\n");
     user.window.open({.scenario = path.toStdString()});
     user.runAndWait();
-    QVERIFY(user.find<QPlainTextEdit>("output").toPlainText().contains("undeclared"));
+    QVERIFY(user.text("place").contains("undeclared"));
     QVERIFY(!user.find<QAction>("memcheck").isEnabled());
 
     user.trigger("close");
     user.clickRow("gallery", "recreated-gemm-scratch\n");
     user.runAndWait();
     QVERIFY(user.text("scenarioTitle").startsWith("Re-creation"));
+    const std::string value = user.plot().heatmap().picture->layer().text(4);
     user.trigger("memcheck");
     user.settle();
-    QCOMPARE(user.description("heatmapLegend"), "undefined; defined; holds a suspect");
+    QCOMPARE(user.description("heatmapLegend"), "undefined; defined; has a finding");
     QCOMPARE(user.colourOf(4), styleOf(Shade::Undefined, {}, {}).fill);
     QVERIFY(user.colourOf(3) != user.colourOf(4));
+    QCOMPARE(user.plot().heatmap().picture->layer().text(4), value);
+    QVERIFY(user.find<QWidget>("source").isVisible());
+    user.find<QTabWidget>("tabs").setCurrentWidget(user.find<QWidget>("memcheckErrors").parentWidget());
+    QVERIFY(user.rows("memcheckErrors").first().contains(".cpp:"));
     QVERIFY(user.text("memcheckErrorsSummary").contains("garbage in the result"));
+    user.click("unfoldBits");
     QVERIFY(user.text("bitsTitle").contains("undefined"));
 }
 
 void VerdictTest::keepsNamesPlainAmongThousandsOfCaptures() {
     Driver user;
-    auto& captures = user.find<QListView>("captures");
+    auto& captures = user.find<QTreeView>("captures");
     user.runScript("many = {f'part{i}': np.full(1, i) for i in range(1500)}\n"
                    "print('<i>x</i>y', np.array([np.nan, np.inf, np.inf]))\n");
-    QVERIFY(user.rows("captures").size() > 1000);
+    QVERIFY(
+        captures.model()
+            ->match(captures.model()->index(0, 0), Qt::DisplayRole, "part", -1, Qt::MatchContains | Qt::MatchRecursive)
+            .size() > 1000);
     QCOMPARE(captures.horizontalScrollBar()->maximum(), 0);
     QTest::keyClicks(&user.find<QLineEdit>("captureFilter"), "<I>");
     const QAbstractItemModelTester tester(captures.model());

@@ -3,85 +3,70 @@
 #include "core/present/heatmap/expected_layer.h"
 #include "core/present/words/short_names.h"
 #include "ui/element/bits_view.h"
+#include "ui/element/copy_value.h"
 #include "ui/support/command.h"
+#include "ui/support/icon_button.h"
+#include "ui/support/icons.h"
 #include "ui/support/plain_text.h"
 
 #include <QAction>
+#include <QBoxLayout>
 #include <QClipboard>
 #include <QGuiApplication>
 #include <QHeaderView>
 #include <QLabel>
-#include <QTimer>
+#include <QScrollArea>
 #include <QTreeWidget>
-#include <QVBoxLayout>
 
 namespace sleuth {
 namespace {
 
-constexpr int scrollBarRoom = 20;
+enum Column { MarkColumn, ValueColumn, RunsColumn };
 
-enum Column { RunColumn, MarkColumn, ValueColumn, HexColumn, TextColumn };
-
-QString titleOf(const CaptureReport& report, std::uint64_t element) {
+QString titleOf(const CaptureReport& report, const Run& run, std::uint64_t element) {
     QStringList causes;
     for (const auto* findings : {&report.findings, &report.noted})
         for (const Finding& finding : *findings)
             if (finding.elements.contains(element))
                 causes << fromUtf8(wordsFor(finding.cause).name) + (findings == &report.noted ? " (note)" : "");
     causes.removeDuplicates();
-    const Shape& shape = report.capture.value.shape;
-    return fromUtf8(shortName(report.capture.name)) + (shape.empty() ? "" : fromUtf8(indexText(shape, element))) +
+    const Capture& capture = withLabelsOf(run, report.capture);
+    const std::string index = capture.value.shape.empty() ? "" : elementText(capture, element);
+    const std::string process = processOf(capture);
+    return fromUtf8(shortName(capture.name) + (rowLabelOf(capture, element) ? ", " : "") + index +
+                    (process.empty() ? "" : " of " + process)) +
            " in every run: " + (causes.isEmpty() ? "no finding" : causes.join(", "));
 }
 
-QString wordsFor(const OtherReadings& readings) {
-    QString words = "Its 8-byte word as text: “" + fromUtf8(readings.text) + "”";
-    if (readings.pointer)
-        words += "; as a pointer: 0x" + QString::number(*readings.pointer, 16);
-    return words + (readings.looksLikeAddress ? ", which looks like an address" : "");
-}
-
-/// The run's conditions get what is left. Wide types leave no room for the text, and a narrow panel none for the
-/// hex; the bits below the table tell both.
-void fitColumns(QTreeWidget& table) {
-    table.showColumn(HexColumn);
-    table.showColumn(TextColumn);
-    for (int column = 0; column < table.columnCount(); ++column)
-        table.resizeColumnToContents(column);
-    const auto roomLeft = [&] {
-        return table.width() - scrollBarRoom - table.header()->length() + table.columnWidth(RunColumn);
-    };
-    const int least = table.width() / 4;
-    for (const int column : {TextColumn, HexColumn})
-        table.setColumnHidden(column, roomLeft() < least);
-    table.setColumnWidth(RunColumn, std::max(least, roomLeft()));
+bool hasBitsOtherThan(std::span<const std::byte> bytes, std::byte pattern) {
+    return std::ranges::any_of(bytes, [&](std::byte byte) { return byte != pattern; });
 }
 
 } // namespace
 
 ElementPanel::ElementPanel(Selection& selection)
-    : selection_(selection), title_(heading({})), table_(new QTreeWidget), bitsTitle_(plainLabel("bitsTitle")),
-      bits_(new BitsView), readings_(plainLabel("readings")) {
+    : selection_(selection), title_(heading({})), place_(plainLabel("elementPlace")),
+      unfold_(makeButton({"unfoldBits", "chevron_right", "Bits",
+                          "How the number is stored: sign, exponent, mantissa and hex. Its bytes are also read as text "
+                          "and as a pointer, which garbage often turns out to be."})),
+      table_(new QTreeWidget), details_(new QScrollArea), bitsTitle_(plainLabel("bitsTitle")), bits_(new BitsView),
+      readings_(plainLabel("readings")) {
     title_->setObjectName("elementTitle");
+    place_->setToolTip("F3 goes to the next cell with a finding, and Shift+F3 to the one before");
+    unfold_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     table_->setObjectName("element");
-    table_->setHeaderLabels({"Run", "", "Value", "Hex", "Text"});
-    table_->headerItem()->setToolTip(MarkColumn, "≠ marks a value whose bits differ from the reference run's");
-    table_->headerItem()->setToolTip(TextColumn, "The same bytes, read as ASCII");
+    table_->setColumnCount(RunsColumn + 1);
+    table_->setHeaderHidden(true);
     table_->setRootIsDecorated(false);
     table_->setUniformRowHeights(true);
-    table_->setTextElideMode(Qt::ElideMiddle);
-    table_->header()->setStretchLastSection(false);
-    table_->header()->setMinimumSectionSize(fontMetrics().height());
+    table_->header()->setMinimumSectionSize(1);
+    table_->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
+    table_->header()->setSectionResizeMode(RunsColumn, QHeaderView::Stretch);
     table_->setContextMenuPolicy(Qt::ActionsContextMenu);
-    addCommand(*table_, {"copyElement", "Copy this table", "Ctrl+C", "Copy the element's value in every run"}, [this] {
-        copyRows();
-    })->setShortcutContext(Qt::WidgetShortcut);
-
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(0, 0, 0, 0);
-    layout->setSpacing(4);
-    for (QWidget* widget : std::initializer_list<QWidget*>{title_, table_, bitsTitle_, bits_, readings_})
-        layout->addWidget(widget, widget == table_ ? 1 : 0);
+    table_->addAction(addCopyValue(*this, selection));
+    addCommand(*table_, {"copyElement", "Copy this table", "", "Copy the element's value in every run"},
+               [this] { copyRows(); });
+    layOut();
 
     connect(&selection, &Selection::changed, this, [this](Selection::Scope scope) {
         if (scope >= Selection::Scope::Capture)
@@ -89,26 +74,50 @@ ElementPanel::ElementPanel(Selection& selection)
         read();
     });
     connect(&selection, &Selection::runAdded, this, &ElementPanel::read);
+    connect(unfold_, &QToolButton::clicked, this, [this] { unfoldBits(wantsBits_.emplace(details_->isHidden())); });
     connect(table_, &QTreeWidget::currentItemChanged, this, [this](QTreeWidgetItem* item) {
         if (item)
-            selection_.showRuns(sightings_.at(static_cast<std::size_t>(table_->indexOfTopLevelItem(item))).run,
-                                selection_.reference());
+            selection_.showRuns(
+                runToShow(reading_.rows.at(static_cast<std::size_t>(table_->indexOfTopLevelItem(item))).runs,
+                          selection_.run(), selection_.reference()),
+                selection_.reference());
     });
     fill({});
 }
 
-ElementPanel::ScannedRun ElementPanel::sight(const RunPtr& run, const Capture& capture, std::uint64_t element) {
-    const Capture* taken = run->find(capture.name);
-    if (!taken || taken->value.shape != capture.value.shape)
-        return {.run = run, .value = taken ? "shape " + fromUtf8(shapeText(taken->value.shape)) : "not captured"};
-    const ElementReader reader(taken->value);
-    const auto bytes = reader.bytesAt(element);
-    const bool inPlace = !bytes.empty() && !taken->value.isSparse();
-    return {run,
-            taken->value.dtype(),
-            {bytes.begin(), bytes.end()},
-            fromUtf8(reader.textAt(element)),
-            inPlace ? wordsFor(otherReadings(taken->value.values, element)) : QString()};
+void ElementPanel::layOut() {
+    auto* copy = new QToolButton;
+    copy->setObjectName("copyValueButton");
+    copy->setDefaultAction(actions().first());
+    copy->setAutoRaise(true);
+    auto* controls = new QHBoxLayout;
+    controls->setSpacing(0);
+    controls->addWidget(place_, 1);
+    controls->addWidget(copy);
+    controls->addWidget(unfold_);
+
+    auto* sheet = new QWidget;
+    auto* details = new QVBoxLayout(sheet);
+    details->setContentsMargins(0, 0, 0, 0);
+    details->setSpacing(2);
+    for (QWidget* widget : std::initializer_list<QWidget*>{bitsTitle_, bits_, readings_})
+        details->addWidget(widget);
+    details->addStretch();
+    details_->setWidget(sheet);
+    details_->setWidgetResizable(true);
+    details_->setFrameShape(QFrame::NoFrame);
+    for (QWidget* scrolling : std::initializer_list<QWidget*>{table_, details_}) {
+        scrolling->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
+        scrolling->setMinimumHeight(2 * fontMetrics().height());
+    }
+
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(0, 0, 0, 0);
+    layout->setSpacing(2);
+    layout->addWidget(title_);
+    layout->addWidget(table_, 2);
+    layout->addLayout(controls);
+    layout->addWidget(details_, 3);
 }
 
 void ElementPanel::read() {
@@ -116,84 +125,79 @@ void ElementPanel::read() {
     const auto element = selection_.element();
     if (!element)
         return;
-    const Definedness* checked = definednessOf(*selection_.shown(), *selection_.report());
-    const RunPtr expected = expectedAsRun(*selection_.report());
-    // On a worker, because finding an element in a sparse tensor takes a pass over its indices.
-    const auto readAll = [this, expected, runs = selection_.runs(), capture = selection_.report()->capture,
-                          bits = checked ? std::optional(checked->bits) : std::nullopt,
+    const auto readAll = [this, found = selection_.shown(), report = selection_.report(), runs = selection_.runs(),
+                          shown = selection_.run(), reference = selection_.reference(),
                           index = *element](const std::stop_token& stop) -> LatestJob::Delivery {
-        std::vector<ScannedRun> sightings;
-        for (const RunPtr& run : runs)
-            if (!stop.stop_requested())
-                sightings.push_back(sight(run, capture, index));
-        std::vector<std::byte> undefined;
-        if (bits) {
-            const ElementReader reader(*bits);
-            std::ranges::copy(reader.bytesAt(index), std::back_inserter(undefined));
+        const Capture& capture = report->capture;
+        Reading reading{titleOf(*report, *shown, index),
+                        fromUtf8(placeAmongSuspects(suspectElements(*found, *report), index)),
+                        readElement(*shown, capture, index), readElement(*reference, capture, index)};
+        reading.rows = readElementRows(runs, capture, index, reading.reference, stop);
+        reading.bytesInWords = describeBytes(*shown, capture, index);
+        if (const RunPtr expected = expectedAsRun(*report))
+            reading.title += "; expected " + readElement(*expected, capture, index).value;
+        if (const Definedness* checked = definednessOf(*found, *report)) {
+            const ElementReader reader(checked->bits);
+            std::ranges::copy(reader.bytesAt(index), std::back_inserter(reading.undefined));
         }
-        const QString answer = expected ? "; expected " + sight(expected, capture, index).value : QString();
-        return [this, sightings, undefined, index, answer] {
-            fill(sightings, undefined);
-            title_->setText(titleOf(*selection_.report(), index) + answer);
-        };
+        return [this, reading] { fill(reading); };
     };
-    job_.start(readAll, [this](const QString& why) {
-        fill({});
-        readings_->setText(why);
-    });
+    job_.start(readAll, [this](const QString& why) { fill({.place = why}); });
 }
 
-void ElementPanel::fill(std::vector<ScannedRun> sightings, const std::vector<std::byte>& undefined) {
+void ElementPanel::fill(Reading reading) {
     const QSignalBlocker quiet(table_);
-    sightings_ = std::move(sightings);
-    const auto inRun = [this](const RunPtr& run) {
-        const auto found = std::ranges::find(sightings_, run, &ScannedRun::run);
-        return found == sightings_.end() ? ScannedRun() : *found;
-    };
-    const ScannedRun reference = inRun(selection_.reference());
-    const ScannedRun shown = inRun(selection_.run());
-    while (table_->topLevelItemCount() > static_cast<int>(sightings_.size()))
+    reading_ = std::move(reading);
+    title_->setText(reading_.title);
+    place_->setText(reading_.place);
+    actions().first()->setEnabled(!reading_.rows.empty());
+    while (table_->topLevelItemCount() > static_cast<int>(reading_.rows.size()))
         delete table_->takeTopLevelItem(table_->topLevelItemCount() - 1);
-    for (int row = 0; const ScannedRun& sighting : sightings_) {
+    for (int number = 0; const ElementRow& row : reading_.rows) {
         QTreeWidgetItem* item =
-            row < table_->topLevelItemCount() ? table_->topLevelItem(row) : new QTreeWidgetItem(table_);
-        const bool differs = sighting.bytes != reference.bytes || sighting.value != reference.value;
-        const QStringList cells{QString::number(sighting.run->number) + "  " + fromUtf8(conditionsText(*sighting.run)),
-                                differs ? "≠" : "", sighting.value, fromUtf8(hexText(sighting.dtype, sighting.bytes)),
-                                fromUtf8(bytesAsText(sighting.bytes))};
-        for (int column = 0; column < cells.size(); ++column) {
-            item->setText(column, cells[column]);
-            item->setToolTip(column, plainTip(cells[column == MarkColumn ? RunColumn : column]));
-            item->setFont(column, column >= ValueColumn ? codeFont() : font());
-        }
-        if (sighting.run == shown.run && table_->currentItem() != item) {
+            number < table_->topLevelItemCount() ? table_->topLevelItem(number) : new QTreeWidgetItem(table_);
+        item->setText(MarkColumn, row.differs ? "≠" : "");
+        item->setToolTip(MarkColumn, row.differs ? "Its bits differ from those in the reference run" : "");
+        item->setText(ValueColumn, row.value);
+        item->setFont(ValueColumn, codeFont());
+        item->setText(RunsColumn, fromUtf8(describeRuns(row.runs)));
+        for (const int column : {ValueColumn, RunsColumn})
+            item->setToolTip(column, plainTip(fromUtf8(explainRuns(row.runs))));
+        if (std::ranges::count(row.runs, selection_.run()) > 0)
             table_->setCurrentItem(item);
-            // Later, when the bits below have taken their room.
-            QTimer::singleShot(0, table_, [this] { table_->scrollTo(table_->currentIndex()); });
-        }
-        ++row;
+        ++number;
     }
-    fitColumns(*table_);
+    fillBits();
+}
 
-    title_->setText("One element in every run");
-    QString bitsTitle;
-    if (!shown.bytes.empty())
-        bitsTitle = QString("Bits in run %1").arg(shown.run->number);
-    if (!shown.bytes.empty() && !reference.bytes.empty() && shown.run != reference.run)
-        bitsTitle += QString("; underlined where run %1 differs").arg(reference.run->number);
-    if (!shown.bytes.empty() && std::ranges::any_of(undefined, [](std::byte byte) { return byte != std::byte{}; }))
-        bitsTitle += "; barred on top where memcheck says undefined";
-    bitsTitle_->setText(bitsTitle);
-    bits_->setElement({shown.dtype, shown.bytes, reference.bytes, undefined});
-    readings_->setText(shown.readings);
+void ElementPanel::fillBits() {
+    const ElementValue& reference = reading_.reference;
+    const ElementValue& shown = reading_.shown;
+    const bool isUndefined = hasBitsOtherThan(reading_.undefined, std::byte{});
+    QString title;
+    if (!shown.bytes.empty()) {
+        title = QString("Bits in run %1").arg(selection_.run()->number);
+        if (!reference.bytes.empty() && reference != shown)
+            title += QString("; underlined where run %1 differs").arg(selection_.reference()->number);
+        if (isUndefined)
+            title += "; barred on top where memcheck says undefined";
+    }
+    bitsTitle_->setText(title);
+    bits_->setElement({shown.dtype, shown.bytes, reference.bytes, reading_.undefined});
+    readings_->setText(reading_.bytesInWords);
+    // Nothing else can show that only some of an element's bits are garbage.
+    unfoldBits(wantsBits_.value_or(isUndefined && hasBitsOtherThan(reading_.undefined, std::byte{0xFF})));
+}
+
+void ElementPanel::unfoldBits(bool unfolded) {
+    details_->setVisible(unfolded);
+    unfold_->setIcon(icon(unfolded ? "expand_more" : "chevron_right"));
 }
 
 void ElementPanel::copyRows() const {
     QString text = title_->text() + "\n";
-    for (int row = 0; row < table_->topLevelItemCount(); ++row) {
-        const QTreeWidgetItem& item = *table_->topLevelItem(row);
-        text += item.text(RunColumn) + "\t" + item.text(ValueColumn) + "\t" + item.text(HexColumn) + "\n";
-    }
+    for (const ElementRow& row : reading_.rows)
+        text += fromUtf8(describeRuns(row.runs)) + "\t" + row.value + "\n";
     QGuiApplication::clipboard()->setText(text);
 }
 

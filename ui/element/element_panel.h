@@ -1,46 +1,57 @@
 #pragma once
 
+#include "ui/element/element_rows.h"
 #include "ui/state/selection.h"
 #include "ui/support/latest_job.h"
 
 #include <QWidget>
 
 class QLabel;
+class QScrollArea;
+class QToolButton;
 class QTreeWidget;
 
 namespace sleuth {
 
 class BitsView;
 
-/// The picked element in every run, and its bits in the run on show.
+/// The values that the picked element takes in the runs. Its bits in the run on show unfold on request.
 class ElementPanel : public QWidget {
 public:
     explicit ElementPanel(Selection& selection);
 
 private:
-    struct ScannedRun {
-        RunPtr run;
-        DType dtype;
-        /// Empty where the run has no such element.
-        std::vector<std::byte> bytes;
-        QString value;
-        /// The bytes around it, as text and as a pointer.
-        QString readings;
+    struct Reading {
+        QString title = "One element in every run";
+        /// Among the marked cells.
+        QString place;
+        ElementValue shown;
+        ElementValue reference;
+        std::vector<ElementRow> rows;
+        QString bytesInWords;
+        /// The bits that memcheck calls so, if it has been asked.
+        std::vector<std::byte> undefined;
     };
 
-    [[nodiscard]] static ScannedRun sight(const RunPtr& run, const Capture& capture, std::uint64_t element);
+    void layOut();
     void read();
-    /// `undefined` holds the bits that memcheck calls so, if it has been asked.
-    void fill(std::vector<ScannedRun> sightings, const std::vector<std::byte>& undefined = {});
+    void fill(Reading reading);
+    void fillBits();
+    void unfoldBits(bool unfolded);
     void copyRows() const;
 
     Selection& selection_;
     QLabel* title_;
+    QLabel* place_;
+    QToolButton* unfold_;
     QTreeWidget* table_;
+    QScrollArea* details_;
     QLabel* bitsTitle_;
     BitsView* bits_;
     QLabel* readings_;
-    std::vector<ScannedRun> sightings_;
+    Reading reading_;
+    /// Unset until the user has folded or unfolded the bits.
+    std::optional<bool> wantsBits_;
     LatestJob job_;
 };
 

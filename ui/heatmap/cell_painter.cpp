@@ -6,6 +6,7 @@
 #include <QRegularExpression>
 
 #include <cmath>
+#include <map>
 
 namespace sleuth {
 namespace {
@@ -127,14 +128,19 @@ void CellPainter::paintOutlines() {
     const auto suspect = [&](std::size_t row, std::size_t column) {
         return row < rows.count && column < columns.count && shades[row * columns.count + column] >= Shade::Noted;
     };
-    QList<QLineF> edges;
+    // Around a cell that is too small to see, the outline is all that shows, so it takes the cell's colour.
+    const bool ofCauses = heatmap_.causes == heatmap_.picture;
+    const bool isTiny = std::min(rows_.cellSize, columns_.cellSize) < smallestGlyphCell;
+    std::map<Shade, QList<QLineF>> edgesByShade;
     for (std::size_t at = 0; at < shades.size(); ++at) {
         const std::size_t row = at / columns.count;
         const std::size_t column = at % columns.count;
         if (!suspect(row, column))
             continue;
         const QRectF box =
-            boxOf({rows.first + row, 1, rows.shift}, {columns.first + column, 1, columns.shift}) & visibleBox();
+            (boxOf({rows.first + row, 1, rows.shift}, {columns.first + column, 1, columns.shift}) & visibleBox())
+                .translated(-0.5, -0.5);
+        QList<QLineF>& edges = edgesByShade[ofCauses && isTiny ? shades[at] : Shade::Gap];
         if (!suspect(row - 1, column))
             edges.append({box.topLeft(), box.topRight()});
         if (!suspect(row + 1, column))
@@ -144,25 +150,27 @@ void CellPainter::paintOutlines() {
         if (!suspect(row, column + 1))
             edges.append({box.topRight(), box.bottomRight()});
     }
-    for (QLineF& edge : edges)
-        edge.translate(-0.5, -0.5);
     // Among colours that mean values, a thin line would be lost.
-    const bool heavy =
-        heatmap_.causes != heatmap_.picture && std::min(rows_.cellSize, columns_.cellSize) >= smallestGlyphCell;
-    if (heavy) {
-        painter_.setPen(QPen(palette_.color(QPalette::Base), 5));
+    const bool heavy = !ofCauses && !isTiny;
+    for (const auto& [shade, edges] : edgesByShade) {
+        if (heavy) {
+            painter_.setPen(QPen(palette_.color(QPalette::Base), 5));
+            painter_.drawLines(edges);
+        }
+        painter_.setPen(shade == Shade::Gap ? QPen(palette_.color(QPalette::Text), heavy ? 2 : 1)
+                                            : QPen(styleOf(shade, {}, palette_).fill, 2));
         painter_.drawLines(edges);
     }
-    painter_.setPen(QPen(palette_.color(QPalette::Text), heavy ? 2 : 1));
-    painter_.drawLines(edges);
 }
 
 void CellPainter::paintCursor(CellPosition cell) {
     const QRectF box = boxOf({cell.row, 1}, {cell.column, 1});
     if (!visibleBox().adjusted(-1, -1, 1, 1).contains(box.center()))
         return;
-    const double growX = std::max(0.0, 8 - box.width() / 2);
-    const double growY = std::max(0.0, 8 - box.height() / 2);
+    // Clear of a tiny cell's outline.
+    const double cursorReach = std::min(box.width(), box.height()) < smallestOutlinedBox ? 18 : 8;
+    const double growX = std::max(0.0, cursorReach - box.width() / 2);
+    const double growY = std::max(0.0, cursorReach - box.height() / 2);
     painter_.setBrush(Qt::NoBrush);
     // Two rings, so that one stands out on any colour.
     for (const auto& [colour, width] : {std::pair(Qt::black, 4), std::pair(Qt::white, 2)}) {

@@ -1,4 +1,5 @@
 #include "core/present/words/typed_text.h"
+#include "ui/element/copy_value.h"
 #include "ui/heatmap/heatmap_pane.h"
 #include "ui/heatmap/heatmap_panel.h"
 #include "ui/heatmap/heatmap_plot.h"
@@ -31,15 +32,15 @@ void HeatmapPanel::addCommands() {
         return [this, factor] { main_->plot().moveCamera([&](Camera& camera) { camera.zoomBy(factor); }); };
     };
     add(
-        {"nextSuspect", "&Next suspect", "F3", "Go to the next element with a finding"}, [this] { goToSuspect(false); },
-        "Suspect ▸");
+        {"nextSuspect", "&Next marked cell", "F3", "Go to the next element with a finding"},
+        [this] { goToSuspect(false); }, "Next marked ▸");
     add(
-        {"previousSuspect", "&Previous suspect", "Shift+F3", "Go to the previous element with a finding"},
+        {"previousSuspect", "&Previous marked cell", "Shift+F3", "Go to the previous element with a finding"},
         [this] { goToSuspect(true); }, "◂");
     add({"goToIndex", "&Go to index…", "Ctrl+G", "Pick an element by its index"}, [this] { askForIndex(); });
     menu_->addSeparator();
     add({"zoomIn", "Zoom &in", "+; =", "Zoom in; so does the wheel"}, zoom(zoomStep), "+");
-    add({"zoomOut", "Zoom &out", "-", "Zoom out"}, zoom(1 / zoomStep), "−");
+    add({"zoomOut", "Zoom &out", "-", "See more cells at once"}, zoom(1 / zoomStep), "−");
     add({"fit", "&Fit", "F", "Show the whole slice"}, [this] { main_->plot().moveCamera(&Camera::fit); });
     menu_->addSeparator();
     add({"nextLayer", "Next &layer", "L", "Change what the colours mean"}, [this] { layers_->cycleLayer(); });
@@ -58,6 +59,7 @@ void HeatmapPanel::addCommands() {
     add({"nextSlice", "Next slice", "]", "Step the innermost slider"}, [this] { slices_->step(1); });
     add({"previousSlice", "Previous slice", "[", "Step the innermost slider"}, [this] { slices_->step(-1); });
     menu_->addSeparator();
+    menu_->addAction(addCopyValue(*this, selection_));
     add({"copyImage", "&Copy image", "Ctrl+Shift+C", "Copy the heatmap with its legend"},
         [this] { QGuiApplication::clipboard()->setImage(image()); });
     add({"saveImage", "&Save image…", "Ctrl+E", "Save the heatmap with its legend as a PNG"}, [this] { saveImage(); });

@@ -17,12 +17,14 @@ constexpr double notchesToDouble = 8;
 constexpr int anglePerNotch = 120;
 constexpr int padding = 8;
 constexpr double smallestAimedCell = 2;
+constexpr std::uint64_t mostLabelsMeasured = 100;
 
+/// `nameOf` may replace a tick's number.
 void label(QCPAxis& axis, const Lane& lane, const LaneView& view, const QString& title, double labelPixels,
-           const QPalette& palette) {
+           const QPalette& palette, const std::function<QString(const Lane::Tick&)>& nameOf) {
     const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
     for (const Lane::Tick& tick : lane.ticks(view.first, view.last, labelPixels / view.cellSize))
-        ticker->addTick(static_cast<double>(tick.position) + 0.5, fromUtf8(tick.label));
+        ticker->addTick(static_cast<double>(tick.position) + 0.5, nameOf(tick));
     axis.setTicker(ticker);
     axis.setRange(view.first, view.last);
     axis.setLabel(title);
@@ -65,7 +67,7 @@ private:
 
 HeatmapPlot::HeatmapPlot() : plot_(new QCustomPlot(this)) {
     setFocusPolicy(Qt::StrongFocus);
-    setMinimumSize(160, 140);
+    setMinimumSize(140, 100);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
     plot_->setAttribute(Qt::WA_TransparentForMouseEvents);
     plot_->setFocusPolicy(Qt::NoFocus);
@@ -80,8 +82,6 @@ HeatmapPlot::HeatmapPlot() : plot_(new QCustomPlot(this)) {
         axis->setTickLength(0, 3);
         axis->setTickLabelPadding(3);
         axis->setLabelPadding(3);
-        axis->setTickLabelFont(font());
-        axis->setLabelFont(font());
     }
     new Cells(*this); // The plot owns it.
     connect(plot_, &QCustomPlot::beforeReplot, this, &HeatmapPlot::layOut);
@@ -133,9 +133,19 @@ void HeatmapPlot::layOut() {
     const auto widestLabel = [&](const Lane& lane) {
         return fontMetrics().horizontalAdvance(fromUtf8(lane.labelAt(lane.length() - 1)));
     };
+    const Capture* column = heatmap_.column.get();
+    const auto number = [](const Lane::Tick& tick) { return fromUtf8(tick.label); };
+    const auto rowName = [&](const Lane::Tick& tick) {
+        const auto label = column ? rowLabelOf(*column, grid.indexAt({tick.position, 0}).value_or(0)) : std::nullopt;
+        return label ? fontMetrics().elidedText(fromUtf8(*label).simplified(), Qt::ElideMiddle, width() / 4)
+                     : number(tick);
+    };
+    int rowLabelWidth = column ? 0 : widestLabel(grid.rows());
+    for (std::uint64_t row = 0; column && row < std::min(grid.rows().length(), mostLabelsMeasured); ++row)
+        rowLabelWidth = std::max(rowLabelWidth, fontMetrics().horizontalAdvance(rowName({row})));
     const int line = fontMetrics().height();
     const QRect room =
-        rect().adjusted(widestLabel(grid.rows()) + line + 2 * padding, 2 * line + 2 * padding, -2 * padding, -padding);
+        rect().adjusted(rowLabelWidth + line + 2 * padding, 2 * line + 2 * padding, -2 * padding, -padding);
     camera_.setRoom(room.width(), room.height());
     const LaneView rows = camera_.rows();
     const LaneView columns = camera_.columns();
@@ -143,9 +153,29 @@ void HeatmapPlot::layOut() {
     cells_.moveCenter(room.center());
     plot_->axisRect()->setMargins(
         {cells_.left(), cells_.top(), rect().right() - cells_.right(), rect().bottom() - cells_.bottom()});
-    label(*plot_->yAxis, grid.rows(), rows, fromUtf8(grid.titleOf(AxisPlace::On::Rows)), 1.4 * line, palette());
-    label(*plot_->xAxis2, grid.columns(), columns, fromUtf8(grid.titleOf(AxisPlace::On::Columns)),
-          widestLabel(grid.columns()) + 2 * padding, palette());
+    QString rowsTitle = fromUtf8(grid.titleOf(AxisPlace::On::Rows));
+    QString columnsTitle = fromUtf8(grid.titleOf(AxisPlace::On::Columns));
+    const bool isUpright = column && columnsTitle.isEmpty();
+    if (column && column->labels) {
+        const QString name = fromUtf8(column->labels->column).simplified();
+        rowsTitle = isUpright ? "row" : "first row of the line";
+        columnsTitle = (name.isEmpty() ? "values" : "column " + name) + (isUpright ? "" : ", wrapped into lines");
+    }
+    label(*plot_->yAxis, grid.rows(), rows, rowsTitle, (column ? 1 : 1.4) * line, palette(), rowName);
+    label(*plot_->xAxis2, grid.columns(), columns, columnsTitle, widestLabel(grid.columns()) + 2 * padding, palette(),
+          number);
+    plot_->xAxis2->setTickLabels(!isUpright);
+    for (QCPAxis* axis : {plot_->xAxis2, plot_->yAxis}) {
+        axis->setTickLabelFont(font());
+        axis->setLabelFont(font());
+    }
+}
+
+QStringList HeatmapPlot::axisLabels() const {
+    QStringList labels;
+    for (const QCPAxis* axis : {plot_->yAxis, plot_->xAxis2})
+        labels << axis->label() << (axis->tickLabels() ? axis->tickVectorLabels() : QStringList());
+    return labels;
 }
 
 std::optional<std::uint64_t> HeatmapPlot::elementAt(QPointF point) const {
@@ -183,15 +213,16 @@ std::optional<QPoint> HeatmapPlot::pointOf(std::uint64_t element) const {
 bool HeatmapPlot::event(QEvent* event) {
     if (event->type() == QEvent::Resize) {
         plot_->setGeometry(rect());
-    } else if (event->type() == QEvent::PaletteChange) {
+    } else if (event->type() == QEvent::PaletteChange || event->type() == QEvent::FontChange) {
         refresh();
     } else if (event->type() == QEvent::ToolTip) {
         const auto* help = static_cast<QHelpEvent*>(event);
         std::string tip;
         if (const auto element = elementAt(help->pos())) {
             const Picture& picture = *heatmap_.picture;
-            tip = indexText(picture.grid().shape(), *element) + "  " +
-                  (picture.layer().text ? picture.layer().text(*element) : "");
+            tip = (heatmap_.column ? elementText(*heatmap_.column, *element)
+                                   : indexText(picture.grid().shape(), *element)) +
+                  "  " + (picture.layer().text ? picture.layer().text(*element) : "");
         }
         QToolTip::showText(help->globalPos(), tip.empty() ? QString() : plainTip(fromUtf8(tip)), this);
         return true;

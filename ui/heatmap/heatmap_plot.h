@@ -27,6 +27,8 @@ public:
 
     /// The centre of an element's cell, if that is in this slice.
     [[nodiscard]] std::optional<QPoint> pointOf(std::uint64_t element) const;
+    /// As last drawn: the title and the tick labels of the rows, then of the columns.
+    [[nodiscard]] QStringList axisLabels() const;
     /// Draws now, not when events are next handled.
     void drawFrame();
 

@@ -1,8 +1,11 @@
 #include "ui/heatmap/legend.h"
 
+#include "core/present/heatmap/colours.h"
 #include "ui/support/plain_text.h"
 
+#include <QHelpEvent>
 #include <QPainter>
+#include <QToolTip>
 
 namespace sleuth {
 namespace {
@@ -10,6 +13,11 @@ namespace {
 constexpr int barWidth = 96;
 constexpr int space = 5;
 constexpr int margin = 8;
+
+/// Wider than it is high, since a square would pass for a check box.
+int swatchWidth(int lineHeight) {
+    return lineHeight * 7 / 4;
+}
 
 } // namespace
 
@@ -29,16 +37,22 @@ void Legend::explain(const Heatmap& heatmap, bool againstExpected) {
                 {Sample::Bar,
                  {},
                  QString::number(scale_.low, 'g', 4),
-                 QString::number(scale_.high, 'g', 4) + (scale_.kind == Scale::Kind::Logarithmic ? " (log)" : "")});
+                 QString::number(scale_.high, 'g', 4) + (scale_.kind == Scale::Kind::Logarithmic ? " (log)" : ""),
+                 "The numbers that the colours stand for."});
         for (auto number = static_cast<int>(Shade::NotANumber); number > 0; --number)
             if (const auto shade = static_cast<Shade>(number); picture->uses(shade) && !isStep(shade))
                 entries_.push_back(
                     {Sample::Swatch,
                      [this, shade](const QPalette& colours) { return styleOf(shade, scale_, colours); },
                      {},
-                     againstExpected && shade == Shade::Same ? "as expected" : styleOf(shade, scale_, palette()).name});
+                     againstExpected && shade == Shade::Same ? "as expected" : styleOf(shade, scale_, palette()).name,
+                     fromUtf8(explainShade(shade))});
         if (heatmap.causes && heatmap.causes != picture && !heatmap.causes->layer().marked->empty())
-            entries_.push_back({Sample::Outline, {}, {}, "holds a suspect"});
+            entries_.push_back({Sample::Outline,
+                                {},
+                                {},
+                                "has a finding",
+                                "An outline surrounds the cells that a finding is about. The Cause layer says which."});
     }
     announce();
 }
@@ -64,7 +78,7 @@ std::vector<QRect> Legend::place(int width) const {
     std::vector<QRect> boxes;
     QPoint next(margin, 0);
     for (const Entry& entry : entries_) {
-        const int sample = entry.sample == Entry::Sample::Bar ? barWidth + space : line;
+        const int sample = entry.sample == Entry::Sample::Bar ? barWidth + space : swatchWidth(line);
         const int needed = fontMetrics().horizontalAdvance(entry.before + entry.after) + sample + space + 2;
         if (next.x() > margin && next.x() + needed > width - margin)
             next = {margin, next.y() + line + space};
@@ -79,13 +93,26 @@ int Legend::heightForWidth(int width) const {
     return (boxes.empty() ? fontMetrics().height() : boxes.back().bottom()) + margin;
 }
 
+bool Legend::event(QEvent* event) {
+    if (event->type() != QEvent::ToolTip)
+        return QWidget::event(event);
+    const auto& help = static_cast<QHelpEvent&>(*event);
+    const std::vector<QRect> boxes = place(width());
+    QString tip;
+    for (std::size_t index = 0; index < boxes.size(); ++index)
+        if (boxes[index].contains(help.pos()))
+            tip = entries_[index].tip;
+    QToolTip::showText(help.globalPos(), tip.isEmpty() ? tip : plainTip(tip), this);
+    return true;
+}
+
 void Legend::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     painter.setPen(palette().color(QPalette::Text));
     const std::vector<QRect> boxes = place(width());
     for (std::size_t index = 0; index < boxes.size(); ++index) {
         const Entry& entry = entries_[index];
-        QRect sample(boxes[index].topLeft(), QSize(boxes[index].height(), boxes[index].height()));
+        QRect sample(boxes[index].topLeft(), QSize(swatchWidth(boxes[index].height()), boxes[index].height()));
         if (entry.sample == Entry::Sample::Bar) {
             painter.drawText(boxes[index], Qt::AlignVCenter, entry.before);
             sample.translate(fontMetrics().horizontalAdvance(entry.before) + space, 0);
@@ -94,7 +121,10 @@ void Legend::paintEvent(QPaintEvent* /*event*/) {
                 painter.fillRect(sample.x() + x, sample.y(), 1, sample.height(),
                                  barColour(scale_, x / (barWidth - 1.0)));
         } else if (entry.sample == Entry::Sample::Outline) {
-            painter.drawRect(sample.adjusted(1, 1, -2, -2));
+            const int cell = sample.width() / 2;
+            painter.fillRect(sample.adjusted(0, 1, -cell, -1), barColour(scale_, 0.35));
+            painter.fillRect(sample.adjusted(cell, 1, 0, -1), barColour(scale_, 0.75));
+            painter.drawRect(sample.adjusted(0, 0, -1, -1));
         } else {
             paintSwatch(painter, sample, entry.swatch(palette()));
         }

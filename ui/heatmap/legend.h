@@ -25,6 +25,7 @@ public:
     [[nodiscard]] int heightForWidth(int width) const override;
 
 protected:
+    bool event(QEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
 
 private:
@@ -35,6 +36,7 @@ private:
         Swatch swatch;
         QString before;
         QString after;
+        QString tip;
     };
 
     void announce();

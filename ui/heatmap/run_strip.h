@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/present/heatmap/heatmap.h"
+#include "core/present/words/run_groups.h"
+#include "ui/heatmap/run_tile.h"
 #include "ui/support/latest_job.h"
 
 #include <QListWidget>
@@ -11,8 +12,8 @@ namespace sleuth {
 
 class Selection;
 
-/// Every run as a small map of where it differs from the reference run. A click shows a run; with Shift, or with the
-/// right button, it makes that run the reference.
+/// A tile for each result that the runs gave, with a small map of where it differs from the reference run. A click
+/// shows it, and with Shift makes it the reference. A tile's menu has each of its runs.
 class RunStrip : public QListWidget {
 public:
     explicit RunStrip(Selection& selection);
@@ -22,6 +23,7 @@ public:
 
 protected:
     void mousePressEvent(QMouseEvent* event) override;
+    void contextMenuEvent(QContextMenuEvent* event) override;
     void wheelEvent(QWheelEvent* event) override;
     void changeEvent(QEvent* event) override;
 
@@ -32,20 +34,27 @@ private:
     };
     /// What the thumbnails depend on, beside their own run.
     struct Subject {
-        std::string capture;
+        ResultOfInterest result;
         RunPtr reference;
         Arrangement arrangement;
-        QRgb background = 0;
+        ThumbnailStyle style;
 
         bool operator==(const Subject&) const = default;
     };
 
+    /// `shape` is unset if no capture is selected.
+    [[nodiscard]] static Thumbnail thumbnailOf(const Run& run, const Subject& subject,
+                                               const std::optional<sleuth::Shape>& shape, const std::stop_token& stop);
+    [[nodiscard]] RunPtr runOfTile(int row) const;
     void fill();
-    void drawMissingThumbnails();
+    void fitHeight();
+    void groupAndDraw();
 
     Selection& selection_;
     Subject subject_;
-    std::map<int, Thumbnail> thumbnailsByRun_;
+    std::vector<RunGroup> groups_;
+    /// By a group's first run.
+    std::map<RunPtr, Thumbnail> thumbnails_;
     LatestJob job_;
 };
 

@@ -41,10 +41,18 @@ void paintSwatch(QPainter& painter, const QRectF& box, const ShadeStyle& style) 
 
 QIcon swatchIcon(const ShadeStyle& style) {
     QIcon icon;
-    for (const int size : {16, 24, 32, 48}) {
+    for (const int size : {16, 24, 32, 48, 64}) {
         QPixmap pixmap(size, size);
+        pixmap.fill(Qt::transparent);
         QPainter painter(&pixmap);
-        paintSwatch(painter, pixmap.rect(), style);
+        painter.setRenderHint(QPainter::Antialiasing);
+        painter.setPen(Qt::NoPen);
+        // An empty square would pass for a check box.
+        const bool isDot = style.glyph.isEmpty();
+        painter.setBrush(isDot ? blend(style.fill, style.ink, 0.5) : style.fill);
+        const double radius = size * (isDot ? 0.16 : 0.5);
+        painter.drawEllipse(QRectF(pixmap.rect()).center(), radius, radius);
+        paintSwatch(painter, pixmap.rect(), {Qt::transparent, style.ink, style.glyph});
         painter.end();
         icon.addPixmap(pixmap);
         icon.addPixmap(pixmap, QIcon::Selected);

@@ -21,7 +21,7 @@ class MarkedSlider : public QSlider {
 public:
     explicit MarkedSlider(std::vector<bool> marks) : QSlider(Qt::Horizontal), marks_(std::move(marks)) {
         setMinimumHeight(sizeHint().height() + 2 * markHeight);
-        setToolTip("Choose a slice ([ and ]). Marks show those with a suspect.");
+        setToolTip("Choose a slice ([ and ]). A mark under the slider shows a slice with a finding.");
     }
 
 protected:
@@ -97,7 +97,7 @@ void SliceBar::addSlider(QGridLayout& layout, std::size_t axis) {
     auto* slider = new MarkedSlider(affected_[axis]);
     auto* number = new QSpinBox;
     number->setObjectName(QString("slice%1").arg(axis));
-    number->setToolTip("The slice on show");
+    number->setToolTip("The index along this axis that the heatmap shows");
     slider->setRange(0, last);
     number->setRange(0, last);
     number->setValue(static_cast<int>(std::min<std::uint64_t>(arrangement_[axis].at, last)));

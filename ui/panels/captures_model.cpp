@@ -18,7 +18,7 @@ QString countsText(const Census& census) {
         counts << QString("%1 NaN").arg(census.nans);
     if (census.infinities > 0)
         counts << QString("%1 inf").arg(census.infinities);
-    return counts.isEmpty() ? "finite" : counts.join(", ");
+    return counts.join(", ");
 }
 
 } // namespace
@@ -26,23 +26,17 @@ QString countsText(const Census& census) {
 void CapturesModel::setCase(CasePtr found) {
     beginResetModel();
     found_ = std::move(found);
-    chooseRows();
+    std::vector<const CaptureReport*> reports;
+    for (const CaptureReport& report : found_ ? std::span(found_->captures) : std::span<const CaptureReport>())
+        if (fromUtf8(report.capture.name + "\n" + processOf(report.capture)).contains(filter_, Qt::CaseInsensitive))
+            reports.push_back(&report);
+    tree_ = found_ ? captureTreeOf(*found_, reports) : CaptureTree(1);
     endResetModel();
 }
 
 void CapturesModel::setFilter(const QString& text) {
     filter_ = text;
     setCase(found_);
-}
-
-void CapturesModel::chooseRows() {
-    rows_.clear();
-    if (!found_)
-        return;
-    for (const CaptureReport& report : found_->captures)
-        if (fromUtf8(report.capture.name).contains(filter_, Qt::CaseInsensitive))
-            rows_.push_back(&report);
-    std::ranges::stable_sort(rows_, std::greater(), [](const CaptureReport* report) { return worstShade(*report); });
 }
 
 void CapturesModel::countIn(const RunPtr& run) {
@@ -68,58 +62,71 @@ void CapturesModel::countIn(const RunPtr& run) {
 }
 
 void CapturesModel::announceCounts() {
-    if (!rows_.empty())
-        emit dataChanged(index(0, Name), index(rowCount() - 1, NotFinite));
+    for (const CaptureNode& node : tree_)
+        if (!node.children.empty())
+            emit dataChanged(indexOfNode(node.children.front()), indexOfNode(node.children.back(), NotFinite));
 }
 
-const CaptureReport& CapturesModel::reportAt(int row) const {
-    return *rows_.at(static_cast<std::size_t>(row));
+QModelIndex CapturesModel::indexOfNode(std::size_t node, int column) const {
+    return node == 0 ? QModelIndex() : createIndex(static_cast<int>(tree_[node].row), column, node);
 }
 
 QModelIndex CapturesModel::indexOf(const CaptureReport* report) const {
-    return index(static_cast<int>(std::ranges::find(rows_, report) - rows_.begin()), Name);
+    const auto node = std::ranges::find(tree_, report, &CaptureNode::report);
+    return node == tree_.end() ? QModelIndex() : indexOfNode(static_cast<std::size_t>(node - tree_.begin()));
+}
+
+QModelIndex CapturesModel::index(int row, int column, const QModelIndex& parent) const {
+    return hasIndex(row, column, parent) ? indexOfNode(nodeAt(parent).children[static_cast<std::size_t>(row)], column)
+                                         : QModelIndex();
+}
+
+QModelIndex CapturesModel::parent(const QModelIndex& index) const {
+    return indexOfNode(nodeAt(index).parent);
 }
 
 int CapturesModel::rowCount(const QModelIndex& parent) const {
-    return parent.isValid() ? 0 : static_cast<int>(rows_.size());
+    return parent.column() > Name ? 0 : static_cast<int>(nodeAt(parent).children.size());
 }
 
-int CapturesModel::columnCount(const QModelIndex& parent) const {
-    return parent.isValid() ? 0 : ColumnCount;
+int CapturesModel::columnCount(const QModelIndex& /*parent*/) const {
+    return ColumnCount;
 }
 
-QString CapturesModel::textOf(const CaptureReport& report, int column) const {
-    if (column == Name)
-        return fromUtf8(report.capture.name);
+QString CapturesModel::textOf(const CaptureNode& node, int column) const {
+    if (column == Name || column == Standing)
+        return fromUtf8(column == Name ? node.label : standingOf(node));
+    if (!node.report)
+        return {};
     if (column == Type)
-        return fromUtf8(typeText(report.capture.value));
-    if (column == NotFinite) {
-        const auto census = counts_.find(report.capture.name);
-        return census == counts_.end() ? QString() : countsText(census->second);
+        return fromUtf8(typeText(node.report->capture.value));
+    const auto census = counts_.find(node.report->capture.name);
+    return census == counts_.end() ? QString() : countsText(census->second);
+}
+
+QString CapturesModel::tipOf(const CaptureNode& node) const {
+    QStringList lines{textOf(node, Name)};
+    if (node.report) {
+        const Capture& capture = node.report->capture;
+        const QString counts = textOf(node, NotFinite);
+        lines = {fromUtf8(capture.name), textOf(node, Type) + ", " + fromUtf8(howCaptured(capture)),
+                 fromUtf8(rowLabelsText(capture)),
+                 counts.isEmpty() ? "" : counts + " in " + fromUtf8(runLabel(*countedRun_))};
+        lines.removeAll("");
     }
-    QStringList causes;
-    for (const Finding& finding : report.findings)
-        causes << fromUtf8(wordsFor(finding.cause).name) + (finding.rounding ? " (rounding)" : "");
-    for (const Finding& finding : report.noted)
-        causes << fromUtf8(wordsFor(finding.cause).name) + " (note)";
-    causes.removeDuplicates();
-    return causes.join(", ");
+    return plainTip((lines << fromUtf8(explainStanding(node))).join('\n'));
 }
 
 QVariant CapturesModel::data(const QModelIndex& index, int role) const {
     if (!index.isValid())
         return {};
-    const CaptureReport& report = reportAt(index.row());
+    const CaptureNode& node = nodeAt(index);
     if (role == Qt::DisplayRole)
-        return textOf(report, index.column());
+        return textOf(node, index.column());
     if (role == Qt::DecorationRole && index.column() == Name)
-        return swatchIcon(worstShade(report), QGuiApplication::palette());
+        return swatchIcon(node.worst, QGuiApplication::palette());
     if (role == Qt::ToolTipRole)
-        return plainTip(QStringList{textOf(report, Name),
-                                    textOf(report, Type) + ", " + fromUtf8(howCaptured(report.capture)),
-                                    textOf(report, NotFinite) + " in the run on show", textOf(report, Causes)}
-                            .join('\n')
-                            .trimmed());
+        return tipOf(node);
     return {};
 }
 

@@ -5,53 +5,110 @@
 #include "ui/support/plain_text.h"
 #include "ui/support/theme.h"
 
-#include <QGridLayout>
-#include <QLabel>
 #include <QLineEdit>
-#include <QListView>
 #include <QPainter>
 #include <QStyledItemDelegate>
+#include <QTreeView>
+#include <QVBoxLayout>
 
 namespace sleuth {
 namespace {
 
 constexpr int padding = 3;
-constexpr int iconSize = 16;
+/// A larger tree opens only on the way to the selected capture.
+constexpr std::size_t mostRowsUnfolded = 24;
 
-/// A capture's four columns on two lines. Side by side, a module's names and a 4-d shape would not fit the panel.
+/// A row's columns on one line. The name comes first when room is short, and the rest go in order of their worth.
 class CaptureDelegate : public QStyledItemDelegate {
 public:
-    using QStyledItemDelegate::QStyledItemDelegate;
+    explicit CaptureDelegate(CapturesModel& model) : QStyledItemDelegate(&model), model_(model) {}
 
     [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& /*index*/) const override {
-        return {1, 2 * option.fontMetrics.height() + 2 * padding};
+        return {1, option.fontMetrics.height() + 2 * padding};
     }
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
-        const QPalette& palette = option.palette;
+        const CaptureNode& node = model_.nodeAt(index);
+        const bool isSource = node.part == CaptureNode::Part::Source;
+        const int side = option.fontMetrics.height() - 2;
+        QFont font = option.font;
+        font.setBold(isSource);
+        const QFontMetrics metrics(font);
         painter->save();
+        painter->setFont(option.font);
         if (option.state.testFlag(QStyle::State_Selected))
-            painter->fillRect(option.rect, chosenFill(palette));
+            painter->fillRect(option.rect, chosenFill(option.palette));
         index.data(Qt::DecorationRole)
             .value<QIcon>()
-            .paint(painter, option.rect.x() + 2 * padding, option.rect.y() + padding, iconSize, iconSize);
-        QRect line = option.rect.adjusted(iconSize + 4 * padding, padding, -2 * padding, 0);
-        line.setHeight(option.fontMetrics.height());
-        const auto drawLine = [&](int leftColumn, int rightColumn, const QColor& ink) {
-            const QFontMetrics& metrics = option.fontMetrics;
-            const QString left = index.siblingAtColumn(leftColumn).data().toString().simplified();
-            const int spare = std::max(line.width() - metrics.horizontalAdvance(left) - 4 * padding, line.width() / 3);
-            const QString right =
-                metrics.elidedText(index.siblingAtColumn(rightColumn).data().toString(), Qt::ElideRight, spare);
-            const int room = line.width() - metrics.horizontalAdvance(right) - 2 * padding;
-            painter->setPen(ink);
-            painter->drawText(line, Qt::AlignLeft, metrics.elidedText(left, Qt::ElideMiddle, room));
-            painter->drawText(line, Qt::AlignRight, right);
-            line.translate(0, line.height());
-        };
-        drawLine(CapturesModel::Name, CapturesModel::Causes, palette.color(QPalette::Text));
-        drawLine(CapturesModel::Type, CapturesModel::NotFinite, faintInk(palette));
+            .paint(painter, option.rect.x(), option.rect.y() + padding + 1, side, side);
+
+        QRect room = option.rect.adjusted(side + 2 * padding, 0, -padding, 0);
+        const QString name = index.data().toString().simplified();
+        for (const int column : {CapturesModel::Standing, CapturesModel::NotFinite, CapturesModel::Type}) {
+            const QString text = index.siblingAtColumn(column).data().toString();
+            const int width = option.fontMetrics.horizontalAdvance(text) + 3 * padding;
+            const bool isBadge = column == CapturesModel::Standing && isSource && node.report;
+            const int forName = std::min(metrics.horizontalAdvance(name), isBadge ? room.width() / 3 : INT_MAX);
+            if (text.isEmpty() || width + forName > room.width())
+                continue;
+            paintRemark(*painter, room.adjusted(room.width() - width, 0, 0, 0), text, isBadge, option.palette);
+            room.setRight(room.right() - width);
+        }
+        painter->setFont(font);
+        painter->setPen(option.palette.color(QPalette::Text));
+        painter->drawText(room, Qt::AlignVCenter, metrics.elidedText(name, Qt::ElideMiddle, room.width()));
         painter->restore();
+    }
+
+private:
+    static void paintRemark(QPainter& painter, const QRect& box, const QString& text, bool isBadge,
+                            const QPalette& palette) {
+        if (isBadge) {
+            painter.setRenderHint(QPainter::Antialiasing);
+            painter.setPen(Qt::NoPen);
+            painter.setBrush(palette.text());
+            painter.drawRoundedRect(box.adjusted(0, 2, 0, -2), padding, padding);
+        }
+        painter.setPen(isBadge ? palette.color(QPalette::Base) : faintInk(palette));
+        painter.drawText(box, Qt::AlignCenter, text);
+    }
+
+    const CapturesModel& model_;
+};
+
+class CaptureTreeView : public QTreeView {
+public:
+    explicit CaptureTreeView(CapturesModel& model) {
+        setObjectName("captures");
+        setModel(&model);
+        setItemDelegate(new CaptureDelegate(model));
+        setUniformRowHeights(true);
+        setHeaderHidden(true);
+        setIndentation(fontMetrics().height() * 3 / 4);
+        setExpandsOnDoubleClick(false);
+        setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+        for (int column = CapturesModel::Name + 1; column < CapturesModel::ColumnCount; ++column)
+            hideColumn(column);
+        connect(this, &QTreeView::clicked, this,
+                [this](const QModelIndex& row) { setExpanded(row, !isExpanded(row)); });
+    }
+
+protected:
+    /// The style would put its own, stronger colour beside the chosen row.
+    void drawBranches(QPainter* painter, const QRect& box, const QModelIndex& index) const override {
+        painter->fillRect(box, selectionModel()->isSelected(index) ? chosenFill(palette()) : palette().base());
+        if (!model()->hasChildren(index))
+            return;
+        QStyleOption arrow;
+        arrow.initFrom(this);
+        arrow.rect = box.adjusted(box.width() - indentation(), 0, 0, 0);
+        arrow.state |= QStyle::State_Children | (isExpanded(index) ? QStyle::State_Open : QStyle::State_None);
+        style()->drawPrimitive(QStyle::PE_IndicatorBranch, &arrow, painter, this);
+    }
+
+    void resizeEvent(QResizeEvent* event) override {
+        QTreeView::resizeEvent(event);
+        setColumnWidth(CapturesModel::Name, viewport()->width());
     }
 };
 
@@ -61,28 +118,33 @@ CapturesPanel::CapturesPanel(Selection& selection) {
     auto* model = new CapturesModel(this);
     auto* filter = new QLineEdit;
     filter->setObjectName("captureFilter");
-    filter->setPlaceholderText("Filter by name");
-    filter->setToolTip("List only the captures whose name holds this text");
+    filter->setPlaceholderText("Filter the captures");
+    filter->setToolTip("A capture is a tensor that your script printed, saved or left behind. "
+                       "Type part of a name, or “rank 1”.");
     filter->setClearButtonEnabled(true);
-    auto* view = new QListView;
-    view->setObjectName("captures");
-    view->setModel(model);
-    view->setItemDelegate(new CaptureDelegate(view));
-    view->setUniformItemSizes(true);
-    view->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    auto* view = new CaptureTreeView(*model);
 
-    auto* layout = new QGridLayout(this);
+    auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
     layout->setSpacing(4);
-    layout->addWidget(heading("Captures"), 0, 0);
-    layout->addWidget(filter, 0, 1);
-    layout->addWidget(view, 1, 0, 1, 2);
+    layout->addWidget(filter);
+    layout->addWidget(view, 1);
 
-    const auto markCurrent = [=, &selection] { view->setCurrentIndex(model->indexOf(selection.capture())); };
+    const auto markCurrent = [=, &selection] {
+        const QModelIndex current = model->indexOf(selection.capture());
+        view->setCurrentIndex(current);
+        view->scrollTo(current);
+    };
+    connect(model, &QAbstractItemModel::modelReset, view, [=] {
+        view->setRootIsDecorated(model->nodeCount() > static_cast<std::size_t>(model->rowCount()));
+        if (model->nodeCount() <= mostRowsUnfolded || !filter->text().isEmpty())
+            view->expandAll();
+    });
     connect(&selection, &Selection::changed, this, [=, &selection](Selection::Scope scope) {
         if (scope == Selection::Scope::Case)
             model->setCase(selection.found());
-        model->countIn(selection.run());
+        if (!selection.step()) // A step's runs hold nothing else.
+            model->countIn(selection.run());
         if (scope >= Selection::Scope::Capture)
             markCurrent();
     });
@@ -92,8 +154,9 @@ CapturesPanel::CapturesPanel(Selection& selection) {
     });
     connect(view->selectionModel(), &QItemSelectionModel::selectionChanged, this,
             [=, &selection](const QItemSelection& rows) {
-                if (!rows.isEmpty() && &model->reportAt(rows.first().top()) != selection.report())
-                    selection.showCapture(model->reportAt(rows.first().top()));
+                const CaptureReport* report = rows.isEmpty() ? nullptr : model->nodeAt(rows.first().topLeft()).report;
+                if (report && report != selection.report())
+                    selection.showCapture(*report);
             });
 }
 

@@ -6,7 +6,7 @@ namespace sleuth {
 
 class Selection;
 
-/// The list of captures, with a filter by name.
+/// The tree of captures, with a filter by name.
 class CapturesPanel : public QWidget {
 public:
     explicit CapturesPanel(Selection& selection);

@@ -1,10 +1,10 @@
 #include "ui/panels/output_panel.h"
 
+#include "ui/panels/linked_output.h"
 #include "ui/state/selection.h"
 #include "ui/support/plain_text.h"
 
 #include <QLabel>
-#include <QPlainTextEdit>
 #include <QVBoxLayout>
 
 namespace sleuth {
@@ -56,11 +56,8 @@ QStringList testIn(const RunFinding* finding, const Run& run, const Run& referen
 } // namespace
 
 OutputPanel::OutputPanel(Selection& selection)
-    : selection_(selection), summary_(plainLabel("outputSummary")), text_(new QPlainTextEdit) {
+    : selection_(selection), summary_(plainLabel("outputSummary")), text_(new LinkedOutput) {
     text_->setObjectName("output");
-    text_->setReadOnly(true);
-    text_->setFont(codeFont());
-    text_->setLineWrapMode(QPlainTextEdit::NoWrap);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(4, 4, 4, 4);
     layout->addWidget(summary_);
@@ -76,11 +73,12 @@ void OutputPanel::showEvent(QShowEvent* /*event*/) {
 }
 
 void OutputPanel::fill() {
+    const auto files = selection_.found() ? userFilesOf(*selection_.found()) : std::vector<std::string>();
     if (!selection_.run()) {
         // A compiler's errors, for one.
         const QStringList details = linesOf(selection_.found() ? selection_.found()->details : "");
         summary_->setText(details.isEmpty() ? "No run has finished." : "Why it could not be run:");
-        text_->setPlainText(details.join('\n'));
+        text_->setOutput(details.join('\n'), files);
         return;
     }
     const Run& run = *selection_.run();
@@ -100,7 +98,7 @@ void OutputPanel::fill() {
                                       {"Their contents", marked(run.writtenText, reference.writtenText)}})
         if (!part.isEmpty())
             lines << QString(title) + ":" << part << "";
-    text_->setPlainText(lines.join('\n'));
+    text_->setOutput(lines.join('\n'), files);
 }
 
 } // namespace sleuth

@@ -3,16 +3,18 @@
 #include <QWidget>
 
 class QLabel;
-class QPlainTextEdit;
 
 namespace sleuth {
 
+class LinkedOutput;
 class Selection;
 
 /// What the run on show printed and how it ended, with the lines marked that the reference run did not print.
 class OutputPanel : public QWidget {
 public:
     explicit OutputPanel(Selection& selection);
+
+    [[nodiscard]] const LinkedOutput* text() const { return text_; }
 
 protected:
     void showEvent(QShowEvent* event) override;
@@ -22,7 +24,7 @@ private:
 
     Selection& selection_;
     QLabel* summary_;
-    QPlainTextEdit* text_;
+    LinkedOutput* text_;
 };
 
 } // namespace sleuth

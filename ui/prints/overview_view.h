@@ -10,8 +10,11 @@ class QTableWidget;
 namespace sleuth {
 
 class KeyRow;
+class PrinterHeader;
+class RichLabel;
 
-/// Many captures as a grid, each with one square for each printer, coloured by its worst loss.
+/// Many captures as a grid, each with one square for each printer, coloured by its worst loss. Above it, the same in
+/// words.
 class OverviewView : public QWidget {
     Q_OBJECT
 public:
@@ -24,7 +27,9 @@ Q_SIGNALS:
     void captureChosen(const QString& name);
 
 private:
+    RichLabel* news_;
     QLabel* caption_;
+    PrinterHeader* printers_;
     QTableWidget* table_;
     KeyRow* key_;
 };

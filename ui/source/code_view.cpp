@@ -1,5 +1,6 @@
 #include "ui/source/code_view.h"
 
+#include "core/present/words/indentation.h"
 #include "ui/source/highlighter.h"
 #include "ui/support/plain_text.h"
 #include "ui/support/theme.h"
@@ -110,17 +111,43 @@ void CodeView::changeEvent(QEvent* event) {
     QPlainTextEdit::changeEvent(event);
     if (event->type() == QEvent::PaletteChange && highlighter_)
         restyle();
+    if (event->type() == QEvent::FontChange)
+        placeGutter();
+}
+
+void CodeView::shiftLines(bool outwards) {
+    QTextCursor cursor = textCursor();
+    const QTextBlock last = document()->findBlock(std::max(cursor.selectionStart(), cursor.selectionEnd() - 1));
+    cursor.beginEditBlock();
+    for (QTextBlock block = document()->findBlock(cursor.selectionStart()); block != last.next();
+         block = block.next()) {
+        const QString text = block.text();
+        const QString step = fromUtf8(indentStepOf(text.toStdString()));
+        QTextCursor start(block);
+        if (!outwards && !text.isEmpty())
+            start.insertText(step);
+        for (qsizetype at = 0; outwards && at < std::min(step.size(), text.size()) && text[at] == step[at]; ++at)
+            start.deleteChar();
+    }
+    cursor.endEditBlock();
 }
 
 void CodeView::keyPressEvent(QKeyEvent* event) {
-    static const QRegularExpression indentation("^[ \t]*");
-    const QString before = textCursor().block().text().left(textCursor().positionInBlock());
-    if (!isReadOnly() && event->key() == Qt::Key_Return)
-        insertPlainText("\n" + indentation.match(before).captured());
-    else if (!isReadOnly() && event->key() == Qt::Key_Tab && !textCursor().hasSelection())
-        insertPlainText(before.startsWith('\t') ? "\t" : "    ");
+    if (isReadOnly())
+        return QPlainTextEdit::keyPressEvent(event);
+    const QTextCursor cursor = textCursor();
+    const QString before = cursor.block().text().left(cursor.positionInBlock());
+    const bool isInIndent = !cursor.hasSelection() && !before.isEmpty() && before.trimmed().isEmpty();
+    const int key = event->key();
+    if (key == Qt::Key_Return || key == Qt::Key_Enter)
+        insertPlainText("\n" + fromUtf8(indentAfter(before.toStdString(), python_)));
+    else if (key == Qt::Key_Tab && !cursor.hasSelection())
+        insertPlainText(fromUtf8(indentStepOf(before.toStdString())));
+    else if (key == Qt::Key_Tab || key == Qt::Key_Backtab || (key == Qt::Key_Backspace && isInIndent))
+        shiftLines(key != Qt::Key_Tab);
     else
-        QPlainTextEdit::keyPressEvent(event);
+        return QPlainTextEdit::keyPressEvent(event);
+    ensureCursorVisible();
 }
 
 } // namespace sleuth

@@ -17,6 +17,7 @@ public:
     void setLanguageOf(const QString& path);
     /// All of them must lie in this file.
     void setMarks(std::vector<Place> marks);
+    [[nodiscard]] const std::vector<Place>& marks() const { return marks_; }
     void goToLine(int line);
 
 protected:
@@ -29,6 +30,8 @@ private:
     void placeGutter();
     void paintGutter();
     void restyle();
+    /// Those of the selection, by one level.
+    void shiftLines(bool outwards);
     [[nodiscard]] QColor colourOf(const Place& mark) const;
 
     QWidget* gutter_;

@@ -4,6 +4,7 @@
 #include "core/present/words/memcheck_trace.h"
 #include "ui/panels/changes_panel.h"
 #include "ui/panels/files_panel.h"
+#include "ui/panels/linked_output.h"
 #include "ui/panels/output_panel.h"
 #include "ui/source/source_panel.h"
 #include "ui/source/trace_panel.h"
@@ -20,14 +21,16 @@ DetailTabs::DetailTabs(CurrentCase& current)
       files_(new FilesPanel(current)), changes_(new ChangesPanel(current)) {
     setObjectName("tabs");
     setTabToolTip(addTab(source_, "Source"), "The script, with the finding's lines marked");
-    setTabToolTip(addTab(origin_, "Origin"), "Where the garbage came from: the trail and the stacks");
+    setTabToolTip(addTab(origin_, "Origin"),
+                  "Where the fault begins, the operators that it passes through, and the calls that led there");
     setTabToolTip(addTab(output_, "Output"), "What the run on show printed");
-    setTabToolTip(addTab(memcheck_, "Memcheck"), "What Valgrind saw");
+    setTabToolTip(addTab(memcheck_, "Memcheck"),
+                  "What Valgrind saw: it follows each bit, and knows which were never written");
     setTabToolTip(addTab(files_, "Files"), "What is compared, and what counts as equal");
     setTabToolTip(addTab(changes_, "Changes"), "What became of each earlier finding");
-    for (const TracePanel* panel : {origin_, memcheck_}) {
+    for (const TracePanel* panel : {origin_, memcheck_})
         connect(panel, &TracePanel::lineChosen, this, &DetailTabs::showLine);
-    }
+    connect(output_->text(), &LinkedOutput::lineChosen, this, &DetailTabs::showLine);
     connect(&current.selection, &Selection::changed, this, [this](Selection::Scope scope) {
         if (scope >= Selection::Scope::Runs)
             showOrigin();
@@ -38,7 +41,7 @@ DetailTabs::DetailTabs(CurrentCase& current)
         if (current_.stage() == CurrentCase::Stage::NotRun)
             setCurrentWidget(source_);
         else if (const CasePtr& found = current_.selection.found(); found && !found->details.empty())
-            setCurrentWidget(output_);
+            setCurrentWidget(obstacleOf(*found) ? static_cast<QWidget*>(source_) : output_);
     });
     connect(&current, &CurrentCase::changed, this, &DetailTabs::showSubject);
     connect(&current, &CurrentCase::fatesChanged, this, &DetailTabs::showChanges);
@@ -85,13 +88,10 @@ void DetailTabs::showFinding() {
 
 void DetailTabs::showMemcheck() {
     const Case* found = current_.selection.found().get();
-    const bool wasVisible = isTabVisible(indexOf(memcheck_));
     if (found && found->memcheck) {
-        memcheck_->setTrace(fromUtf8(memcheckSummary(*found, current_.selection.capture())), traceOf(*found->memcheck));
+        memcheck_->setTrace(memcheckSummary(*found, current_.selection.capture()), memcheckTrace(*found), found);
         setTabVisible(indexOf(memcheck_), true);
-        if (!wasVisible)
-            setCurrentWidget(memcheck_);
-    } else if (wasVisible) {
+    } else if (isTabVisible(indexOf(memcheck_))) {
         setCurrentWidget(source_);
         setTabVisible(indexOf(memcheck_), false);
     }
@@ -100,9 +100,9 @@ void DetailTabs::showMemcheck() {
 void DetailTabs::showOrigin() {
     const Selection& selection = current_.selection;
     if (const Origin* origin = selection.origin())
-        return origin_->setTrace(fromUtf8(explain(*origin)), traceOf(*origin));
+        return origin_->setTrace(explain(*origin), traceOf(*origin), selection.found().get());
     if (const CasePtr& found = selection.found(); found && found->crash)
-        return origin_->setTrace("The baseline crashed here.", traceOfCrash(*found->crash));
+        return origin_->setTrace("The baseline crashed here.", traceOfCrash(*found->crash), found.get());
     origin_->setTrace(selection.finding() || selection.runFinding() ? "No origin has been confirmed for this finding."
                                                                     : "For a finding, this shows where it begins.",
                       {});

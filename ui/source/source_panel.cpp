@@ -1,9 +1,13 @@
 #include "ui/source/source_panel.h"
 
 #include "ui/source/code_view.h"
+#include "ui/source/find_bar.h"
 #include "ui/state/current_case.h"
+#include "ui/support/command.h"
+#include "ui/support/icon_button.h"
 #include "ui/support/plain_text.h"
 
+#include <QAction>
 #include <QBoxLayout>
 #include <QFileInfo>
 #include <QLabel>
@@ -28,13 +32,20 @@ SourcePanel::SourcePanel(CurrentCase& current)
     views_->addWidget(other_);
     back_->setObjectName("backToScript");
     links_->setSpacing(2);
+    auto* finder = new FindBar([this]() -> QPlainTextEdit& { return otherPath_.isEmpty() ? *script_ : *other_; });
+    QAction* find =
+        addCommand(*this, {"find", "Find", "Ctrl+F", "Find text in the source"}, [finder] { finder->open(); });
+    QToolButton* findButton = makeButton({"findButton", "search", "Find", find->toolTip()});
+    connect(findButton, &QToolButton::clicked, find, &QAction::trigger);
     auto* header = new QHBoxLayout;
     header->addWidget(fileName_, 1);
     header->addWidget(back_);
+    header->addWidget(findButton);
     auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(4, 4, 4, 4);
-    layout->setSpacing(4);
+    layout->setContentsMargins(4, 2, 4, 4);
+    layout->setSpacing(2);
     layout->addLayout(header);
+    layout->addWidget(finder);
     layout->addWidget(views_, 1);
     layout->addLayout(links_);
 
@@ -55,8 +66,9 @@ SourcePanel::SourcePanel(CurrentCase& current)
 void SourcePanel::findPlaces() {
     const Selection& selection = current_.selection;
     const bool aboutCapture = selection.capture() && !selection.runFinding();
-    places_ =
-        placesOf(selection.origin(), aboutCapture ? &selection.report()->capture : nullptr, selection.run().get());
+    places_ = selection.found() ? placesToMark(*selection.found(), selection.origin(),
+                                               aboutCapture ? selection.capture() : nullptr, selection.run().get())
+                                : std::vector<Place>();
     if (const auto& step = selection.step())
         leadWithStep(places_, step->at);
     while (QLayoutItem* item = links_->takeAt(0)) {
@@ -71,6 +83,8 @@ void SourcePanel::findPlaces() {
         link->setTextFormat(Qt::RichText);
         link->setWordWrap(true);
         link->setMinimumWidth(40);
+        link->setToolTip(place.guilty ? "▶ marks the line to look at"
+                                      : "▷ marks a line that is involved, and need not be at fault");
         connect(link, &QLabel::linkActivated, this, [this, at = place.at] { showLine(at); });
         links_->addWidget(link);
     }

@@ -4,25 +4,27 @@
 
 #include <QWidget>
 
-class QLabel;
 class QTreeWidget;
 
 namespace sleuth {
 
-/// A few sentences above a tree of stacks. A row whose file is on this machine leads to its line.
+class RichLabel;
+
+/// A few sentences above a tree of stacks. A row leads to its line if that is the user's, or on this machine.
 class TracePanel : public QWidget {
     Q_OBJECT
 public:
     explicit TracePanel(const QString& name);
 
-    void setTrace(const QString& summary, const std::vector<TraceRow>& rows);
+    void setTrace(const std::string& summary, const std::vector<TraceRow>& rows, const Case* found = nullptr);
 
 Q_SIGNALS:
     void lineChosen(const sleuth::SourceLine& at);
 
 private:
-    QLabel* summary_;
+    RichLabel* summary_;
     QTreeWidget* tree_;
+    std::string sentences_;
     std::string text_;
 };
 

@@ -38,6 +38,7 @@ void RichLabel::setWords(const QString& words) {
         done = link.end;
     }
     html += escaped(done, bytes.size());
+    html.replace('\n', "<br>");
     static const QRegularExpression quoted("`([^`]+)`");
     setText(html.replace(quoted, "<span style='font-family:\"" + codeFont().family().toHtmlEscaped() +
                                      "\",monospace'>\\1</span>"));

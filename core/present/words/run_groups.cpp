@@ -9,7 +9,6 @@
 namespace sleuth {
 namespace {
 
-constexpr std::size_t mostListedNumbers = 2;
 constexpr std::size_t mostExplainedKinds = 12;
 constexpr std::size_t mostExplainedNumbers = 8;
 
@@ -63,8 +62,10 @@ std::string whatWasDoneTo(const Run& run) {
 
 } // namespace
 
-ResultOfInterest resultOfInterest(const CaptureReport* report, const RunFinding* finding) {
-    return {report ? report->capture.name : "", finding ? finding->test : "", finding ? finding->isInText() : !report};
+ResultOfInterest resultOfInterest(const Case* found, const CaptureReport* report, const RunFinding* finding) {
+    const bool isOnlyInText = found && finding && finding->isInText() && !leadingCapture(*found);
+    return {report ? report->capture.name : "", finding ? finding->test : "",
+            isOnlyInText || (!report && (!finding || finding->isInText()))};
 }
 
 std::vector<RunGroup> groupRuns(std::span<const RunPtr> runs, const ResultOfInterest& result,
@@ -137,7 +138,8 @@ std::string describeRuns(const RunGroup& group) {
     std::vector<std::string> labels;
     for (const RunGroup& alike : groupedByConditions(group))
         labels.push_back(conditionsText(*alike.front()));
-    return fmt::format("{}: {}", runsTitle(group, mostListedNumbers), fmt::join(labels, "; "));
+    return fmt::format("{}: {}", group.size() == 1 ? runsTitle(group, 1) : fmt::format("{} runs", group.size()),
+                       fmt::join(labels, "; "));
 }
 
 std::string explainRuns(const RunGroup& group) {

@@ -19,8 +19,10 @@ struct ResultOfInterest {
     bool operator==(const ResultOfInterest&) const = default;
 };
 
-/// The capture's bits if there is one; and what the finding is about, or else the text. Both may be null.
-[[nodiscard]] ResultOfInterest resultOfInterest(const CaptureReport* report, const RunFinding* finding);
+/// The capture's bits, and the finding's test. The text counts if no capture shows what the finding is about. Any of
+/// these may be null.
+[[nodiscard]] ResultOfInterest resultOfInterest(const Case* found, const CaptureReport* report,
+                                                const RunFinding* finding);
 
 /// In the order of their first runs. May read every element, except of the runs that an earlier call put into `known`.
 [[nodiscard]] std::vector<RunGroup> groupRuns(std::span<const RunPtr> runs, const ResultOfInterest& result,
@@ -39,7 +41,7 @@ struct ResultOfInterest {
 /// "Run 3", "Runs 1, 4, 7".
 [[nodiscard]] std::string runsTitle(const RunGroup& group, std::size_t mostParts);
 
-/// "Run 3: 2 threads", or "Runs 1, 4: baseline; natural".
+/// "Run 3: 2 threads", or "4 runs: baseline; natural".
 [[nodiscard]] std::string describeRuns(const RunGroup& group);
 
 /// For a tooltip: a line for each kind of run, which says what was done to it.
