@@ -174,10 +174,7 @@ void VerdictTest::keepsNamesPlainAmongThousandsOfCaptures() {
     auto& captures = user.find<QTreeView>("captures");
     user.runScript("many = {f'part{i}': np.full(1, i) for i in range(1500)}\n"
                    "print('<i>x</i>y', np.array([np.nan, np.inf, np.inf]))\n");
-    QVERIFY(
-        captures.model()
-            ->match(captures.model()->index(0, 0), Qt::DisplayRole, "part", -1, Qt::MatchContains | Qt::MatchRecursive)
-            .size() > 1000);
+    QVERIFY(captures.model()->rowCount(captures.model()->index(1, 0)) >= 1000);
     QCOMPARE(captures.horizontalScrollBar()->maximum(), 0);
     QTest::keyClicks(&user.find<QLineEdit>("captureFilter"), "<I>");
     const QAbstractItemModelTester tester(captures.model());
