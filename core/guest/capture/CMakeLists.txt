@@ -1,6 +1,9 @@
 add_guest_library(tensorsleuth_capture)
 target_sources(tensorsleuth_capture PRIVATE ../pools/disturbance.cpp ../pools/numba.cpp)
 target_include_directories(tensorsleuth_capture SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  set_source_files_properties(avx2/digest.cpp PROPERTIES COMPILE_OPTIONS -mavx2)
+endif()
 
 find_path(VALGRIND_INCLUDE_DIR valgrind/memcheck.h)
 if(VALGRIND_INCLUDE_DIR)

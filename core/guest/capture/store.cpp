@@ -1,5 +1,6 @@
 #include "core/guest/capture/store.h"
 
+#include "core/guest/capture/avx2/digest.h"
 #include "core/guest/capture/client_requests.h"
 #include "core/guest/capture/definedness.h"
 
@@ -130,6 +131,10 @@ int tensorsleuth_store(const sleuth::capture::View* view, const char* folder, sl
 }
 
 std::uint64_t tensorsleuth_digest(const void* data, std::size_t size) {
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx2"))
+        return sleuth::capture::digestWithAvx2(data, size);
+#endif
     return XXH3_64bits(data, size);
 }
 

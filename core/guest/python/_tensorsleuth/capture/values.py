@@ -28,13 +28,19 @@ def loaded(library: str, member: str) -> Any:
 
 
 def is_instance(value: object, library: str, member: str) -> bool:
-    kind = loaded(library, member)
+    kind = getattr(sys.modules.get(library), member, None)
     # Not isinstance, which would run the `__class__` property of a lazy proxy.
     return isinstance(kind, type) and issubclass(type(value), kind)
 
 
 def is_tensor(value: object) -> bool:
     return is_instance(value, "torch", "Tensor")
+
+
+def is_plain_tensor(value: object) -> bool:
+    """Of no subclass that could see what is done with it."""
+    kind = type(value)
+    return kind is loaded("torch", "Tensor") or kind is loaded("torch.nn", "Parameter")
 
 
 def is_placeholder(tensor: object) -> bool:
@@ -73,11 +79,15 @@ def storage_of(value: Any) -> int:
     """The address of a strided tensor's storage, which its views share; else 0."""
     if not is_tensor(value):
         return 0
+    if is_plain_tensor(value):  # The guard would take longer than all the rest.
+        return storage_of_plain(value)
+    with plain_torch():
+        return storage_of_plain(value)
+
+
+def storage_of_plain(tensor: Any) -> int:
     try:
-        if type(value) is sys.modules["torch"].Tensor:  # The guard would take longer than all the rest.
-            return int(value.data_ptr() - value.storage_offset() * value.element_size())
-        with plain_torch():
-            return int(value.data_ptr() - value.storage_offset() * value.element_size())
+        return int(tensor.data_ptr() - tensor.storage_offset() * tensor.element_size())
     except RuntimeError:
         return 0
 

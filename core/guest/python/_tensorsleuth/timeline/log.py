@@ -10,7 +10,7 @@ from types import FrameType
 from typing import Any, Iterable, NamedTuple
 
 from ..capture.naming import Names
-from ..capture.values import is_array, is_tensor, memory_of
+from ..capture.values import is_array, is_plain_tensor, is_tensor, memory_of, storage_of_plain
 from ..process import native
 from ..wire import channel
 from ..wire.conditions import StepWatch
@@ -45,7 +45,7 @@ class Statement(NamedTuple):
 
 def key_of(value: object) -> int:
     """Views of one tensor or array have the same."""
-    return memory_of(value) or id(value)
+    return (storage_of_plain(value) if is_plain_tensor(value) else memory_of(value)) or id(value)
 
 
 class Log:
@@ -95,7 +95,7 @@ class Log:
         return self._writers.get(key_of(value))
 
     def writers_of(self, values: Iterable[object]) -> list[int]:
-        return [writer for writer in map(self.writer_of, values) if writer is not None]
+        return [writer for writer in map(self._writers.get, map(key_of, values)) if writer is not None]
 
     def statement_in(self, frame: FrameType | None) -> Statement | None:
         """A comprehension or a lambda works for the statement that called it."""

@@ -8,7 +8,7 @@ import types
 import zlib
 from typing import Any
 
-from ..capture.values import Reader, Unreadable, is_array, is_instance, is_tensor, plain_torch
+from ..capture.values import Reader, Unreadable, is_array, is_instance, is_plain_tensor, is_tensor, plain_torch
 from ..process import native
 from .step_file import INFINITE, NAN, UNREAD
 
@@ -27,9 +27,8 @@ _hashing = Reader(None)
 
 def digest_of_tensor(tensor: Any) -> int:
     """Raises Unreadable."""
-    torch = sys.modules["torch"]
-    if (type(tensor) is torch.Tensor or type(tensor) is torch.nn.Parameter) and tensor.layout is torch.strided:
-        if tensor.device.type == "cpu" and not tensor.is_quantized and tensor.is_contiguous():
+    if is_plain_tensor(tensor) and tensor.layout is sys.modules["torch"].strided:
+        if tensor.is_cpu and not tensor.is_quantized and tensor.is_contiguous():
             try:
                 if address := tensor.data_ptr():
                     return native.digest(address, tensor.numel() * tensor.element_size())

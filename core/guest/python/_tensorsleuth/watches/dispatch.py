@@ -4,7 +4,7 @@ from __future__ import annotations
 import functools
 import sys
 from types import FrameType
-from typing import Any, Callable, Iterator, NamedTuple
+from typing import Any, Callable, NamedTuple
 
 from ..capture import library_output
 from ..capture.values import is_tensor
@@ -13,12 +13,15 @@ from ..wire import channel
 from . import control_flow
 
 
-def tensors_in(value: Any) -> Iterator[Any]:
-    if is_tensor(value):
-        yield value
-    elif isinstance(value, (list, tuple, dict)):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from tensors_in(item)
+def tensors_in(*values: Any) -> list[Any]:
+    tensor, found = sys.modules["torch"].Tensor, []
+    for value in values:
+        kind = type(value)
+        if issubclass(kind, tensor):
+            found.append(value)
+        elif issubclass(kind, (list, tuple, dict)):
+            found += tensors_in(*(value.values() if issubclass(kind, dict) else value))
+    return found
 
 
 def map_tensors(change: Callable[[Any], Any], value: Any) -> Any:
@@ -72,16 +75,16 @@ class Call:
         return Call(self.operator, change(self.arguments), change(self.keywords))
 
     def inputs(self) -> list[Any]:
-        return list(tensors_in([self.arguments, self.keywords]))
+        return tensors_in(*self.arguments, *self.keywords.values())
 
     def written(self) -> list[Any]:
         """The inputs that it changes."""
-        return list(tensors_in([self.arguments[index] if index < len(self.arguments) else self.keywords.get(name)
-                                for index, name in self._written]))
+        return tensors_in([self.arguments[index] if index < len(self.arguments) else self.keywords.get(name)
+                           for index, name in self._written])
 
     def outputs(self, result: Any) -> list[Any]:
         """Some operators change their arguments and return nothing."""
-        return self.written() if result is None else list(tensors_in(result))
+        return self.written() if result is None else tensors_in(result)
 
 
 def shows_operators(torch: Any) -> bool:
