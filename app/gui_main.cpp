@@ -3,6 +3,7 @@
 
 #include <QApplication>
 #include <QCommandLineParser>
+#include <QRegularExpression>
 #include <QTimer>
 
 #include <algorithm>
@@ -23,6 +24,12 @@ int refuse(const QString& why) {
 bool hasDisplay() {
     return std::ranges::any_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"},
                                [](const char* name) { return !qEnvironmentVariableIsEmpty(name); });
+}
+
+/// Empty if the text is not like "1024x700".
+QSize sizeIn(const QString& text) {
+    const auto match = QRegularExpression(R"(^(\d{1,4})x(\d{1,4})$)").match(text);
+    return {match.captured(1).toInt(), match.captured(2).toInt()};
 }
 
 void saveWhenIdle(MainWindow& window, const QString& path) {
@@ -69,7 +76,8 @@ int main(int count, char** arguments) {
         "screenshot", "Run (but not a saved case or a hunt), wait, save the window as a PNG, and exit.", "FILE");
     const QCommandLineOption lesson(
         "lesson", "Open a lesson: a name or number from `tensorsleuth lessons`, or a folder.", "NAME");
-    parser.addOptions({python, lesson, module, run, screenshot});
+    const QCommandLineOption size("size", "The window's size, such as 1024x700, as far as the screen allows.", "WxH");
+    parser.addOptions({python, lesson, module, run, screenshot, size});
     if (!parser.parse(QApplication::arguments()))
         return refuse(parser.errorText());
     if (parser.isSet(help) || parser.isSet("help-all"))
@@ -85,6 +93,8 @@ int main(int count, char** arguments) {
         return refuse("--run needs a script");
     if (parser.isSet(run) && !parser.isSet(module) && isHunt(scenarios.value(0)))
         return refuse("--run needs a script; open the hunt, and press Resume");
+    if (parser.isSet(size) && sizeIn(parser.value(size)).isEmpty())
+        return refuse("--size needs a width and a height of up to 9999 pixels, such as 1024x700");
     if (headless && !parser.isSet(screenshot))
         return refuse("there is no display; `tensorsleuth run` gives the same verdict in the terminal");
     request.scenario = scenarios.value(0).toStdString();
@@ -92,6 +102,8 @@ int main(int count, char** arguments) {
     request.isModule = parser.isSet(module) && !scenarios.isEmpty();
 
     MainWindow window;
+    if (parser.isSet(size))
+        window.resizeWithinScreen(sizeIn(parser.value(size)));
     scenarios.size() > 1 ? window.compare(scenarios) : window.open(request);
     try {
         if (parser.isSet(lesson))

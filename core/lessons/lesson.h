@@ -26,8 +26,9 @@ struct LessonText {
         bool operator==(const Choice&) const = default;
     };
 
-    /// Plain text.
+    /// These two are plain text. The second may be empty.
     std::string title;
+    std::string teaches;
     std::string introduction;
     std::string question;
     std::vector<Choice> choices;

@@ -109,12 +109,15 @@ private:
             std::istringstream names{std::string(value)};
             for (std::string name; std::getline(names, name, ',');)
                 lesson_.finds.insert(causeNamed(trimmed(name)));
+        } else if (sameWord(key, "teaches")) {
+            lesson_.teaches = value;
         } else if (sameWord(key, "memcheck")) {
             lesson_.needsMemcheck = sameWord(value, "yes") || sameWord(value, "true");
             if (!lesson_.needsMemcheck && !sameWord(value, "no") && !sameWord(value, "false"))
                 fail("`memcheck` must be yes or no");
         } else {
-            fail(fmt::format("`{}` is no setting; there are `finds` and `memcheck`, and `---` ends them", key));
+            fail(fmt::format("`{}` is no setting; there are `teaches`, `finds` and `memcheck`, and `---` ends them",
+                             key));
         }
     }
 

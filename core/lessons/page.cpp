@@ -62,6 +62,8 @@ std::optional<PageLink> PageLink::parse(std::string_view address) {
     for (const auto& [kind, scheme] : {std::pair<Kind, std::string_view>(Kind::Show, "show:"),
                                        {Kind::Reuse, "reuse:"},
                                        {Kind::Prints, "prints:"},
+                                       {Kind::Origin, "origin:"},
+                                       {Kind::Timeline, "timeline:"},
                                        {Kind::Heap, "heap:"}})
         if (address.starts_with(scheme))
             return PageLink{kind, percentDecoded(address.substr(scheme.size()))};

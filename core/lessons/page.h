@@ -10,9 +10,10 @@ namespace sleuth {
 
 /// A link that leads into the run, such as `[the heatmap](show:table)`; or the picture `![](heap:)`.
 struct PageLink {
-    enum class Kind { Show, Reuse, Prints, Heap };
+    enum class Kind { Show, Reuse, Prints, Origin, Timeline, Heap };
 
     Kind kind = Kind::Show;
+    /// Empty for the timeline and the heap.
     std::string capture;
 
     /// Nothing for any other address.

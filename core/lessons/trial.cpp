@@ -40,7 +40,8 @@ std::string mismatch(const Lesson& lesson, const Case& found, const Grade& given
     for (const PageLink& link : linksIn(lesson)) {
         if (link.kind == PageLink::Kind::Heap && tellHeapStory(found).steps.empty())
             return "The page draws the heap, and no array's block was seen. With NumPy, that takes version 1.22.";
-        if (link.kind != PageLink::Kind::Heap && !found.runs.front()->find(link.capture))
+        const bool namesCapture = link.kind != PageLink::Kind::Heap && link.kind != PageLink::Kind::Timeline;
+        if (namesCapture && !found.runs.front()->find(link.capture))
             return fmt::format("The page links to `{}`, which is not captured.", link.capture);
     }
     return "";

@@ -15,11 +15,19 @@ std::size_t hashOf(const fs::path& file) {
     return std::hash<std::string>()(readFile(file));
 }
 
+fs::path workbooksFolder() {
+    return (userDataFolder() / "work").lexically_normal();
+}
+
 } // namespace
+
+bool isInWorkbook(const fs::path& file) {
+    return file.lexically_normal().parent_path().parent_path() == workbooksFolder();
+}
 
 Workbook::Workbook(const Lesson& lesson)
     : exercise_(lesson.exercise), companions_(lesson.companions),
-      script_(userDataFolder() / "work" / lesson.name / lesson.exercise.filename()),
+      script_(workbooksFolder() / lesson.name / lesson.exercise.filename()),
       record_(script_.parent_path() / ".progress.json") {
     auto record = nlohmann::json::parse(readFile(record_), nullptr, false);
     if (!record.is_object())

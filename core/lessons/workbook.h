@@ -6,6 +6,9 @@
 
 namespace sleuth {
 
+/// Whether the file is a student's copy of an exercise.
+[[nodiscard]] bool isInWorkbook(const std::filesystem::path& file);
+
 /// One student's work on one lesson: a copy of the exercise to edit, and how far they have come.
 /// Whatever changes it is saved at once, and throws std::runtime_error if that fails.
 class Workbook {

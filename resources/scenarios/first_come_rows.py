@@ -5,11 +5,11 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 import numpy as np
 
 
-def powers_of(base: int) -> np.ndarray:
-    return base ** np.arange(1, 7)
+def multiples_of(base: int) -> range:
+    return range(base, 7 * base, base)
 
 
 with ThreadPoolExecutor(4) as pool:
-    jobs = [pool.submit(powers_of, base) for base in range(2, 6)]
-    powers = np.stack([job.result() for job in (jobs if "fixed" in sys.argv else as_completed(jobs))])
-print("powers:", powers)
+    jobs = [pool.submit(multiples_of, base) for base in range(2, 6)]
+    table = np.array([job.result() for job in (jobs if "fixed" in sys.argv else as_completed(jobs))])
+print("table:", table)

@@ -1,13 +1,11 @@
-"""Wider registers add float32 numbers in another order, and so round them differently. Whole numbers are exact."""
+"""NumPy computes a float32 exp in another way on a CPU with wide registers, so the last bits differ between CPUs."""
 import sys
 
 import numpy as np
 
-generator = np.random.default_rng(0)
-cents = generator.integers(1, 10_000, size=(4, 500))
-sold = generator.integers(1, 50, size=(500, 6))
+times = np.arange(24, dtype=np.float32).reshape(4, 6) / 7
 if "fixed" in sys.argv:
-    takings = (cents @ sold) / 100
+    decay = np.exp(-times.astype(np.float64)).astype(np.float32)
 else:
-    takings = (cents / 100).astype(np.float32) @ sold.astype(np.float32)
-print("takings:", takings)
+    decay = np.exp(-times)
+print("decay:", decay)

@@ -21,6 +21,8 @@ PICTURES = {
     "7-memset": {"mean": {"uninitialized": [4]}},
     "8-not-a-bug": {"tickets": {"rng": list(range(8))}, "sums": {"threads": list(range(6))}},
     "9-prints": {"gain": {"uninitialized": list(range(800, 840))}, "times": {}},
+    "10-first-nan": {"chances": {}, "shares": {}},
+    "11-seeded": {"table": {}},
 }
 
 
@@ -69,7 +71,7 @@ def words_of(page):
     return " ".join(html.unescape(re.sub(r"<[^>]*>", "", page)).split())
 
 
-def test_the_nine_are_listed(sleuth):
+def test_all_are_listed(sleuth):
     assert [line.split()[0] for line in sleuth.command("lessons").stdout.splitlines()] == list(PICTURES)
 
 
@@ -80,6 +82,10 @@ def test_the_exercise_gives_the_picture_of_its_page(any_sleuth, name):
     assert {capture: result.elements(capture) for capture in PICTURES[name]} == PICTURES[name], result
     if name == "9-prints":
         assert result.run_findings == set(), "the print must be the same in every run"
+    if name == "10-first-nan":
+        assert re.search(r"exercise\.py:9\b.*raised = np\.exp", result.stdout, re.DOTALL), result
+    if name == "11-seeded":
+        assert list(result.elements("encoded")) == ["hash-seed"], result
 
 
 @pytest.mark.parametrize("name", PICTURES)
@@ -90,7 +96,8 @@ def test_the_solution_passes_and_the_tempting_edit_does_not(any_sleuth, name):
         pytest.skip("this NumPy is too old for the drawing of the heap")
     grades = dict(re.findall(r"ok +(\w+)\.\w+: ([^.]+)\.", result.stdout))
     refusal = "Not yet" if name in ("1-empty", "3-times-zero") else "Repeatable, but wrong"
-    assert (result.status, grades) == (0, {"exercise": "Not yet", "solution": "Solved", "rejected": refusal}), result
+    at_first = "Repeatable, but wrong" if name == "10-first-nan" else "Not yet"
+    assert (result.status, grades) == (0, {"exercise": at_first, "solution": "Solved", "rejected": refusal}), result
 
 
 @pytest.mark.parametrize("name, old, new", [
@@ -145,13 +152,13 @@ def write_documented_lesson(sleuth, folder):
 
 def test_a_teachers_lesson_is_picked_up_and_a_broken_one_hides_no_other(sleuth):
     needs(sleuth, "")
-    write_documented_lesson(sleuth, "our course/10-lowest")
-    sleuth.write("our course/11-broken/lesson.md", "No title")
+    write_documented_lesson(sleuth, "our course/20-lowest")
+    sleuth.write("our course/21-broken/lesson.md", "No title")
     sleuth.environment["TENSORSLEUTH_LESSONS"] = str(sleuth.folder / "our course")
     listing = sleuth.command("lessons")
-    assert [line.split()[0] for line in listing.stdout.splitlines()] == [*PICTURES, "10-lowest"]
-    assert listing.status == 2 and "11-broken/lesson.md:1: a lesson begins with its title" in listing.stderr
-    result = lessons(sleuth, "10", "--rehearse")
+    assert [line.split()[0] for line in listing.stdout.splitlines()] == [*PICTURES, "20-lowest"]
+    assert listing.status == 2 and "21-broken/lesson.md:1: a lesson begins with its title" in listing.stderr
+    result = lessons(sleuth, "20", "--rehearse")
     assert result.status == 0 and "solution.py: Solved" in result.stdout, result
 
 

@@ -1,6 +1,7 @@
 """Each built-in scenario shows what its title says, and its twin does not."""
 import json
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -10,6 +11,8 @@ import pytest
 from conftest import ROOT, Result, Sleuth, torch_version
 from test_native_probe import needs_libtorch
 
+INDEX = {entry["name"]: entry for entry in json.loads((ROOT / "resources/scenarios/index.json").read_text())}
+MARKS = dict(re.findall(r"(?m)^\| `([a-z-]+)` \| (.) \|", (ROOT / "docs/verdicts.md").read_text()))
 FORMS = ["matmul", "rmatmul", "multi_dot"]
 ALL_UNWRITTEN = {"uninitialized": list(range(25))}
 LAST_COLUMN = list(range(4, 30, 5))
@@ -31,12 +34,56 @@ def assert_shown_or_explained(result: Result, forms: list = FORMS) -> None:
 
 
 def test_the_index_is_whole() -> None:
-    for entry in json.loads((ROOT / "resources/scenarios/index.json").read_text()):
+    for entry in INDEX.values():
         source = (ROOT / "resources/scenarios" / entry["file"]).read_text()
         labels = [entry["name"].startswith("recreated-"), entry["title"].startswith("Re-creation:"),
                   source.startswith("// Re-creation:")]
         assert len(set(labels)) == 1, entry
         assert all(f'"{argument}"' in source for argument in entry.get("arguments", [])), entry
+        assert INDEX[entry.get("twin", entry["name"])]["file"] == entry["file"], entry
+        if "cause" in entry:
+            rows = entry["picture"].split()
+            assert len(set(map(len, rows))) == 1 and MARKS[entry["cause"]] in entry["picture"], entry
+
+
+def test_each_cause_of_a_run_has_a_scenario_with_a_twin() -> None:
+    assert {entry["cause"] for entry in INDEX.values() if "twin" in entry} == set(MARKS) - {"differs"}
+
+
+@pytest.mark.parametrize("name, capture, is_exact", [
+    ("bright-pixels", "blend", True), ("forgotten-generator", "readings", True), ("seed-from-clock", "weights", True),
+    ("unsorted-shards", "days", True), ("seed-from-process", "noise", True), ("rows-left-over", "table", False),
+    ("columns-from-set", "one_hot", False), ("set-of-layers", "weights", False), ("first-come-rows", "table", False)])
+def test_a_mistake_shows_its_cause_and_its_twin_does_not(sleuth: Sleuth, name: str, capture: str,
+                                                         is_exact: bool) -> None:
+    entry, result = INDEX[name], sleuth.run(name, "--no-origin")
+    rows = entry["picture"].split()
+    assert list(result.elements(capture)) == [entry["cause"]], result
+    assert result.capture(capture)["shape"] == [len(rows), len(rows[0])]
+    if is_exact:
+        marked = [index for index, mark in enumerate("".join(rows)) if mark != "."]
+        assert result.elements(capture)[entry["cause"]] == marked
+    assert sleuth.run(entry["twin"]).verdict == "stable"
+
+
+def test_garbage_spreads_from_one_parameter_to_all(sleuth: Sleuth) -> None:
+    sleuth.needs_torch((1, 13))
+    result = sleuth.run("garbage-spreads")
+    assert result.elements("model.head.bias") == {"uninitialized": [0, 1]}, result
+    assert "torch.empty(LONGEST, WIDTH)" in result.capture("loss")["findings"][0]["culprit"]["source"]
+    assert sleuth.run("garbage-spreads-fixed").status == 0
+
+
+def test_the_cooling_softmax_divides_by_zero(sleuth: Sleuth) -> None:
+    sleuth.needs_torch((1, 13))
+    assert "a division by 0 at cooling_softmax.py:16" in sleuth.run("cooling-softmax").json["reason"]
+    assert "NaN" not in sleuth.run("cooling-softmax-fixed").json["reason"]
+
+
+@pytest.mark.skipif("avx2" not in Path("/proc/cpuinfo").read_text(), reason="the CPU has no wide registers")
+def test_wide_registers_round_differently(sleuth: Sleuth) -> None:
+    assert list(sleuth.run("wide-registers", "--cpu-features", "--no-origin").elements("decay")) == ["cpu-features"]
+    assert sleuth.run("wide-registers-fixed", "--cpu-features").verdict == "stable"
 
 
 @pytest.mark.parametrize("name, capture, elements", [

@@ -58,7 +58,7 @@ void edit(Driver& user, const QString& text, const QString& with) {
 void LessonTest::leadsFromAPredictionToAFixAndRemembersIt() {
     {
         Driver user;
-        user.clickRow("lessons", "2-garbage");
+        user.clickRow("lessons", R"(Myth: "Garbage is random")");
         QVERIFY2(!user.window.current().selection.found(), "opening a lesson must run nothing");
         QVERIFY(!user.find<QPushButton>("lessonOnward").isEnabled());
         clickWords(user, "Random numbers");
@@ -89,7 +89,7 @@ void LessonTest::leadsFromAPredictionToAFixAndRemembersIt() {
         QCOMPARE(stepOf(user), "4 Remember");
         QVERIFY(gradeOf(user).contains("Solved"));
         goOn(user);
-        QCOMPARE(user.text("lessonName"), "Lesson 3-times-zero");
+        QCOMPARE(user.text("lessonName"), "Lesson 3 · How one NaN spreads");
         QCOMPARE(stepOf(user), "1 Predict");
     }
     Driver user;
@@ -112,11 +112,14 @@ void LessonTest::leadsFromAPredictionToAFixAndRemembersIt() {
 
 void LessonTest::followsLinksIntoTheRunAndSavesAHandout() {
     Driver user;
-    user.clickRow("lessons", "3-times-zero");
+    user.clickRow("lessons", "Lesson 3");
     user.runAndWait();
     QVERIFY(user.text("heatmapTitle").startsWith("masked"));
     clickWords(user, "hidden");
     QVERIFY(user.text("heatmapTitle").startsWith("hidden"));
+    clickWords(user, "The Origin tab");
+    QVERIFY(user.find<QWidget>("origin").isVisible());
+    QVERIFY(!user.rows("origin").isEmpty());
 
     const QString path = user.folder.filePath("page.html");
     user.willChoose({path});
@@ -127,7 +130,7 @@ void LessonTest::followsLinksIntoTheRunAndSavesAHandout() {
 
 void LessonTest::showsWhatThePrintHides() {
     Driver user;
-    user.clickRow("lessons", "9-prints");
+    user.clickRow("lessons", "Lesson 9");
     user.runAndWait();
     clickWords(user, "Set the print beside");
     QCOMPARE(user.find<QTabWidget>("views").currentIndex(), 1);
@@ -143,7 +146,7 @@ void LessonTest::asksValgrindByItself() {
     if (QStandardPaths::findExecutable("valgrind").isEmpty())
         QSKIP("valgrind is not installed");
     Driver user;
-    user.clickRow("lessons", "7-memset");
+    user.clickRow("lessons", "Lesson 7");
     edit(user, "// memset", "memset");
     user.runAndWait();
     const CasePtr found = user.window.current().concluded();

@@ -30,12 +30,14 @@ int main(int count, char** arguments) {
     PrintsTest prints;
     CaseTest cases;
     HuntTest hunt;
+    StartTest start;
+    FrameTest frame;
     LessonTest lessons;
     const QStringList chosen = QApplication::arguments().mid(1);
     int failures = 0;
     bool ranAny = false;
     for (QObject* suite : std::initializer_list<QObject*>{&verdict, &heatmap, &timeline, &results, &panels, &editing,
-                                                          &prints, &cases, &hunt, &lessons}) {
+                                                          &prints, &cases, &hunt, &start, &frame, &lessons}) {
         if (chosen.isEmpty() || "sleuth::" + chosen.first() == suite->metaObject()->className()) {
             failures += QTest::qExec(suite, chosen.isEmpty() ? QApplication::arguments() : chosen);
             ranAny = true;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QObject>
+#include <QUrl>
 
 namespace sleuth {
 
@@ -100,6 +101,35 @@ private Q_SLOTS:
     void showsEveryStateAndLosesNoHitAmongManyRows();
     void asksBeforeRunningAStrangersHit();
     void saysWhyThereIsNoHunt();
+};
+
+class StartTest : public QObject {
+    Q_OBJECT
+public Q_SLOTS:
+    /// Stands in for the desktop.
+    void noteOpened(const QUrl& url) { opened_ = url; }
+
+private Q_SLOTS:
+    void startHereRunsAnExample();
+    void groupsSearchesAndSwitchesScenarios();
+    void keepsResultsThatAreLeft();
+    void asksBeforeLeavingARun();
+    void anEmptyClipboardGivesAnEditorToTypeIn();
+    void listsASavedCaseAndNoExerciseAndOpensAnExport();
+
+private:
+    QUrl opened_;
+};
+
+class FrameTest : public QObject {
+    Q_OBJECT
+private Q_SLOTS:
+    void theToolbarNeverMoves();
+    void saveAndExportShowInANarrowDarkWindow();
+    void aLessonFitsASmallWindow();
+    void neverOpensLargerThanTheScreen();
+    void scalesEverythingForAProjector();
+    void showsTheManualAndTheGlossary();
 };
 
 class LessonTest : public QObject {

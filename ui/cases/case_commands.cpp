@@ -29,26 +29,29 @@ Case withPrints(Case found, const std::stop_token& stop) {
 } // namespace
 
 CaseCommands::CaseCommands(QWidget& window, CurrentCase& current, RunOptions& options,
-                           std::function<bool()> settleEdits)
+                           std::function<bool()> settleEdits, std::function<bool()> leave)
     : window_(window), current_(current), options_(options), settleEdits_(std::move(settleEdits)),
-      menu_(new QMenu("&Case", &window)) {
+      leave_(std::move(leave)), menu_(new QMenu("&Case", &window)) {
     const auto add = [this](const UserCommand& command, void (CaseCommands::*perform)()) {
         menu_->addAction(addCommand(window_, command, [this, perform] { (this->*perform)(); }));
     };
-    add({"saveCase", "&Save case…", "Ctrl+Alt+S", "Save the source, runs and findings as one .sleuth file"},
+    add({"saveCase", "&Save case…", "Ctrl+Alt+S",
+         "Save the case: the source, runs and findings in one file, to open here again", "save_alt"},
         &CaseCommands::saveCase);
-    add({"export", "&Export…", "Ctrl+Shift+E", "Write a web page, a bug report, JSON, JUnit XML or CSV"},
+    add({"export", "&Export…", "Ctrl+Shift+E", "Write a web page, a bug report, JSON, JUnit XML or CSV", "share"},
         &CaseCommands::exportCase);
     menu_->addSeparator();
     add({"openScenarioOfCase",
          "&Open its script",
          {},
-         "Edit the saved case's script as it is today, and judge the fix"},
+         "Edit the saved case's script as it is today, and judge the fix",
+         "edit"},
         &CaseCommands::openScenarioOfCase);
     add({"chooseEarlier", "Compare with an earlier &case…", "Ctrl+B",
-         "Say of each finding of a saved case whether it is cured, remains or is only silenced"},
+         "Say of each finding of a saved case whether it is cured, remains or is only silenced", "history"},
         &CaseCommands::chooseEarlier);
-    add({"compareVersions", "Compare &versions…", "Ctrl+T", "Run on several interpreters, to see where a bug changes"},
+    add({"compareVersions", "Compare &versions…", "Ctrl+T", "Run on several interpreters, to see where a bug changes",
+         "view_column"},
         &CaseCommands::compareVersions);
 
     connect(&current, &CurrentCase::changed, this, &CaseCommands::enableActions);
@@ -90,6 +93,8 @@ void CaseCommands::takeOptionsOf(const Case& saved) {
 }
 
 void CaseCommands::openScenarioOfCase() {
+    if (!leave_())
+        return;
     try {
         current_.openScenarioOfCase();
     } catch (const CannotRun& gone) {
@@ -168,7 +173,7 @@ void CaseCommands::compareVersions() {
         versions_ = new VersionsDialog(&window_, current_.outbox);
         connect(&versions_->table(), &VersionsTable::caseChosen, this,
                 [this](const CasePtr& found, const QString& name) {
-                    if (!settleEdits_())
+                    if (!leave_())
                         return;
                     current_.showCase(found, name);
                     window_.raise();

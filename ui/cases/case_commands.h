@@ -18,7 +18,9 @@ class VersionsDialog;
 class CaseCommands : public QObject {
 public:
     /// The actions belong to `window`. `settleEdits` has the script's edits saved or discarded, or returns false.
-    CaseCommands(QWidget& window, CurrentCase& current, RunOptions& options, std::function<bool()> settleEdits);
+    /// `leave` does that too, and sees to it that no results are lost.
+    CaseCommands(QWidget& window, CurrentCase& current, RunOptions& options, std::function<bool()> settleEdits,
+                 std::function<bool()> leave);
     ~CaseCommands() override;
 
     [[nodiscard]] QMenu* menu() const { return menu_; }
@@ -41,6 +43,7 @@ private:
     CurrentCase& current_;
     RunOptions& options_;
     std::function<bool()> settleEdits_;
+    std::function<bool()> leave_;
     QMenu* menu_;
     VersionsDialog* versions_ = nullptr;
     LatestJob loadingEarlier_;

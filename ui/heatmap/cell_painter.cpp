@@ -1,6 +1,7 @@
 #include "ui/heatmap/cell_painter.h"
 
 #include "ui/support/plain_text.h"
+#include "ui/support/text_scale.h"
 
 #include <QPainter>
 #include <QRegularExpression>
@@ -43,8 +44,8 @@ CellPainter::CellPainter(QPainter& painter, const Heatmap& heatmap, const Camera
     const double size = std::min(rows_.cellSize, columns_.cellSize);
     const bool hasValues = size >= smallestValueCell && heatmap.picture->layer().text;
     glyphFont_.setBold(true);
-    glyphFont_.setPixelSize(qRound(std::clamp(size * (hasValues ? 0.28 : 0.7), 7.0, 20.0)));
-    valueFont_.setPixelSize(qRound(std::clamp(size * 0.22, 10.0, 14.0)));
+    glyphFont_.setPixelSize(qRound(std::clamp(size * (hasValues ? 0.28 : 0.7), 7.0, 20.0 * textScale())));
+    valueFont_.setPixelSize(qRound(std::clamp(size * 0.22, 10.0, 14.0 * textScale())));
 }
 
 QRectF CellPainter::boxOf(Blocks rows, Blocks columns) const {

@@ -31,6 +31,8 @@ void label(QCPAxis& axis, const Lane& lane, const LaneView& view, const QString&
     axis.setVisible(!title.isEmpty());
     axis.setTickPen(faintInk(palette));
     axis.setTickLabelColor(faintInk(palette));
+    axis.setTickLabelFont(axis.parentPlot()->font());
+    axis.setLabelFont(axis.parentPlot()->font());
     axis.setLabelColor(faintInk(palette));
 }
 

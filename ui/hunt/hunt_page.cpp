@@ -41,6 +41,7 @@ HuntPage::HuntPage(HuntRunner& runner, QAction* start, QAction* stop, QAction* r
         auto* button = new QToolButton;
         button->setObjectName(action->objectName());
         button->setDefaultAction(action);
+        button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
         controls->addWidget(button);
     }
     bar_->setObjectName("huntBar");
@@ -101,8 +102,8 @@ void HuntPage::showVerdict() {
         return banner_->showReading();
     if (!shown_)
         return banner_->announce(Tone::Waiting, runner_.busy() ? "Hunting" : "Not started",
-                                 "A hunt calls torch's operators with poisoned memory, to find bugs that nobody has "
-                                 "reported yet.",
+                                 "A hunt calls torch's operators while unused memory holds garbage, to find bugs that "
+                                 "nobody has reported yet.",
                                  "It uses the Python in the toolbar. Each hit becomes a short script, which opens as a "
                                  "case.");
     const QString facts = factsOf(*shown_);

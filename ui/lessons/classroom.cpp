@@ -8,23 +8,37 @@
 #include "ui/support/command.h"
 #include "ui/support/dialogs.h"
 #include "ui/support/entry_list.h"
+#include "ui/support/icons.h"
 #include "ui/support/plain_text.h"
+#include "ui/support/text_scale.h"
 
 #include <QDockWidget>
+#include <QEvent>
 #include <QFileDialog>
 #include <QHBoxLayout>
 #include <QMainWindow>
 #include <QMenu>
 #include <QStatusBar>
+#include <QTabWidget>
 
 namespace sleuth {
 namespace {
 
 constexpr int paneWidth = 400;
+constexpr double largestPaneShare = 0.31;
 constexpr int messageMilliseconds = 8000;
 
 QString scriptOf(const Lesson& lesson) {
     return fromUtf8(Workbook(lesson).script().native());
+}
+
+/// Brings up each tab that the widget lies in.
+void raiseTabsOf(QWidget* widget) {
+    for (QWidget* outer = widget; outer; outer = outer->parentWidget())
+        if (auto* tabs = qobject_cast<QTabWidget*>(outer))
+            for (int tab = 0; tab < tabs->count(); ++tab)
+                if (tabs->widget(tab)->isAncestorOf(widget))
+                    tabs->setCurrentIndex(tab);
 }
 
 } // namespace
@@ -40,6 +54,8 @@ Classroom::Classroom(QMainWindow& window, CurrentCase& current, std::function<st
     dock_->toggleViewAction()->setVisible(false);
     window.addDockWidget(Qt::LeftDockWidgetArea, dock_);
     list_->viewport()->setCursor(Qt::PointingHandCursor);
+    choices_->setIcon(icon("school"));
+    window.installEventFilter(this);
     addCommands();
     listLessons();
     sitDown(nullptr);
@@ -80,14 +96,16 @@ void Classroom::addCommands() {
         menu_->addAction(action);
         return action;
     };
-    add({"openLesson", "&Open a lesson's folder…", {}, "Take a lesson that you or your teacher wrote"}, [this] {
-        if (const QString folder = QFileDialog::getExistingDirectory(&window_, "Open a lesson"); !folder.isEmpty())
-            tryToOpen(folder);
-    });
+    add({"openLesson", "&Open a lesson's folder…", {}, "Take a lesson that you or your teacher wrote", "folder_open"},
+        [this] {
+            if (const QString folder = QFileDialog::getExistingDirectory(&window_, "Open a lesson"); !folder.isEmpty())
+                tryToOpen(folder);
+        });
     menu_->addSeparator();
     commands_ = {
-        add({"startOver", "&Start over", {}, "Bring back this lesson's script as it was"}, [this] { startOver(); }),
-        add({"handout", "Save as a &handout…", {}, "Run the exercise, and write the lesson as an HTML page"},
+        add({"startOver", "&Start over", {}, "Bring back this lesson's script as it was", "replay"},
+            [this] { startOver(); }),
+        add({"handout", "Save as a &handout…", {}, "Run the exercise, and write the lesson as an HTML page", "print"},
             [this] { saveHandout(false); }),
         add({"handoutWithAnswers", "Save with &answers…", {}, "The handout, with the hint and a solution"},
             [this] { saveHandout(true); })};
@@ -100,14 +118,13 @@ void Classroom::listLessons() {
     for (const Lesson& each : course_.lessons) {
         const Workbook workbook(each);
         const QString folder = fromUtf8(each.folder.native());
-        const QString name = fromUtf8(each.name);
-        const QString state = workbook.solved() ? "✓ solved" : fromUtf8(workbook.state());
-        list_->addEntry(state.isEmpty() ? name : name + " · " + state, fromUtf8(each.title))
-            ->setData(Qt::UserRole, folder);
-        const QString text = name + ": " + fromUtf8(each.title) + (workbook.solved() ? "  ✓" : "");
+        const QString state = workbook.state().empty() ? "" : " · " + fromUtf8(workbook.state());
+        const QIcon mark =
+            workbook.solved() ? icon("check_circle", QPalette::Link) : icon("school", QPalette::PlaceholderText);
+        list_->addEntry(captionOf(each), fromUtf8(each.title) + state, mark)->setData(Qt::UserRole, folder);
         connect(
-            choices_->addAction(plainMenuText(text)), &QAction::triggered, this, [this, folder] { tryToOpen(folder); },
-            Qt::QueuedConnection);
+            choices_->addAction(mark, plainMenuText(captionOf(each) + state)), &QAction::triggered, this,
+            [this, folder] { tryToOpen(folder); }, Qt::QueuedConnection);
     }
     for (const std::string& problem : course_.problems)
         list_->addEntry("⚠ A lesson cannot be read", fromUtf8(problem));
@@ -149,15 +166,34 @@ void Classroom::sitDown(const Lesson* lesson) {
         connect(pane_, &LessonPane::runWanted, this, &Classroom::runWanted);
         connect(pane_, &LessonPane::viewWanted, this, &Classroom::viewWanted);
         connect(pane_, &LessonPane::sourceWanted, this, &Classroom::sourceWanted);
+        connect(pane_, &LessonPane::originWanted, this, [this] {
+            emit sourceWanted();
+            raiseTabsOf(window_.findChild<QWidget*>("origin"));
+        });
+        connect(pane_, &LessonPane::playWanted, this, [this] {
+            if (auto* play = window_.findChild<QAction*>("playTimeline"); play && !play->isChecked())
+                play->trigger();
+        });
         // Queued, because the pane that asks is replaced.
         connect(pane_, &LessonPane::nextLessonWanted, this, &Classroom::openNext, Qt::QueuedConnection);
     }
     emit paneShown(pane_ != nullptr);
     dock_->setVisible(pane_ != nullptr);
     if (pane_ && !wasShown)
-        window_.resizeDocks({dock_}, {paneWidth}, Qt::Horizontal);
+        fitPane();
     for (QAction* command : commands_)
         command->setEnabled(pane_ != nullptr);
+}
+
+void Classroom::fitPane() {
+    const int width = std::min(scaled(paneWidth), qRound(window_.width() * largestPaneShare));
+    window_.resizeDocks({dock_}, {width}, Qt::Horizontal);
+}
+
+bool Classroom::eventFilter(QObject* /*watched*/, QEvent* event) {
+    if (pane_ && (event->type() == QEvent::Resize || event->type() == QEvent::FontChange))
+        fitPane();
+    return false;
 }
 
 void Classroom::openNext() {

@@ -43,11 +43,15 @@ Q_SIGNALS:
     void sourceWanted();
     void paneShown(bool shown);
 
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
 private:
     void addCommands();
     void listLessons();
     void followScript();
     void sitDown(const Lesson* lesson);
+    void fitPane();
     void tryToOpen(const QString& wanted);
     void openNext();
     void startOver();

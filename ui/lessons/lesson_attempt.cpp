@@ -12,10 +12,13 @@ LessonAttempt::LessonAttempt(Lesson lesson, CurrentCase& current)
     connect(&current, &CurrentCase::changed, this, &LessonAttempt::follow);
     // The current case lacks the right answer, and would call a silenced fault cured.
     current.setTracesEdits(false);
+    current.setHidesAnswers(true);
 }
 
 LessonAttempt::~LessonAttempt() {
     current_.setTracesEdits(true);
+    disconnect(&current_, nullptr, this, nullptr);
+    current_.setHidesAnswers(false);
 }
 
 std::optional<Grade> LessonAttempt::grade() const {

@@ -4,6 +4,7 @@
 #include "core/lessons/page.h"
 #include "ui/lessons/lesson_attempt.h"
 #include "ui/state/current_case.h"
+#include "ui/support/icons.h"
 #include "ui/support/plain_text.h"
 
 #include <QDesktopServices>
@@ -18,7 +19,7 @@
 namespace sleuth {
 namespace {
 
-constexpr int leastWidth = 300;
+constexpr int leastWidth = 240;
 
 QLabel* richLabel(const QString& name) {
     auto* label = new QLabel;
@@ -41,7 +42,7 @@ LessonPane::LessonPane(LessonAttempt* attempt)
       grade_(richLabel("lessonGrade")), onward_(new QPushButton) {
     attempt->setParent(this);
     QLabel* name = plainLabel("lessonName");
-    name->setText("Lesson " + fromUtf8(attempt->lesson().name));
+    name->setText(captionOf(attempt->lesson()));
     QLabel* title = plainLabel("lessonTitle");
     title->setText(fromUtf8(attempt->lesson().title));
     QFont large;
@@ -50,6 +51,8 @@ LessonPane::LessonPane(LessonAttempt* attempt)
     title->setFont(large);
     steps_->setObjectName("lessonSteps");
     steps_->setDrawBase(false);
+    steps_->setUsesScrollButtons(false);
+    steps_->setElideMode(Qt::ElideRight);
     for (const char* each : {"1 Predict", "2 See", "3 Fix", "4 Remember"})
         steps_->addTab(each);
     page_->setObjectName("lessonPage");
@@ -154,8 +157,9 @@ void LessonPane::refresh() {
 
     const bool mustPredict = step() == LessonStep::Predict && !attempt_.workbook().prediction();
     const bool runs = step() == LessonStep::Predict || step() == LessonStep::Fix;
-    constexpr std::array labels{"▶ Run and see", "Next: fix it", "▶ Run and check", "Next lesson"};
+    constexpr std::array labels{"Run and see", "Next: fix it", "Run and check", "Next lesson"};
     onward_->setText(mustPredict ? "Choose an answer above" : labels.at(static_cast<std::size_t>(step())));
+    onward_->setIcon(mustPredict ? QIcon() : icon(runs ? "play_arrow" : "arrow_forward"));
     onward_->setEnabled(!mustPredict && !(runs && attempt_.busy()));
 }
 
@@ -166,11 +170,18 @@ void LessonPane::showFirstPicture() {
 }
 
 void LessonPane::showTarget(const PageLink& link) {
+    if (link.kind == PageLink::Kind::Timeline) {
+        emit viewWanted(false);
+        emit playWanted();
+        return;
+    }
     if (!showCapture(link.capture))
         return;
     if (const RunPtr reuse = reuseRunOf(*attempt_.found()); reuse && link.kind == PageLink::Kind::Reuse)
         attempt_.current().selection.showRuns(reuse, attempt_.found()->runs.front());
     emit viewWanted(link.kind == PageLink::Kind::Prints);
+    if (link.kind == PageLink::Kind::Origin)
+        emit originWanted();
 }
 
 void LessonPane::follow(const QString& address) {

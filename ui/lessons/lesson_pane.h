@@ -26,6 +26,8 @@ Q_SIGNALS:
     void runWanted();
     void nextLessonWanted();
     void sourceWanted();
+    void originWanted();
+    void playWanted();
     /// The selected capture's prints, or else its heatmap.
     void viewWanted(bool prints);
 

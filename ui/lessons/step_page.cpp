@@ -76,6 +76,14 @@ QString helpHtml(const Lesson& lesson, Help help, const PageSetting& setting) {
 
 } // namespace
 
+QString captionOf(const Lesson& lesson) {
+    const QString name = fromUtf8(lesson.name);
+    const QString number = name.section('-', 0, 0);
+    if (lesson.teaches.empty())
+        return "Lesson " + name;
+    return "Lesson " + (number.toInt() > 0 ? number : name) + " · " + fromUtf8(lesson.teaches);
+}
+
 QString stepHtml(const LessonAttempt& attempt, LessonStep step, Help help, const QPalette& palette) {
     const Lesson& lesson = attempt.lesson();
     const PageSetting setting{drawHeap(attempt.found() ? tellHeapStory(*attempt.found()) : HeapStory()), true};

@@ -7,11 +7,15 @@ class QPalette;
 namespace sleuth {
 
 class LessonAttempt;
+struct Lesson;
 
 enum class LessonStep { Predict, See, Fix, Remember };
 
 /// How much help the student has asked for.
 enum class Help { None, Hint, Solution };
+
+/// "Lesson 2 · What garbage is", as plain text.
+[[nodiscard]] QString captionOf(const Lesson& lesson);
 
 /// One step as rich text. Its own links are `choice:N` and `help:`; the rest are the lesson's.
 [[nodiscard]] QString stepHtml(const LessonAttempt& attempt, LessonStep step, Help help, const QPalette& palette);

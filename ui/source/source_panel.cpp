@@ -142,7 +142,8 @@ void SourcePanel::refresh() {
     fileName_->setToolTip(plainTip(path));
     back_->setVisible(!showsScript && script.file().unreadable.isEmpty());
     script_->setReadOnly(!script.isEditable());
-    script_->setPlaceholderText(script.file().unreadable);
+    script_->setPlaceholderText(script.isEditable() ? "Type or paste Python here, then press Run."
+                                                    : script.file().unreadable);
     script_->setLanguageOf(script.path());
     CodeView* view = showsScript ? script_ : other_;
     views_->setCurrentWidget(view);

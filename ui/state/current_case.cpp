@@ -199,6 +199,11 @@ void CurrentCase::run(Request options, const ExpectedAnswers& expected) {
     enter(Stage::Running, nullptr);
 }
 
+void CurrentCase::resume(const Attempt& attempt, const CasePtr& found) {
+    judged_ = attempt_ = attempt;
+    enter(Stage::Concluded, found);
+}
+
 void CurrentCase::memcheck() {
     investigator.startMemcheck(attempt_.found, attempt_.request.timeoutSeconds);
 }

@@ -25,6 +25,15 @@ public:
     enum class Subject { Nothing, Scenario, SavedCase, Files };
     enum class Stage { NotRun, Reading, Running, VerdictSoFar, Concluded };
 
+    /// What was run, and what came of it.
+    struct Attempt {
+        Request request;
+        QString text;
+        /// A compiled program has these, and no text.
+        QByteArray bytes;
+        CasePtr found;
+    };
+
     CurrentCase();
 
     Script script;
@@ -50,6 +59,8 @@ public:
     /// Runs the script as it is on disk. Takes all but the scenario from `options`.
     /// A saved case is run as it was, and takes only the interpreter.
     void run(Request options, const ExpectedAnswers& expected = {});
+    /// Brings back what `attempt` and `concluded` gave when this scenario was last open.
+    void resume(const Attempt& attempt, const CasePtr& found);
     /// Requires `canMemcheck`.
     void memcheck();
     /// Makes every later verdict on this subject say what became of that case's findings.
@@ -63,6 +74,7 @@ public:
     [[nodiscard]] Request requestWith(Request options) const;
     [[nodiscard]] bool hidesAnswers() const { return hidesAnswers_; }
     [[nodiscard]] Subject subject() const { return subject_; }
+    [[nodiscard]] const Attempt& attempt() const { return attempt_; }
     [[nodiscard]] Stage stage() const { return stage_; }
     /// For the window's title. Empty if nothing is open.
     [[nodiscard]] QString name() const;
@@ -99,14 +111,6 @@ Q_SIGNALS:
     void caseRefused(const sleuth::Message& why);
 
 private:
-    struct Attempt {
-        Request request;
-        QString text;
-        /// A compiled program has these, and no text.
-        QByteArray bytes;
-        CasePtr found;
-    };
-
     void begin(Subject subject);
     void enter(Stage stage, const CasePtr& found);
     void conclude(const CasePtr& found);

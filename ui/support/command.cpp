@@ -1,5 +1,7 @@
 #include "ui/support/command.h"
 
+#include "ui/support/icons.h"
+
 #include <QAction>
 #include <QWidget>
 
@@ -10,6 +12,8 @@ QAction* addCommand(QWidget& owner, const UserCommand& command, std::function<vo
     action->setObjectName(command.name);
     action->setWhatsThis(command.tip); // Not a status tip, which would hide the progress.
     action->setToolTip(command.tip);
+    if (command.iconName)
+        action->setIcon(icon(command.iconName));
     if (!command.keys.isEmpty()) {
         action->setShortcuts(QKeySequence::listFromString(command.keys));
         action->setToolTip(command.tip + " (" + action->shortcut().toString(QKeySequence::NativeText) + ")");

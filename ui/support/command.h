@@ -16,6 +16,8 @@ struct UserCommand {
     /// Alternatives are separated by "; ".
     QString keys;
     QString tip;
+    /// A name that `icon` knows, or null.
+    const char* iconName = nullptr;
 };
 
 /// Keys without Ctrl or an F-key work only while the focus is within `owner`, so that they can be typed elsewhere.

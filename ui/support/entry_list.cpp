@@ -1,6 +1,7 @@
 #include "ui/support/entry_list.h"
 
 #include "ui/support/plain_text.h"
+#include "ui/support/text_scale.h"
 #include "ui/support/theme.h"
 
 #include <QPainter>
@@ -36,7 +37,7 @@ public:
                               blend(list_->palette().color(QPalette::Base), highlight, selected ? 0.25 : 0.08));
         index.data(Qt::DecorationRole)
             .value<QIcon>()
-            .paint(painter, option.rect.x() + padding, option.rect.y() + padding, iconSize, iconSize);
+            .paint(painter, option.rect.x() + padding, option.rect.y() + padding, scaled(iconSize), scaled(iconSize));
         const QRect box =
             option.rect.adjusted(indent(index), index.data(isSubentry).toBool() ? padding / 2 : padding, -padding, 0);
         const QString text = index.data().toString();
@@ -53,7 +54,7 @@ public:
 private:
     static int indent(const QModelIndex& index) {
         const bool flush = index.data(Qt::DecorationRole).value<QIcon>().isNull() && !index.data(isSubentry).toBool();
-        return flush ? 2 * padding : iconSize + 2 * padding + 2;
+        return flush ? 2 * padding : scaled(iconSize) + 2 * padding + 2;
     }
 
     static int titleHeight(const QStyleOptionViewItem& option, const QModelIndex& index) {

@@ -43,9 +43,10 @@ QLabel* heading(const QString& text) {
 }
 
 QFont codeFont() {
-    QFont font = QFontDatabase::systemFont(QFontDatabase::FixedFont);
+    // It names no size, so that it follows the application's.
+    QFont font;
+    font.setFamilies(QFontDatabase::systemFont(QFontDatabase::FixedFont).families());
     font.setStyleHint(QFont::Monospace);
-    font.setPointSizeF(QFont().pointSizeF());
     return font;
 }
 

@@ -1,8 +1,12 @@
 #include "ui/support/theme.h"
 
+#include "ui/support/text_scale.h"
+
 #include <QApplication>
 #include <QPalette>
 #include <QStyle>
+
+#include <utility>
 
 namespace sleuth {
 namespace {
@@ -29,8 +33,9 @@ void applyTheme(Theme theme) {
     static const QString systemStyle = QApplication::style()->name();
     // Other styles may ignore a palette.
     const QString style = theme == Theme::System ? systemStyle : "fusion";
-    if (QApplication::style()->name() != style)
-        QApplication::setStyle(style);
+    static QString styleInUse;
+    if (std::exchange(styleInUse, style) != style)
+        QApplication::setStyle(scalingStyle(style));
     if (theme == Theme::Light)
         QApplication::setPalette(paletteOf(0xf1f2f4, 0xffffff, 0x1b1d21, 0x1a5fb4));
     else if (theme == Theme::Dark)

@@ -3,12 +3,13 @@
 #include "ui/hunt/hunt_form.h"
 #include "ui/hunt/hunt_page.h"
 #include "ui/hunt/hunt_runner.h"
+#include "ui/start/recent_list.h"
+#include "ui/start/start_page.h"
 #include "ui/support/command.h"
 #include "ui/support/dialogs.h"
 #include "ui/support/plain_text.h"
 #include "ui/window/main_window.h"
 #include "ui/window/run_options.h"
-#include "ui/window/start_page.h"
 
 #include <QMenuBar>
 
@@ -22,36 +23,33 @@ void MainWindow::addHuntMenu() {
         menu->addAction(added);
     };
     add({"hunt", "&Hunt through operators", "Ctrl+H",
-         "Close what is open, and go to the hunt for bugs in torch's operators, or in your own"},
+         "Go to the hunt, which tries torch's operators, or your own, for bugs that nobody has reported", "bug_report"},
         {}, [this] {
-            openAnother({});
-            if (current_.subject() == CurrentCase::Subject::Nothing)
+            if (openAnother({}))
                 showHunt();
         });
-    add({"openHunt", "&Open a hunt…", {}, "Show an earlier or a merged hunt, from its JSON"}, {}, [this] {
-        const QString path = askForFile(this, "Open a hunt's JSON", HuntRunner::home());
-        if (path.isEmpty())
-            return;
-        openAnother({});
-        if (current_.subject() == CurrentCase::Subject::Nothing)
-            openHunt(path);
-    });
-    menu->addSeparator();
-    add({"startHunt", "&Start", {}, "Begin a new hunt with these settings, on the Python in the toolbar"}, "▶ Start",
+    add({"openHunt", "&Open a hunt…", {}, "Show an earlier or a merged hunt, from its JSON", "folder_open"}, {},
         [this] {
+            const QString path = askForFile(this, "Open a hunt's JSON", HuntRunner::home());
+            if (!path.isEmpty() && openAnother({}))
+                openHunt(path);
+        });
+    menu->addSeparator();
+    add({"startHunt", "&Start", {}, "Begin a new hunt with these settings, on the Python in the toolbar", "play_arrow"},
+        "Start", [this] {
             HuntRequest request = hunt_->form().request();
             request.python = options_->request().python;
             huntRunner_->start(std::move(request));
         });
-    add({"stopHunt", "S&top", {}, "Stop the hunt, and keep the finished cells"}, "■ Stop",
+    add({"stopHunt", "S&top", {}, "Stop the hunt, and keep the finished cells", "stop"}, "Stop",
         [this] { huntRunner_->stop(); });
-    add({"resumeHunt", "&Resume", {}, "Go on with the pending cells, under the hunt's own settings"}, "Resume",
-        [this] { resumeHunt(); });
+    add({"resumeHunt", "&Resume", {}, "Go on with the pending cells, under the hunt's own settings", "skip_next"},
+        "Resume", [this] { resumeHunt(); });
 
     hunt_ = new HuntPage(*huntRunner_, action("startHunt"), action("stopHunt"), action("resumeHunt"));
     connect(hunt_, &HuntPage::hitActivated, this, &MainWindow::openHit);
     connect(huntRunner_, &HuntRunner::changed, this, &MainWindow::showHuntState);
-    connect(huntRunner_, &HuntRunner::located, this, [this] { start_->addRecentFile(huntRunner_->path()); });
+    connect(huntRunner_, &HuntRunner::located, this, [this] { start_->recent().addFile(huntRunner_->path()); });
 }
 
 void MainWindow::showHunt() {
@@ -65,8 +63,8 @@ void MainWindow::showHuntState() {
     action("stopHunt")->setEnabled(huntRunner_->activity() == HuntRunner::Activity::Hunting);
     action("resumeHunt")->setEnabled(showsHunt_ && huntRunner_->canResume());
     action("hunt")->setEnabled(!showsHunt_);
-    action("hunt")->setIconText(!showsHunt_ && (huntRunner_->view() || huntRunner_->busy()) ? "Back to the hunt"
-                                                                                            : "Hunt");
+    action("hunt")->setText(huntRunner_->view() || huntRunner_->busy() ? "Back to the &hunt"
+                                                                       : "&Hunt through operators");
     if (showsHunt_) {
         action("run")->setEnabled(action("startHunt")->isEnabled());
         action("stop")->setEnabled(action("stopHunt")->isEnabled());

@@ -19,9 +19,10 @@ QString labelOf(const Interpreter& interpreter) {
 
 InterpreterBox::InterpreterBox() {
     setObjectName("python");
-    setToolTip("Automatic takes the active environment if it has what the script imports, else the system's Python");
+    setToolTip("The Python that runs your script. Automatic takes the active environment if it has what the script "
+               "imports, else the system's");
     setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
-    setMinimumContentsLength(20);
+    setMinimumContentsLength(8);
     addItem("Automatic", QString(""));
     addItem("Other…");
     connect(this, &QComboBox::activated, this, [this](int index) {

@@ -5,24 +5,30 @@
 #include "ui/hunt/hunt_page.h"
 #include "ui/hunt/hunt_runner.h"
 #include "ui/lessons/classroom.h"
+#include "ui/start/recent_list.h"
+#include "ui/start/start_page.h"
+#include "ui/state/file_kinds.h"
 #include "ui/support/dialogs.h"
 #include "ui/support/latest_job.h"
+#include "ui/window/page_stack.h"
 #include "ui/window/results_page.h"
+#include "ui/window/run_bar.h"
 #include "ui/window/run_options.h"
-#include "ui/window/start_page.h"
 #include "ui/window/status_bar.h"
 
 #include <QCloseEvent>
+#include <QGuiApplication>
 #include <QMenuBar>
+#include <QScreen>
 #include <QSettings>
-#include <QStackedWidget>
 
 namespace sleuth {
 
 MainWindow::MainWindow()
     : options_(new RunOptions),
-      caseCommands_(new CaseCommands(*this, current_, *options_, [this] { return settleEdits(); })),
-      results_(new ResultsPage(current_)), huntRunner_(new HuntRunner), pages_(new QStackedWidget) {
+      caseCommands_(new CaseCommands(
+          *this, current_, *options_, [this] { return settleEdits(); }, [this] { return leave(); })),
+      results_(new ResultsPage(current_)), huntRunner_(new HuntRunner), pages_(new PageStack) {
     addFileMenu();
     addRunMenu();
     menuBar()->addMenu(caseCommands_->menu());
@@ -33,20 +39,29 @@ MainWindow::MainWindow()
     classroom_ = new Classroom(*this, current_, [this] { return options_->request().python; });
     menuBar()->addMenu(classroom_->menu());
     addHelpMenu();
-    addRunBar();
-    start_ = new StartPage(action("open"), action("paste"), action("compare"), action("hunt"), classroom_->list());
-    pages_->addWidget(start_);
-    pages_->addWidget(results_);
-    pages_->addWidget(hunt_);
+    addToolBar(new RunBar(*this, options_));
+    start_ = new StartPage({{action("open"), "Open a file…"},
+                            {action("paste"), "Paste a snippet"},
+                            {action("compare"), "Compare tensors"},
+                            {action("hunt"), "Hunt for bugs"}},
+                           classroom_->list());
+    pages_->addPage(start_);
+    pages_->addPage(results_);
+    pages_->addPage(hunt_);
     setCentralWidget(pages_);
     setStatusBar(new StatusBar(current_, *huntRunner_));
     setAcceptDrops(true);
     setWindowIcon(swatchIcon(Shade::Differs, palette()));
     resize(1280, 800);
     restoreGeometry(QSettings().value("layout/window").toByteArray());
+    resizeWithinScreen(size());
     results_->restoreLayout();
 
     connect(start_, &StartPage::chosen, this, &MainWindow::openAnother);
+    connect(start_, &StartPage::firstStepChosen, this, [this](const QString& name) {
+        if (openAnother(name) && !current_.concluded())
+            run();
+    });
     connect(classroom_, &Classroom::scriptWanted, this, &MainWindow::openAnother);
     connect(results_, &ResultsPage::runWanted, this, &MainWindow::run);
     connect(results_, &ResultsPage::scenarioChosen, this, &MainWindow::openAnother);
@@ -58,7 +73,11 @@ MainWindow::MainWindow()
     connect(&current_, &CurrentCase::caseRefused, this, &MainWindow::showRefusal);
     connect(&current_, &CurrentCase::caseOpened, this, [this] {
         if (!current_.casePath().isEmpty())
-            start_->addRecentFile(current_.casePath());
+            start_->recent().addFile(current_.casePath());
+    });
+    connect(&current_.outbox, &Outbox::written, this, [this](const QString& path) {
+        if (isCase(path))
+            start_->recent().addFile(path);
     });
     connect(&current_.script, &Script::rewritten, this, [this](bool byAnotherProgram) {
         if (byAnotherProgram && action("runOnSave")->isChecked() && !current_.script.hasEdits())
@@ -85,8 +104,20 @@ void MainWindow::run() {
         return action("startHunt")->trigger();
     Script& script = current_.script;
     script.noticeChanges();
-    if (script.isOpen() && (!script.hasEdits() || save()))
+    if (canRun() && (!script.hasEdits() || save()))
         current_.run(classroom_->adapt(options_->request()), options_->expected());
+}
+
+void MainWindow::resizeWithinScreen(QSize size) {
+    // Without a display there is only a pretended screen, and a small one.
+    const bool hasScreen = QGuiApplication::platformName() != "offscreen";
+    if (const QSize fitting = hasScreen ? size.boundedTo(screen()->availableSize()) : size; fitting != this->size())
+        resize(fitting);
+}
+
+bool MainWindow::canRun() const {
+    const Script& script = current_.script;
+    return script.isOpen() && !(script.isEditable() && script.text().trimmed().isEmpty());
 }
 
 bool MainWindow::settleEdits() {
@@ -111,7 +142,7 @@ bool MainWindow::save(const QString& target) {
         showProblem(this, failure.what());
         return false;
     }
-    start_->addRecentFile(script.path());
+    start_->recent().addFile(script.path());
     return true;
 }
 
@@ -120,14 +151,14 @@ void MainWindow::showState() {
     const bool isOpen = current_.subject() != CurrentCase::Subject::Nothing;
     showsHunt_ &= !isOpen;
     QWidget* const otherwise = showsHunt_ ? static_cast<QWidget*>(hunt_) : start_;
-    pages_->setCurrentWidget(isOpen ? results_ : otherwise);
+    pages_->showPage(isOpen ? results_ : otherwise);
     const QString name = showsHunt_ ? "Hunt" : current_.name();
     setWindowTitle(name.isEmpty() ? "" : QString(name).replace("[*]", "[*][*]") + "[*]");
     setWindowModified(script.hasEdits());
     action("close")->setEnabled(isOpen || showsHunt_);
     action("reload")->setEnabled(isOpen);
-    action("run")->setEnabled(script.isOpen());
-    action("run")->setIconText(script.isKept() ? "▶ Run again" : "▶ Run");
+    action("run")->setEnabled(canRun());
+    action("run")->setText(script.isKept() ? "&Run again" : "&Run");
     options_->setEnabled(!current_.comparesFiles());
     options_->setOnlyPython(script.isKept() || !isOpen);
     action("save")->setEnabled(script.hasEdits());

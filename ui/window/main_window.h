@@ -1,10 +1,9 @@
 #pragma once
 
 #include "ui/state/current_case.h"
+#include "ui/window/kept_results.h"
 
 #include <QMainWindow>
-
-class QStackedWidget;
 
 namespace sleuth {
 
@@ -13,6 +12,7 @@ class Classroom;
 struct Hit;
 class HuntPage;
 class HuntRunner;
+class PageStack;
 class ResultsPage;
 class RunOptions;
 class StartPage;
@@ -33,6 +33,9 @@ public:
     /// Saves the edits first. Runs a saved case again, or starts a hunt on its page. Does nothing on the start page.
     void run();
 
+    /// As far as the screen allows.
+    void resizeWithinScreen(QSize size);
+
     [[nodiscard]] const CurrentCase& current() const { return current_; }
     /// Nothing is running, and nothing is still being read, written or drawn.
     [[nodiscard]] bool idle() const;
@@ -46,10 +49,17 @@ private:
     /// These two are false if the user cancels, or saving fails.
     [[nodiscard]] bool settleEdits();
     bool save(const QString& target = {});
+    /// A blank script is not worth a run.
+    [[nodiscard]] bool canRun() const;
     void showState();
 
     // In opening.cpp.
-    void openAnother(const QString& pathOrName);
+    /// Settles the edits, and keeps the results or asks whether they may go. False if the user would rather stay.
+    [[nodiscard]] bool leave();
+    void listKeptResults();
+    void goBackTo(const KeptResults::Entry& entry);
+    /// False if the user would rather stay.
+    bool openAnother(const QString& pathOrName);
     void openFiles(const QStringList& paths);
     void openModule();
     void openSnippet(const QString& snippet);
@@ -71,8 +81,8 @@ private:
     void addFileMenu();
     void addRunMenu();
     void addViewMenu();
+    void addScaleCommands(QMenu& menu);
     void addHelpMenu();
-    void addRunBar();
     [[nodiscard]] QAction* action(const char* name) const;
 
     CurrentCase current_;
@@ -85,7 +95,8 @@ private:
     HuntPage* hunt_ = nullptr;
     /// In the start page's place.
     bool showsHunt_ = false;
-    QStackedWidget* pages_;
+    PageStack* pages_;
+    KeptResults kept_;
 };
 
 } // namespace sleuth

@@ -3,6 +3,7 @@
 #include "core/model/options.h"
 #include "ui/support/dialogs.h"
 #include "ui/support/fields.h"
+#include "ui/support/icons.h"
 #include "ui/support/plain_text.h"
 #include "ui/window/interpreter_box.h"
 
@@ -40,12 +41,15 @@ std::optional<double> numberIn(const QLineEdit& edit) {
 
 RunOptions::RunOptions()
     : python_(new InterpreterBox),
-      arguments_(field("arguments", "For your script. Put double quotes around one that holds a space.")),
+      arguments_(
+          field("arguments", "The arguments that your script gets. Put double quotes around one that holds a space.")),
       more_(new QToolButton),
-      naturalRuns_(counter("naturalRuns", 0, 1000,
-                           "Extra runs with nothing pinned or poisoned. They show what you see at home.")),
+      naturalRuns_(
+          counter("naturalRuns", 0, 1000,
+                  "Extra runs in which tensorsleuth changes nothing. They show what plain Python would give.")),
       timeout_(counter("timeout", 1, 99'999, "How long one run may take")),
-      seed_(seedField("seed", "The baseline's seed. Enter one that gave NaN, to replay it.")),
+      seed_(
+          seedField("seed", "Seeds the generators that your script does not. Enter one that gave NaN, to replay it.")),
       seeds_(counter("seeds", 0, mostSeeds, "Run under this many seeds, and report those that give NaN or inf")),
       cpuFeatures_(new QCheckBox("Also try lower instruction sets")),
       expected_(field("expected", "Tensors or prints with the right answers. An element that is stable but wrong is "
@@ -63,15 +67,17 @@ RunOptions::RunOptions()
     });
 
     auto* layout = new QHBoxLayout(this);
-    layout->setContentsMargins(0, 0, 4, 0);
-    for (const auto& [text, control] :
-         std::initializer_list<std::pair<const char*, QWidget*>>{{"Python", python_}, {"Arguments", arguments_}}) {
-        auto* label = new QLabel(text);
-        label->setBuddy(control);
-        layout->addSpacing(8);
-        layout->addWidget(label);
-        layout->addWidget(control);
-    }
+    layout->setContentsMargins({});
+    auto* label = new QLabel("Python");
+    label->setBuddy(python_);
+    arguments_->setPlaceholderText("Arguments");
+    arguments_->setAccessibleName("Arguments");
+    more_->setIcon(icon("tune"));
+    more_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    more_->setAutoRaise(true);
+    layout->addWidget(label);
+    layout->addWidget(python_, 1);
+    layout->addWidget(arguments_, 1);
     layout->addWidget(more_);
 
     for (QSpinBox* box : {naturalRuns_, timeout_, seeds_, jobs_})
@@ -87,7 +93,7 @@ QWidget* RunOptions::makeForm() {
     timeout_->setSuffix(" s");
     seeds_->setSpecialValueText("None");
     cpuFeatures_->setObjectName("cpuFeatures");
-    cpuFeatures_->setToolTip("Hold torch, MKL and oneDNN to AVX2 and to SSE4, and tell rounding from wrong results");
+    cpuFeatures_->setToolTip("Also run as older CPUs would (AVX2 and SSE4), and tell rounding from wrong results");
     expected_->setPlaceholderText("None");
     expected_->setClearButtonEnabled(true);
     expected_->setMinimumWidth(220);
@@ -114,7 +120,7 @@ QWidget* RunOptions::makeForm() {
     sheet->setAttribute(Qt::WA_NoMouseReplay); // Or a click on the button would close it and open it again.
     auto* form = new QFormLayout(sheet);
     form->addRow("Timeout of a run", timeout_);
-    form->addRow("Natural runs", naturalRuns_);
+    form->addRow("Natural runs (plain Python)", naturalRuns_);
     form->addRow("Seed", seed_);
     form->addRow("Seeds to search for NaN", seeds_);
     form->addRow("CPU features", cpuFeatures_);
@@ -142,7 +148,7 @@ void RunOptions::summarize() {
     if (now.jobs > 0)
         set << QString("%1 at once").arg(now.jobs);
     const QString more = set.size() > 1 ? QString(" +%1").arg(set.size() - 1) : QString();
-    more_->setText(set.isEmpty() ? "Options ▾" : "Options: " + set.first() + more + " ▾");
+    more_->setText(set.isEmpty() ? "Options" : set.first() + more);
     more_->setToolTip(set.isEmpty() ? "Timeout, natural runs, seeds, CPU features, expected answers" : set.join(", "));
 }
 
@@ -159,6 +165,17 @@ void RunOptions::take(const Request& request) {
         naturalRuns_->setValue(request.naturalRuns);
     if (request.timeoutSeconds != Request().timeoutSeconds)
         timeout_->setValue(qCeil(std::clamp<double>(request.timeoutSeconds, 1, timeout_->maximum())));
+}
+
+void RunOptions::setExpected(const ExpectedAnswers& expected) {
+    const auto asText = [](std::optional<double> number) {
+        return number ? QString::number(*number, 'g', QLocale::FloatingPointShortest) : QString();
+    };
+    const auto& [path, tolerance] = expected;
+    const auto& [relative, absolute] = tolerance;
+    expected_->setText(fromUtf8(path));
+    relative_->setText(asText(relative));
+    absolute_->setText(asText(absolute));
 }
 
 void RunOptions::setOnlyPython(bool only) {

@@ -22,6 +22,7 @@ public:
     /// Takes what belongs to a scenario. The timeout and the numbers of runs stay as the user set them,
     /// unless the request has its own.
     void take(const Request& request);
+    void setExpected(const ExpectedAnswers& expected);
     /// For the start page, and a saved case, which is run again with its own arguments and options.
     void setOnlyPython(bool only);
     /// Without a scenario.

@@ -2,11 +2,17 @@
 
 #include "ui/hunt/hunt_runner.h"
 #include "ui/state/current_case.h"
+#include "ui/state/file_kinds.h"
+#include "ui/support/dialogs.h"
+#include "ui/support/icons.h"
 #include "ui/support/plain_text.h"
 
+#include <QDesktopServices>
 #include <QFileInfo>
 #include <QLabel>
 #include <QProgressBar>
+#include <QToolButton>
+#include <QUrl>
 
 namespace sleuth {
 namespace {
@@ -48,6 +54,14 @@ StatusBar::StatusBar(CurrentCase& current, const HuntRunner& hunt) {
     writing->setWordWrap(false);
     writing->setMinimumWidth(0);
     addPermanentWidget(writing);
+    auto* open = new QToolButton;
+    open->setObjectName("openWritten");
+    open->setText("Open");
+    open->setIcon(icon("open_in_new"));
+    open->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    open->setToolTip("Show the file in the program that your desktop has for it");
+    addPermanentWidget(open);
+    open->hide();
     addPermanentWidget(busy);
     auto* hunting = new QLabel;
     hunting->setObjectName("huntStatus");
@@ -64,6 +78,15 @@ StatusBar::StatusBar(CurrentCase& current, const HuntRunner& hunt) {
     connect(outbox, &Outbox::began, this, tell("Writing %1…"));
     connect(outbox, &Outbox::written, this, tell("Wrote %1"));
     connect(outbox, &Outbox::failed, writing, &QLabel::clear);
+    connect(outbox, &Outbox::began, open, &QWidget::hide);
+    connect(outbox, &Outbox::written, open, [this, open](const QString& path) {
+        written_ = QFileInfo(path).absoluteFilePath();
+        open->setVisible(!isCase(path)); // A saved case is what the window already shows.
+    });
+    connect(open, &QToolButton::clicked, this, [this] {
+        if (!QDesktopServices::openUrl(QUrl::fromLocalFile(written_)))
+            showProblem(window(), "Your desktop has no program that opens " + written_ + ".");
+    });
 
     const Investigator* investigator = &current.investigator;
     connect(investigator, &Investigator::runningChanged, busy, &QWidget::setVisible);
@@ -73,9 +96,11 @@ StatusBar::StatusBar(CurrentCase& current, const HuntRunner& hunt) {
     });
     connect(investigator, &Investigator::memcheckProgressed, this,
             [status](const QString& stage) { status->setText("Memcheck: " + stage + "…"); });
-    connect(&current, &CurrentCase::changed, this, [status, writing, &current] {
-        if (current.stage() != CurrentCase::Stage::Concluded && !current.outbox.busy())
+    connect(&current, &CurrentCase::changed, this, [status, writing, open, &current] {
+        if (current.stage() != CurrentCase::Stage::Concluded && !current.outbox.busy()) {
             writing->clear();
+            open->hide();
+        }
         if (current.stage() == CurrentCase::Stage::NotRun || current.stage() == CurrentCase::Stage::Reading)
             status->clear();
         if (const CasePtr found = current.concluded(); found && !current.investigator.running())

@@ -11,6 +11,10 @@ class CurrentCase;
 class StatusBar : public QStatusBar {
 public:
     StatusBar(CurrentCase& current, const HuntRunner& hunt);
+
+private:
+    /// The last file that was saved or exported.
+    QString written_;
 };
 
 } // namespace sleuth

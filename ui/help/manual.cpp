@@ -1,0 +1,143 @@
+#include "ui/help/manual.h"
+
+#include "core/base/files.h"
+#include "ui/help/manual_view.h"
+#include "ui/support/command.h"
+#include "ui/support/fields.h"
+#include "ui/support/icons.h"
+#include "ui/support/plain_text.h"
+#include "ui/support/text_scale.h"
+
+#include <QAction>
+#include <QBoxLayout>
+#include <QDialog>
+#include <QDir>
+#include <QLineEdit>
+#include <QListWidget>
+#include <QScreen>
+#include <QSplitter>
+#include <QToolButton>
+
+#include <algorithm>
+
+namespace sleuth {
+namespace {
+
+enum ContentsRole { PageRole = Qt::UserRole, TextRole };
+
+/// The titles of the pages, with those that a user of the window needs at the top.
+QListWidget* makeContents() {
+    QStringList pages{"window.md", "glossary.md", "verdicts.md", "scenarios.md", "teaching.md"};
+    pages += QDir(manualFolder()).entryList({"*.md"});
+    pages.removeDuplicates();
+    const QStringList forDevelopers{"architecture.md", "benchmarks.md", "case-file.md",
+                                    "development.md",  "fuzzing.md",    "json.md"};
+    std::ranges::stable_partition(pages, [&](const QString& page) { return !forDevelopers.contains(page); });
+    auto* contents = new QListWidget;
+    contents->setObjectName("manualContents");
+    contents->setWordWrap(true);
+    contents->setSpacing(3);
+    contents->setResizeMode(QListView::Adjust);
+    contents->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    for (const QString& page : pages) {
+        const QString text = fromUtf8(readFile((manualFolder() + "/" + page).toStdString()));
+        auto* item = new QListWidgetItem(text.section('\n', 0, 0).mid(2), contents);
+        item->setData(PageRole, page);
+        item->setData(TextRole, text.simplified());
+    }
+    return contents;
+}
+
+class Manual : public QDialog {
+public:
+    explicit Manual(QWidget& window)
+        : QDialog(&window), contents_(makeContents()), view_(new ManualView),
+          search_(field("manualSearch", "List the pages that have these words. Return goes to the next place")) {
+        setObjectName("manual");
+        setWindowTitle("Manual");
+        search_->setPlaceholderText("Search the manual");
+        search_->setClearButtonEnabled(true);
+        addCommand(*this, {"searchManual", "Search", "Ctrl+F", {}},
+                   [this] { search_->setFocus(Qt::ShortcutFocusReason); });
+        QAction* back = addCommand(*this, {"manualBack", "Back", "Alt+Left", "Go back to the last page", "arrow_back"},
+                                   [this] { view_->backward(); });
+        back->setEnabled(false);
+        auto* backButton = new QToolButton;
+        backButton->setDefaultAction(back);
+
+        auto* header = new QHBoxLayout;
+        header->addWidget(backButton);
+        header->addWidget(search_);
+        auto* side = new QWidget;
+        auto* sideLayout = new QVBoxLayout(side);
+        sideLayout->setContentsMargins({});
+        sideLayout->addLayout(header);
+        sideLayout->addWidget(contents_);
+        auto* columns = new QSplitter;
+        columns->setHandleWidth(8);
+        columns->addWidget(side);
+        columns->addWidget(view_);
+        columns->setSizes({2700, 7300});
+        (new QVBoxLayout(this))->addWidget(columns);
+        resize(QSize(scaled(1000), scaled(720)).boundedTo(window.screen()->availableSize() * 0.92));
+
+        connect(view_, &QTextBrowser::backwardAvailable, back, &QAction::setEnabled);
+        connect(view_, &QTextBrowser::sourceChanged, this, &Manual::markPage);
+        connect(contents_, &QListWidget::currentItemChanged, this, [this](const QListWidgetItem* item) {
+            if (item) {
+                view_->showPage(item->data(PageRole).toString());
+                view_->find(search_->text().simplified());
+            }
+        });
+        connect(search_, &QLineEdit::textChanged, this, &Manual::listMatches);
+        connect(search_, &QLineEdit::returnPressed, this, &Manual::findNext);
+    }
+
+    void showPage(const QString& page) {
+        search_->clear();
+        show();
+        view_->showPage(page);
+        view_->setFocus();
+    }
+
+private:
+    void markPage(const QUrl& source) {
+        const QSignalBlocker alreadyShown(contents_);
+        for (int row = 0; row < contents_->count(); ++row)
+            if (contents_->item(row)->data(PageRole) == source.fileName())
+                contents_->setCurrentRow(row);
+    }
+
+    void listMatches(const QString& words) {
+        for (int row = 0; row < contents_->count(); ++row)
+            contents_->setRowHidden(row, !contents_->item(row)->data(TextRole).toString().contains(
+                                             words.simplified(), Qt::CaseInsensitive));
+    }
+
+    /// Goes on to the next listed page when this one has no more.
+    void findNext() {
+        if (search_->text().isEmpty() || view_->find(search_->text().simplified()))
+            return;
+        view_->moveCursor(QTextCursor::Start);
+        for (int step = 1; step <= contents_->count(); ++step)
+            if (const int row = (contents_->currentRow() + step) % contents_->count(); !contents_->isRowHidden(row))
+                return contents_->setCurrentRow(row);
+    }
+
+    QListWidget* contents_;
+    ManualView* view_;
+    QLineEdit* search_;
+};
+
+} // namespace
+
+void showManual(QWidget& window, const QString& page) {
+    auto* manual = dynamic_cast<Manual*>(window.findChild<QDialog*>("manual"));
+    if (!manual)
+        manual = new Manual(window);
+    manual->showPage(page);
+    manual->raise();
+    manual->activateWindow();
+}
+
+} // namespace sleuth

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <QPushButton>
+
+namespace sleuth {
+
+/// The one thing to press next. It is filled with the theme's accent, whatever the style.
+class StrongButton : public QPushButton {
+public:
+    StrongButton(const char* name, const QString& text, const char* iconName);
+
+    [[nodiscard]] QSize sizeHint() const override;
+    [[nodiscard]] QSize minimumSizeHint() const override { return sizeHint(); }
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    QIcon disabledIcon_;
+};
+
+} // namespace sleuth
