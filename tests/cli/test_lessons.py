@@ -83,7 +83,7 @@ def test_the_exercise_gives_the_picture_of_its_page(any_sleuth, name):
     if name == "9-prints":
         assert result.run_findings == set(), "the print must be the same in every run"
     if name == "10-first-nan":
-        assert re.search(r"exercise\.py:9\b.*raised = np\.exp", result.stdout, re.DOTALL), result
+        assert re.search(r"exercise\.py:10\b.*raised = np\.exp", result.stdout, re.DOTALL), result
     if name == "11-seeded":
         assert list(result.elements("encoded")) == ["hash-seed"], result
 

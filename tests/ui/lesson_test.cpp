@@ -70,6 +70,7 @@ void LessonTest::leadsFromAPredictionToAFixAndRemembersIt() {
         QVERIFY(pageOf(user).contains("days gets the block that pay had"));
         const Selection& selection = user.window.current().selection;
         QCOMPARE(ElementReader(selection.run()->find("days")->value).textAt(1), "410");
+        QCOMPARE(user.text("verdictAdvice"), "");
 
         goOn(user);
         edit(user, "np.empty", "np.zeros");
@@ -88,6 +89,7 @@ void LessonTest::leadsFromAPredictionToAFixAndRemembersIt() {
         goOn(user);
         QCOMPARE(stepOf(user), "4 Remember");
         QVERIFY(gradeOf(user).contains("Solved"));
+        QVERIFY(!user.text("verdictSentence").contains("not correct"));
         goOn(user);
         QCOMPARE(user.text("lessonName"), "Lesson 3 · How one NaN spreads");
         QCOMPARE(stepOf(user), "1 Predict");
@@ -103,6 +105,7 @@ void LessonTest::leadsFromAPredictionToAFixAndRemembersIt() {
     QVERIFY(user.find<QPlainTextEdit>("source").toPlainText().contains("np.empty"));
 
     user.runScript("print(np.empty(2))\n");
+    QVERIFY2(!user.text("verdictAdvice").isEmpty(), "outside a lesson, the banner gives advice");
     QVERIFY(!user.window.findChild<QWidget*>("lessonPage"));
     QVERIFY(user.find<QWidget>("findings").isVisible());
     edit(user, "empty", "ones");
@@ -126,6 +129,23 @@ void LessonTest::followsLinksIntoTheRunAndSavesAHandout() {
     user.trigger("handout");
     user.settle();
     QVERIFY(readFile(path).contains("1 of 12 elements depends on memory"));
+}
+
+void LessonTest::playsTheSpreadOfLesson3() {
+    Driver user;
+    user.window.openLesson("3");
+    user.runAndWait();
+    const Selection& selection = user.window.current().selection;
+    QList<std::uint64_t> badElements;
+    connect(&selection, &Selection::changed, &user.window, [&] {
+        if (selection.step() && selection.report())
+            badElements << selection.suspects().count();
+    });
+    clickWords(user, "Play the timeline");
+    user.waitUntil([&] { return !user.window.current().stepBrowser.isPlaying(); });
+    user.settle();
+    selection.disconnect(&user.window);
+    QCOMPARE(badElements.mid(badElements.size() - 3), (QList<std::uint64_t>{1, 5, 15}));
 }
 
 void LessonTest::showsWhatThePrintHides() {

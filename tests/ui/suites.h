@@ -137,6 +137,7 @@ class LessonTest : public QObject {
 private Q_SLOTS:
     void leadsFromAPredictionToAFixAndRemembersIt();
     void followsLinksIntoTheRunAndSavesAHandout();
+    void playsTheSpreadOfLesson3();
     void showsWhatThePrintHides();
     void asksValgrindByItself();
     void keepsAStudentsEditsWhenTheTeacherChangesTheLesson();

@@ -171,8 +171,8 @@ void Classroom::sitDown(const Lesson* lesson) {
             raiseTabsOf(window_.findChild<QWidget*>("origin"));
         });
         connect(pane_, &LessonPane::playWanted, this, [this] {
-            if (auto* play = window_.findChild<QAction*>("playTimeline"); play && !play->isChecked())
-                play->trigger();
+            if (!current_.stepBrowser.isPlaying())
+                window_.findChild<QAction*>("playTimeline")->trigger();
         });
         // Queued, because the pane that asks is replaced.
         connect(pane_, &LessonPane::nextLessonWanted, this, &Classroom::openNext, Qt::QueuedConnection);

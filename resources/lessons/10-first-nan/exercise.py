@@ -1,9 +1,10 @@
 import numpy as np
 
 # A model's scores for 4 animals in 3 photos.
-scores = np.array([[2., 1., 0., 1.],
-                   [3., 900., 1., 2.],
-                   [0., 1., 4., 2.]])
+scores = np.array([
+    [2., 1., 0., 1.],
+    [3., 900., 1., 2.],
+    [0., 1., 4., 2.]])
 
 # Softmax turns each row into chances.
 raised = np.exp(scores)
