@@ -70,6 +70,8 @@ void PanelsTest::showsCapturesAsATreeWithTheSourceApart() {
     tree.setCurrentIndex(leaf);
     user.settle();
     QVERIFY(user.text("elementTitle").startsWith("net['first']['b'][0]"));
+    user.clickRow("captures", "net");
+    QVERIFY(!tree.isExpanded(tree.model()->index(0, 0)) && tree.selectionModel()->isSelected(leaf));
     const QAbstractItemModelTester tester(tree.model());
     user.find<QLineEdit>("captureFilter").setText("['w']");
     QCOMPARE(outlineOf(*tree.model()), "net <1 of 2> {['last']['w'] <source>, ['first']['w']}");

@@ -16,12 +16,25 @@
 #include <QHeaderView>
 #include <QLabel>
 #include <QScrollArea>
+#include <QStyledItemDelegate>
 #include <QTreeWidget>
 
 namespace sleuth {
 namespace {
 
 enum Column { MarkColumn, ValueColumn, RunsColumn };
+
+/// A number that does not fit loses its middle, so that its first digits and its exponent stay.
+class ValueDelegate : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+protected:
+    void initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const override {
+        QStyledItemDelegate::initStyleOption(option, index);
+        option->textElideMode = Qt::ElideMiddle;
+    }
+};
 
 QString titleOf(const CaptureReport& report, const Run& run, std::uint64_t element) {
     QStringList causes;
@@ -60,8 +73,10 @@ ElementPanel::ElementPanel(Selection& selection)
     table_->setRootIsDecorated(false);
     table_->setUniformRowHeights(true);
     table_->header()->setMinimumSectionSize(1);
-    table_->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
+    table_->header()->setStretchLastSection(false);
     table_->header()->setSectionResizeMode(RunsColumn, QHeaderView::Stretch);
+    table_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    table_->setItemDelegateForColumn(ValueColumn, new ValueDelegate(table_));
     table_->setContextMenuPolicy(Qt::ActionsContextMenu);
     table_->addAction(addCopyValue(*this, selection));
     addCommand(*table_, {"copyElement", "Copy this table", "", "Copy the element's value in every run"},
@@ -106,9 +121,9 @@ void ElementPanel::layOut() {
     details_->setWidget(sheet);
     details_->setWidgetResizable(true);
     details_->setFrameShape(QFrame::NoFrame);
-    for (QWidget* scrolling : std::initializer_list<QWidget*>{table_, details_}) {
+    for (const auto& [scrolling, lines] : {std::pair<QWidget*, int>(table_, 3), {details_, 7}}) {
         scrolling->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
-        scrolling->setMinimumHeight(2 * fontMetrics().height());
+        scrolling->setMinimumHeight(lines * fontMetrics().height());
     }
 
     auto* layout = new QVBoxLayout(this);
@@ -162,12 +177,23 @@ void ElementPanel::fill(Reading reading) {
         item->setFont(ValueColumn, codeFont());
         item->setText(RunsColumn, fromUtf8(describeRuns(row.runs)));
         for (const int column : {ValueColumn, RunsColumn})
-            item->setToolTip(column, plainTip(fromUtf8(explainRuns(row.runs))));
+            item->setToolTip(column, plainTip(row.value + "\n" + fromUtf8(explainRuns(row.runs))));
         if (std::ranges::count(row.runs, selection_.run()) > 0)
             table_->setCurrentItem(item);
         ++number;
     }
+    fitColumns();
     fillBits();
+}
+
+void ElementPanel::fitColumns() {
+    for (const int column : {MarkColumn, ValueColumn})
+        table_->resizeColumnToContents(column);
+    table_->setColumnWidth(ValueColumn, std::min(table_->columnWidth(ValueColumn), width() * 2 / 5));
+}
+
+void ElementPanel::resizeEvent(QResizeEvent* /*event*/) {
+    fitColumns();
 }
 
 void ElementPanel::fillBits() {

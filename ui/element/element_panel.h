@@ -20,6 +20,9 @@ class ElementPanel : public QWidget {
 public:
     explicit ElementPanel(Selection& selection);
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
     struct Reading {
         QString title = "One element in every run";
@@ -36,6 +39,7 @@ private:
     void layOut();
     void read();
     void fill(Reading reading);
+    void fitColumns();
     void fillBits();
     void unfoldBits(bool unfolded);
     void copyRows() const;

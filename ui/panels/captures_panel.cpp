@@ -106,6 +106,12 @@ protected:
         style()->drawPrimitive(QStyle::PE_IndicatorBranch, &arrow, painter, this);
     }
 
+    /// A group has nothing to show, so the capture on show stays selected.
+    [[nodiscard]] QItemSelectionModel::SelectionFlags selectionCommand(const QModelIndex& index, const QEvent* event) const override {
+        const bool isNoCapture = model()->hasChildren(index) && (index.isValid() || event);
+        return isNoCapture ? QItemSelectionModel::NoUpdate : QTreeView::selectionCommand(index, event);
+    }
+
     void resizeEvent(QResizeEvent* event) override {
         QTreeView::resizeEvent(event);
         setColumnWidth(CapturesModel::Name, viewport()->width());

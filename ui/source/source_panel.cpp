@@ -128,7 +128,7 @@ void SourcePanel::refresh() {
     const Script& script = current_.script;
     const bool showsScript = otherPath_.isEmpty();
     const QString path = showsScript ? script.path() : otherPath_;
-    QString state = showsScript && script.isEditable() ? "edit here or in your editor, then Run" : "read-only";
+    QString state = showsScript && script.isEditable() ? "edit it, then Run" : "read-only";
     if (showsScript && path.endsWith(".ipynb"))
         state = "its code cells; edit them in your notebook, save, then Run";
     if (script.isKept())
