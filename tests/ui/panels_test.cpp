@@ -102,6 +102,7 @@ void PanelsTest::labelsTheRowsAndColumnOfADataFrame() {
     QVERIFY2(user.text("elementTitle").contains("row 'Rome', column 'rain'"), qPrintable(user.text("elementTitle")));
     user.plot().drawFrame();
     QCOMPARE(user.plot().axisLabels(), (QStringList{"row", "'Oslo'", "'Bern'", "'Rome'", "column 'rain'"}));
+    QVERIFY(user.plot().camera().columns().cellSize > user.plot().camera().rows().cellSize);
     QVERIFY(tipAt(user.plot(), user.plot().pointOf(1).value_or(QPoint())).contains("row 'Bern', column 'rain'"));
 }
 

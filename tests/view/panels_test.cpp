@@ -166,9 +166,11 @@ TEST(MemcheckTrace, LeadsWithTheScriptsLineAndFoldsTheInterpreter) {
     error.kind = "InvalidRead";
     error.stack = Stack(30, {.function = "PyEval", .module = "/usr/bin/python3.11"});
     error.stack[0] = {.function = "kernel", .module = "libtorch.so"};
+    evidence.errors.resize(41, {.kind = "UninitCondition", .captures = {"out"}});
 
     const std::vector<TraceRow> rows = memcheckTrace(found);
-    ASSERT_EQ(rows.size(), 3U);
+    ASSERT_EQ(rows.size(), 4U);
+    EXPECT_EQ(rows[3].text, "40 uses of garbage outside your own code");
     EXPECT_EQ(rows[0].where + " " + rows[1].where, "a.py:3 a.py:5");
     const std::vector<TraceRow>& frames = rows[2].children.at(0).children;
     ASSERT_EQ(frames.size(), 2U);

@@ -24,15 +24,18 @@ namespace {
 
 enum Column { MarkColumn, ValueColumn, RunsColumn };
 
-/// A number that does not fit loses its middle, so that its first digits and its exponent stay.
-class ValueDelegate : public QStyledItemDelegate {
+constexpr int keepsItsEnd = Qt::UserRole;
+
+/// A number that does not fit loses its middle, so that its exponent stays. So does the name of one run.
+class MiddleEliding : public QStyledItemDelegate {
 public:
     using QStyledItemDelegate::QStyledItemDelegate;
 
 protected:
     void initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const override {
         QStyledItemDelegate::initStyleOption(option, index);
-        option->textElideMode = Qt::ElideMiddle;
+        if (index.column() == ValueColumn || index.data(keepsItsEnd).toBool())
+            option->textElideMode = Qt::ElideMiddle;
     }
 };
 
@@ -76,7 +79,7 @@ ElementPanel::ElementPanel(Selection& selection)
     table_->header()->setStretchLastSection(false);
     table_->header()->setSectionResizeMode(RunsColumn, QHeaderView::Stretch);
     table_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    table_->setItemDelegateForColumn(ValueColumn, new ValueDelegate(table_));
+    table_->setItemDelegate(new MiddleEliding(table_));
     table_->setContextMenuPolicy(Qt::ActionsContextMenu);
     table_->addAction(addCopyValue(*this, selection));
     addCommand(*table_, {"copyElement", "Copy this table", "", "Copy the element's value in every run"},
@@ -176,6 +179,7 @@ void ElementPanel::fill(Reading reading) {
         item->setText(ValueColumn, row.value);
         item->setFont(ValueColumn, codeFont());
         item->setText(RunsColumn, fromUtf8(describeRuns(row.runs)));
+        item->setData(RunsColumn, keepsItsEnd, row.runs.size() == 1);
         for (const int column : {ValueColumn, RunsColumn})
             item->setToolTip(column, plainTip(row.value + "\n" + fromUtf8(explainRuns(row.runs))));
         if (std::ranges::count(row.runs, selection_.run()) > 0)

@@ -100,17 +100,25 @@ void CellPainter::paintLargeCell(CellPosition cell, const ShadeStyle& style) {
     painter_.fillRect(box, style.fill);
     QString value;
     const Picture& picture = *heatmap_.picture;
-    if (std::min(rows_.cellSize, columns_.cellSize) >= smallestValueCell && picture.layer().text)
+    // A table's cell has its glyph beside its value, and not above it.
+    const bool isFlat = box.width() > 2 * box.height() && box.height() >= valueFont_.pixelSize();
+    const double besideValue = isFlat ? box.height() : 0;
+    if ((isFlat || rows_.cellSize >= smallestValueCell) && columns_.cellSize >= smallestValueCell &&
+        picture.layer().text)
         if (const auto index = picture.grid().indexAt(cell))
-            value = fitted(fromUtf8(picture.layer().text(*index)), QFontMetricsF(valueFont_), box.width() - 3);
+            value = fitted(fromUtf8(picture.layer().text(*index)), QFontMetricsF(valueFont_),
+                           box.width() - besideValue - 3);
     const QSizeF valueSize = QFontMetricsF(valueFont_).size(0, value);
     const double glyphHeight = style.glyph.isEmpty() ? 0 : glyphFont_.pixelSize() + 2;
-    if (valueSize.height() + glyphHeight > box.height())
+    if (isFlat ? value.contains('\n') : valueSize.height() + glyphHeight > box.height())
         value.clear();
 
     painter_.setPen(style.ink);
-    if (!value.isEmpty()) {
-        painter_.setFont(valueFont_);
+    painter_.setFont(valueFont_);
+    if (!value.isEmpty() && isFlat) {
+        painter_.drawText(box.adjusted(besideValue, 0, 0, 0), Qt::AlignCenter, value);
+        box.setWidth(besideValue);
+    } else if (!value.isEmpty()) {
         painter_.drawText(box.adjusted(0, glyphHeight, 0, 0), Qt::AlignCenter, value);
         box.setBottom(box.bottom() - valueSize.height());
     }

@@ -17,6 +17,8 @@ constexpr double notchesToDouble = 8;
 constexpr int anglePerNotch = 120;
 constexpr int padding = 8;
 constexpr double smallestAimedCell = 2;
+/// The width of a table's column, in heights of a line.
+constexpr int linesAcrossColumn = 8;
 constexpr std::uint64_t mostLabelsMeasured = 100;
 
 /// `nameOf` may replace a tick's number.
@@ -149,6 +151,8 @@ void HeatmapPlot::layOut() {
     const QRect room =
         rect().adjusted(rowLabelWidth + line + 2 * padding, 2 * line + 2 * padding, -2 * padding, -padding);
     camera_.setRoom(room.width(), room.height());
+    const bool isUpright = column && grid.columns().length() == 1;
+    camera_.widenCells(isUpright ? linesAcrossColumn * line : 0);
     const LaneView rows = camera_.rows();
     const LaneView columns = camera_.columns();
     cells_ = QRect(0, 0, qRound(columns.pixels()), qRound(rows.pixels()));
@@ -157,7 +161,6 @@ void HeatmapPlot::layOut() {
         {cells_.left(), cells_.top(), rect().right() - cells_.right(), rect().bottom() - cells_.bottom()});
     QString rowsTitle = fromUtf8(grid.titleOf(AxisPlace::On::Rows));
     QString columnsTitle = fromUtf8(grid.titleOf(AxisPlace::On::Columns));
-    const bool isUpright = column && columnsTitle.isEmpty();
     if (column && column->labels) {
         const QString name = fromUtf8(column->labels->column).simplified();
         rowsTitle = isUpright ? "row" : "first row of the line";

@@ -121,9 +121,7 @@ void Legend::paintEvent(QPaintEvent* /*event*/) {
                 painter.fillRect(sample.x() + x, sample.y(), 1, sample.height(),
                                  barColour(scale_, x / (barWidth - 1.0)));
         } else if (entry.sample == Entry::Sample::Outline) {
-            const int cell = sample.width() / 2;
-            painter.fillRect(sample.adjusted(0, 1, -cell, -1), barColour(scale_, 0.35));
-            painter.fillRect(sample.adjusted(cell, 1, 0, -1), barColour(scale_, 0.75));
+            painter.fillRect(sample, styleOf(Shade::Same, scale_, palette()).fill);
             painter.drawRect(sample.adjusted(0, 0, -1, -1));
         } else {
             paintSwatch(painter, sample, entry.swatch(palette()));

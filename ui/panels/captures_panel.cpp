@@ -40,7 +40,7 @@ public:
             painter->fillRect(option.rect, chosenFill(option.palette));
         index.data(Qt::DecorationRole)
             .value<QIcon>()
-            .paint(painter, option.rect.x(), option.rect.y() + padding + 1, side, side);
+            .paint(painter, option.rect.x() + 2, option.rect.y() + padding + 1, side, side);
 
         QRect room = option.rect.adjusted(side + 2 * padding, 0, -padding, 0);
         const QString name = index.data().toString().simplified();
@@ -107,7 +107,8 @@ protected:
     }
 
     /// A group has nothing to show, so the capture on show stays selected.
-    [[nodiscard]] QItemSelectionModel::SelectionFlags selectionCommand(const QModelIndex& index, const QEvent* event) const override {
+    [[nodiscard]] QItemSelectionModel::SelectionFlags selectionCommand(const QModelIndex& index,
+                                                                       const QEvent* event) const override {
         const bool isNoCapture = model()->hasChildren(index) && (index.isValid() || event);
         return isNoCapture ? QItemSelectionModel::NoUpdate : QTreeView::selectionCommand(index, event);
     }

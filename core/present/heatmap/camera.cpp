@@ -39,7 +39,8 @@ double Camera::fittingZoom() const {
 
 LaneView Camera::view(const Direction& direction) const {
     const double stretched = std::min(largestStretchedCell, std::min(thinnestGrid, direction.room) / direction.cells);
-    const double size = std::max({zoom_, fittingZoom(), stretched});
+    const double size =
+        std::max({zoom_, fittingZoom(), stretched, std::min(direction.leastCell, direction.room / direction.cells)});
     const double visible = std::min(direction.cells, direction.room / size);
     const double first = std::clamp(direction.centre - visible / 2, 0.0, direction.cells - visible);
     return {first, std::min(first + visible, direction.cells), size};

@@ -21,6 +21,8 @@ public:
     /// Keeps zoom and position if the grid is as large as the last one.
     void frame(std::uint64_t rows, std::uint64_t columns);
     void setRoom(double width, double height);
+    /// Makes cells at least this wide where there is room, however low they are. 0 keeps them square.
+    void widenCells(double pixels) { across_.leastCell = pixels; }
 
     void fit() { zoom_ = 0; }
     /// The point under the anchor, given in pixels from the room's centre, stays where it is.
@@ -37,6 +39,7 @@ private:
         double cells = 1;
         double room = 1;
         double centre = 0;
+        double leastCell = 0;
     };
 
     [[nodiscard]] double fittingZoom() const;

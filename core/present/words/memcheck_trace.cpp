@@ -78,7 +78,7 @@ std::vector<TraceRow> memcheckTrace(const Case& found) {
     TraceRow uses;
     for (std::size_t index = 0; index < errors.size(); ++index) {
         const MemcheckError& error = evidence.errors[index];
-        const bool isMereUse = error.kind.starts_with("Uninit") && error.captures.empty() && !errors[index].at.known();
+        const bool isMereUse = error.kind.starts_with("Uninit") && !errors[index].at.known();
         errors[index].open &= !isMereUse;
         (isMereUse ? uses.children : rows).push_back(std::move(errors[index]));
     }
