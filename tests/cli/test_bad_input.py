@@ -28,6 +28,10 @@ def test_a_script_that_fails(sleuth, source, words):
     assert_inconclusive(sleuth.script(source), *words)
 
 
+def test_a_syntax_error_is_shown_as_python_shows_it(sleuth):
+    assert 'repro.py", line 2\n    if True print(2)\n' in sleuth.script("print(1)\nif True print(2)\n").stdout
+
+
 def test_a_script_that_hangs_with_children_that_escape_its_group(sleuth):
     result = sleuth.script("""
         import subprocess, time

@@ -145,6 +145,12 @@ void PanelsTest::countsMarkedCellsCopiesAValueAndUnfoldsItsBits() {
     user.click("unfoldBits");
     QVERIFY(user.find<QWidget>("bits").isVisible());
     QVERIFY(user.text("readings").startsWith("In hex: 40000000"));
+    const int line = user.window.fontMetrics().height();
+    for (const QWidget* pane : {user.find<QWidget>("element").parentWidget(), &user.find<QWidget>("tabs")}) {
+        const QSize least = pane->minimumSizeHint();
+        QVERIFY2(least.width() <= 16 * line && least.height() <= 15 * line,
+                 qPrintable(QString("%1x%2").arg(least.width()).arg(least.height())));
+    }
 }
 
 void PanelsTest::marksASyntaxErrorOrACrashAndNoInnocentLine() {

@@ -24,18 +24,20 @@ namespace {
 
 enum Column { MarkColumn, ValueColumn, RunsColumn };
 
-constexpr int keepsItsEnd = Qt::UserRole;
+constexpr int isOfOneRun = Qt::UserRole;
 
-/// A number that does not fit loses its middle, so that its exponent stays. So does the name of one run.
-class MiddleEliding : public QStyledItemDelegate {
+/// What does not fit keeps its telling part: a number its exponent, and one run the end of its conditions.
+class ElementDelegate : public QStyledItemDelegate {
 public:
     using QStyledItemDelegate::QStyledItemDelegate;
 
 protected:
     void initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const override {
         QStyledItemDelegate::initStyleOption(option, index);
-        if (index.column() == ValueColumn || index.data(keepsItsEnd).toBool())
+        if (index.column() == ValueColumn)
             option->textElideMode = Qt::ElideMiddle;
+        else if (index.data(isOfOneRun).toBool())
+            option->textElideMode = Qt::ElideLeft;
     }
 };
 
@@ -79,7 +81,7 @@ ElementPanel::ElementPanel(Selection& selection)
     table_->header()->setStretchLastSection(false);
     table_->header()->setSectionResizeMode(RunsColumn, QHeaderView::Stretch);
     table_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    table_->setItemDelegate(new MiddleEliding(table_));
+    table_->setItemDelegate(new ElementDelegate(table_));
     table_->setContextMenuPolicy(Qt::ActionsContextMenu);
     table_->addAction(addCopyValue(*this, selection));
     addCommand(*table_, {"copyElement", "Copy this table", "", "Copy the element's value in every run"},
@@ -179,7 +181,7 @@ void ElementPanel::fill(Reading reading) {
         item->setText(ValueColumn, row.value);
         item->setFont(ValueColumn, codeFont());
         item->setText(RunsColumn, fromUtf8(describeRuns(row.runs)));
-        item->setData(RunsColumn, keepsItsEnd, row.runs.size() == 1);
+        item->setData(RunsColumn, isOfOneRun, row.runs.size() == 1);
         for (const int column : {ValueColumn, RunsColumn})
             item->setToolTip(column, plainTip(row.value + "\n" + fromUtf8(explainRuns(row.runs))));
         if (std::ranges::count(row.runs, selection_.run()) > 0)

@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
+#include <map>
 
 namespace sleuth {
 namespace {
@@ -133,12 +133,11 @@ private:
 } // namespace
 
 CaptureTree captureTreeOf(const Case& found, std::span<const CaptureReport* const> reports) {
-    std::set<std::string> processes;
-    for (const CaptureReport& report : found.captures)
-        processes.insert(processOf(report.capture));
+    const bool byProcess = std::ranges::any_of(
+        found.captures, [](const CaptureReport& report) { return !processOf(report.capture).empty(); });
     CaptureTreeBuilder builder;
     for (const CaptureReport* report : reports)
-        builder.add(*report, partInFindings(found, *report), processes.size() > 1);
+        builder.add(*report, partInFindings(found, *report), byProcess);
     return builder.finish();
 }
 
