@@ -60,15 +60,18 @@ FilesPanel::FilesPanel(CurrentCase& current)
     auto* controls = new QVBoxLayout(controls_);
     controls->addLayout(
         row({addButton("addFiles", "Add files…", "Tensor files, or text with prints in it", &FilesPanel::addFiles),
-             addButton("addFolder", "Add a folder…", "Its files are one run's tensors", &FilesPanel::addFolder),
-             addButton("pastePrint", "Paste a print", "The tensors printed on the clipboard are one run",
-                       &FilesPanel::pastePrint)}));
+             addButton("addFolder", "Add a folder…", "Its files are one run's tensors", &FilesPanel::addFolder)}));
+    controls->addWidget(addButton("pastePrint", "Paste a print", "The tensors printed on the clipboard are one run",
+                                  &FilesPanel::pastePrint));
     controls->addLayout(row({first_, remove_}));
-    controls->addLayout(row({tolerant_, new QLabel("rtol"), relative_, new QLabel("atol"), absolute_}));
+    controls->addWidget(tolerant_);
+    controls->addLayout(row({new QLabel("rtol"), relative_, new QLabel("atol"), absolute_}));
     controls->addWidget(problem_);
     controls->setContentsMargins(0, 0, 0, 0);
+    controls->setSpacing(2);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(4, 4, 4, 4);
+    list_->setMinimumHeight(2 * fontMetrics().height());
     layout->addWidget(list_, 1);
     layout->addWidget(controls_);
 
