@@ -10,7 +10,7 @@ WIDTH, LONGEST, USUAL = 8, 12, 8
 class Positions(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.table = nn.Parameter(torch.empty(LONGEST, WIDTH))
+        self.table = nn.Parameter(torch.empty(LONGEST, WIDTH), requires_grad=False)
         rows = LONGEST if "fixed" in sys.argv else USUAL
         nn.init.normal_(self.table[:rows], std=0.1)
 
@@ -41,4 +41,3 @@ for length in range(5, LONGEST + 1):
     optimizer.step()
 
 print("loss:", loss.detach())
-torch.save(model.state_dict(), "tagger.pt")

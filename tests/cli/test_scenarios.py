@@ -69,6 +69,7 @@ def test_a_mistake_shows_its_cause_and_its_twin_does_not(sleuth: Sleuth, name: s
 def test_garbage_spreads_from_one_parameter_to_all(sleuth: Sleuth) -> None:
     sleuth.needs_torch((1, 13))
     result = sleuth.run("garbage-spreads")
+    assert result.elements("model.positions.table") == {"uninitialized": list(range(64, 96))}, result
     assert result.elements("model.head.bias") == {"uninitialized": [0, 1]}, result
     assert "torch.empty(LONGEST, WIDTH)" in result.capture("loss")["findings"][0]["culprit"]["source"]
     assert sleuth.run("garbage-spreads-fixed").status == 0

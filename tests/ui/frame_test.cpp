@@ -63,6 +63,7 @@ void FrameTest::theToolbarNeverMoves() {
     user.settle();
     QCOMPARE(placesOfButtons(user), places);
     user.drop({user.folder.filePath("found.sleuth")});
+    QCOMPARE(user.find<QAbstractButton>("runButton").text(), "Run again");
     QCOMPARE(placesOfButtons(user), places);
 }
 

@@ -87,6 +87,20 @@ void StartTest::keepsResultsThatAreLeft() {
     QCOMPARE(user.notices, QStringList());
 }
 
+void StartTest::refusesResultsRatherThanDropOthers() {
+    Driver user;
+    user.runScript("print(np.ones(100))\n");
+    KeptResults::Entry entry = KeptResults::entryOf(user.window.current(), {}).value_or(KeptResults::Entry());
+    QVERIFY(entry.found);
+    KeptResults kept(150 * sizeof(double));
+    QVERIFY(kept.keep(entry));
+    QVERIFY2(kept.keep(entry), "it takes its own place");
+    entry.key = "another";
+    QVERIFY(!kept.keep(entry));
+    QVERIFY(kept.take(user.scriptPath));
+    QVERIFY(kept.keep(entry));
+}
+
 void StartTest::asksBeforeLeavingARun() {
     Driver user;
     user.openScript("import time\ntime.sleep(1000)\n");

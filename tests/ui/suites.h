@@ -113,6 +113,7 @@ private Q_SLOTS:
     void startHereRunsAnExample();
     void groupsSearchesAndSwitchesScenarios();
     void keepsResultsThatAreLeft();
+    void refusesResultsRatherThanDropOthers();
     void asksBeforeLeavingARun();
     void anEmptyClipboardGivesAnEditorToTypeIn();
     void listsASavedCaseAndNoExerciseAndOpensAnExport();

@@ -51,7 +51,7 @@ VersionsDialog::VersionsDialog(QWidget* parent, Outbox& outbox)
     layout->addWidget(choices_, 1);
     layout->addLayout(controls);
     layout->addWidget(table_, 1);
-    resize(1000, 560);
+    sizeDialog(*this, {1000, 560});
 
     status_->setText("Tick scripts and interpreters, then Run. A cell of the table opens its case.");
     connect(&worker_, &Worker::runningChanged, this, &VersionsDialog::enableControls);

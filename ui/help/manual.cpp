@@ -3,10 +3,9 @@
 #include "core/base/files.h"
 #include "ui/help/manual_view.h"
 #include "ui/support/command.h"
+#include "ui/support/dialogs.h"
 #include "ui/support/fields.h"
-#include "ui/support/icons.h"
 #include "ui/support/plain_text.h"
-#include "ui/support/text_scale.h"
 
 #include <QAction>
 #include <QBoxLayout>
@@ -14,7 +13,6 @@
 #include <QDir>
 #include <QLineEdit>
 #include <QListWidget>
-#include <QScreen>
 #include <QSplitter>
 #include <QToolButton>
 
@@ -79,7 +77,7 @@ public:
         columns->addWidget(view_);
         columns->setSizes({2700, 7300});
         (new QVBoxLayout(this))->addWidget(columns);
-        resize(QSize(scaled(1000), scaled(720)).boundedTo(window.screen()->availableSize() * 0.92));
+        sizeDialog(*this, {1000, 720});
 
         connect(view_, &QTextBrowser::backwardAvailable, back, &QAction::setEnabled);
         connect(view_, &QTextBrowser::sourceChanged, this, &Manual::markPage);

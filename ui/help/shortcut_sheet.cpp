@@ -1,11 +1,11 @@
 #include "ui/help/shortcut_sheet.h"
-#include "ui/support/text_scale.h"
+
+#include "ui/support/dialogs.h"
 
 #include <QDialog>
 #include <QDialogButtonBox>
 #include <QLabel>
 #include <QMenuBar>
-#include <QScreen>
 #include <QTreeWidget>
 #include <QVBoxLayout>
 
@@ -37,7 +37,7 @@ void showShortcutSheet(QMenuBar& menus) {
     layout->addWidget(new QLabel("The heatmap's plain keys work once you have clicked it."));
     layout->addWidget(table);
     layout->addWidget(buttons);
-    dialog->resize(QSize(scaled(640), scaled(640)).boundedTo(menus.screen()->availableSize() * 0.92));
+    sizeDialog(*dialog, {640, 640});
     dialog->show();
 }
 

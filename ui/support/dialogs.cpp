@@ -1,10 +1,18 @@
 #include "ui/support/dialogs.h"
 
+#include "ui/support/text_scale.h"
+
 #include <QFileDialog>
 #include <QMessageBox>
 #include <QPushButton>
+#include <QScreen>
 
 namespace sleuth {
+
+void sizeDialog(QWidget& dialog, QSize usual) {
+    constexpr double shareOfScreen = 0.92; // The rest is for its frame.
+    dialog.resize((usual * textScale()).boundedTo(dialog.screen()->availableSize() * shareOfScreen));
+}
 
 void showProblem(QWidget* parent, const QString& text) {
     QMessageBox box(QMessageBox::Warning, {}, text, QMessageBox::Ok, parent);

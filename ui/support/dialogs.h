@@ -1,10 +1,14 @@
 #pragma once
 
+#include <QSize>
 #include <QStringList>
 
 class QWidget;
 
 namespace sleuth {
+
+/// Gives it that size at the current scale, or as much of it as fits on the screen.
+void sizeDialog(QWidget& dialog, QSize usual);
 
 void showProblem(QWidget* parent, const QString& text);
 

@@ -9,7 +9,8 @@
 namespace sleuth {
 
 StrongButton::StrongButton(const char* name, const QString& text, const char* iconName)
-    : QPushButton(sleuth::icon(iconName, QPalette::HighlightedText), text), disabledIcon_(sleuth::icon(iconName)) {
+    : QPushButton(sleuth::icon(iconName, QPalette::HighlightedText), text), widest_(text),
+      disabledIcon_(sleuth::icon(iconName)) {
     setObjectName(name);
     setAttribute(Qt::WA_Hover);
     setAutoDefault(true);
@@ -20,7 +21,7 @@ StrongButton::StrongButton(const char* name, const QString& text, const char* ic
 
 QSize StrongButton::sizeHint() const {
     const int line = fontMetrics().height();
-    return {fontMetrics().horizontalAdvance(text()) + 4 * line, 2 * line};
+    return {fontMetrics().horizontalAdvance(widest_) + 5 * line / 2, 2 * line};
 }
 
 void StrongButton::paintEvent(QPaintEvent* /*event*/) {
@@ -41,12 +42,12 @@ void StrongButton::paintEvent(QPaintEvent* /*event*/) {
         painter.drawRoundedRect(QRectF(rect()).adjusted(2.5, 2.5, -2.5, -2.5), scaled(3), scaled(3));
     }
     const int side = icon().isNull() ? 0 : fontMetrics().height() * 4 / 3;
-    const int left = (width() - side - fontMetrics().horizontalAdvance(text())) / 2 - scaled(4);
+    const int left = (width() - side - fontMetrics().horizontalAdvance(text())) / 2 - scaled(3);
     (isEnabled() ? icon() : disabledIcon_)
         .paint(&painter, left, (height() - side) / 2, side, side, Qt::AlignCenter,
                isEnabled() ? QIcon::Normal : QIcon::Disabled);
     painter.setPen(ink);
-    painter.drawText(rect().adjusted(left + side + scaled(4), 0, 0, 0), Qt::AlignVCenter, text());
+    painter.drawText(rect().adjusted(left + side + scaled(2), 0, 0, 0), Qt::AlignVCenter, text());
 }
 
 } // namespace sleuth

@@ -9,6 +9,9 @@ class StrongButton : public QPushButton {
 public:
     StrongButton(const char* name, const QString& text, const char* iconName);
 
+    /// Makes it wide enough for another text, so that changing to that one moves nothing.
+    void reserveRoomFor(const QString& text) { widest_ = text; }
+
     [[nodiscard]] QSize sizeHint() const override;
     [[nodiscard]] QSize minimumSizeHint() const override { return sizeHint(); }
 
@@ -16,6 +19,7 @@ protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
+    QString widest_;
     QIcon disabledIcon_;
 };
 

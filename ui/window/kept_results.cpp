@@ -8,9 +8,6 @@
 namespace sleuth {
 namespace {
 
-/// Of baselines only, since other runs share whatever they have in common with theirs.
-constexpr std::size_t mostKeptBytes = 512U << 20U;
-
 std::size_t baselineBytes(const Case& found) {
     std::size_t bytes = 0;
     for (const Capture& capture : found.runs.front()->captures)
@@ -50,7 +47,7 @@ bool KeptResults::keep(Entry entry) {
     std::size_t bytes = baselineBytes(*entry.found);
     for (const Entry& each : entries_)
         bytes += baselineBytes(*each.found);
-    if (bytes > mostKeptBytes)
+    if (bytes > mostBytes_)
         return false;
     entries_.insert(entries_.begin(), std::move(entry));
     return true;

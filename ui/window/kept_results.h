@@ -22,6 +22,9 @@ public:
         Comparison comparison;
     };
 
+    /// Only baselines are counted, since other runs share whatever they have in common with theirs.
+    explicit KeptResults(std::size_t mostBytes = 512U << 20U) : mostBytes_(mostBytes) {}
+
     /// Nothing if there are no results, or only those of a file that can be opened again.
     [[nodiscard]] static std::optional<Entry> entryOf(const CurrentCase& current, const ExpectedAnswers& expected);
 
@@ -33,6 +36,7 @@ public:
     [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
 
 private:
+    std::size_t mostBytes_;
     std::vector<Entry> entries_;
 };
 

@@ -16,7 +16,7 @@ namespace {
 constexpr int barIconSize = 20;
 constexpr int groupGap = 10;
 /// What the options need to be read, before any button may have a label.
-constexpr int roomForOptions = 330;
+constexpr int roomForOptions = 315;
 
 } // namespace
 
@@ -43,10 +43,12 @@ RunBar::RunBar(const QWidget& window, QWidget* options) {
     };
     QAction* run = actionNamed("run");
     auto* runButton = new StrongButton("runButton", "Run", "play_arrow");
+    runButton->reserveRoomFor("Run again");
     runButton->setFocusPolicy(Qt::NoFocus);
     connect(runButton, &QPushButton::clicked, run, &QAction::trigger);
     const auto followRun = [run, runButton] {
         runButton->setEnabled(run->isEnabled());
+        runButton->setText(run->iconText());
         runButton->setToolTip(run->toolTip());
     };
     connect(run, &QAction::changed, runButton, followRun);

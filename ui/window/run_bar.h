@@ -7,7 +7,7 @@ class QToolButton;
 
 namespace sleuth {
 
-/// The toolbar. Its labels never change, so nothing moves under the pointer. In a narrow window, buttons drop
+/// The toolbar. Its buttons keep their widths, so nothing moves under the pointer. In a narrow window, buttons drop
 /// their labels and keep their icons, so none is hidden.
 class RunBar : public QToolBar {
 public:
