@@ -11,6 +11,7 @@
 #include "ui/state/investigator.h"
 #include "ui/state/outbox.h"
 #include "ui/support/dialogs.h"
+#include "ui/support/icons.h"
 #include "ui/support/plain_text.h"
 #include "ui/window/interpreter_box.h"
 
@@ -37,8 +38,8 @@ VersionsDialog::VersionsDialog(QWidget* parent, Outbox& outbox)
       table_(new VersionsTable), status_(plainLabel("versionsStatus")) {
     setWindowTitle("Compare versions");
     choices_->setLayout(makeChoices());
-    run_ = addButton("runVersions", "▶ Run", "Run each ticked script on each ticked interpreter", [this] { run(); });
-    stop_ = addButton("stopVersions", "■ Stop", "Stop, and keep the finished cells", [this] { worker_.stop(); });
+    run_ = addButton("runVersions", "Run", "Run each ticked script on each ticked interpreter", [this] { run(); });
+    stop_ = addButton("stopVersions", "Stop", "Stop, and keep the finished cells", [this] { worker_.stop(); });
     export_ = addButton("exportVersions", "Export…",
                         "Write the table and its cases as JSON, or as JUnit XML if the name ends in .xml",
                         [this] { exportTable(); });
@@ -51,6 +52,8 @@ VersionsDialog::VersionsDialog(QWidget* parent, Outbox& outbox)
     layout->addWidget(choices_, 1);
     layout->addLayout(controls);
     layout->addWidget(table_, 1);
+    run_->setIcon(icon("play_arrow"));
+    stop_->setIcon(icon("stop"));
     sizeDialog(*this, {1000, 560});
 
     status_->setText("Tick scripts and interpreters, then Run. A cell of the table opens its case.");

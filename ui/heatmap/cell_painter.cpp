@@ -45,7 +45,7 @@ CellPainter::CellPainter(QPainter& painter, const Heatmap& heatmap, const Camera
     const bool hasValues = size >= smallestValueCell && heatmap.picture->layer().text;
     glyphFont_.setBold(true);
     glyphFont_.setPixelSize(qRound(std::clamp(size * (hasValues ? 0.28 : 0.7), 7.0, 20.0 * textScale())));
-    valueFont_.setPixelSize(qRound(std::clamp(size * 0.22, 10.0, 14.0 * textScale())));
+    valueFont_.setPixelSize(qRound(std::clamp(size * 0.22 * textScale(), 10.0, 14.0 * textScale())));
 }
 
 QRectF CellPainter::boxOf(Blocks rows, Blocks columns) const {

@@ -51,8 +51,6 @@ LessonPane::LessonPane(LessonAttempt* attempt)
     title->setFont(large);
     steps_->setObjectName("lessonSteps");
     steps_->setDrawBase(false);
-    steps_->setUsesScrollButtons(false);
-    steps_->setElideMode(Qt::ElideRight);
     for (const char* each : {"1 Predict", "2 See", "3 Fix", "4 Remember"})
         steps_->addTab(each);
     page_->setObjectName("lessonPage");

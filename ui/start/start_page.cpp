@@ -44,7 +44,7 @@ QLabel* sentenceLabel(const QString& text) {
 QPushButton* buttonFor(QAction* action, const QString& text) {
     auto* button = new QPushButton(action->icon(), text);
     button->setToolTip(action->toolTip());
-    button->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Preferred);
+    button->setSizePolicy(QSizePolicy::Minimum, QSizePolicy::Preferred);
     button->setAutoDefault(true);
     QObject::connect(button, &QPushButton::clicked, action, &QAction::trigger);
     return button;
@@ -104,7 +104,7 @@ QLayout* StartPage::makeWelcome(const std::vector<std::pair<QAction*, QString>>&
     auto* buttons = new QHBoxLayout;
     buttons->setSpacing(lineGap);
     buttons->addWidget(start);
-    buttons->addWidget(sentenceLabel("Watch it find a bug in a small example."), 1);
+    buttons->addWidget(sentenceLabel("Runs an example."), 1);
     for (const auto& [action, text] : ways)
         buttons->addWidget(buttonFor(action, text));
     auto* welcome = new QVBoxLayout;
