@@ -67,7 +67,7 @@ std::vector<Place> placesToMark(const Case& found, const Origin* origin, const C
     if (failsByItself && std::ranges::none_of(places, &Place::guilty))
         for (Place& place : places)
             place.guilty = place.at == run->outcome.at;
-    std::ranges::stable_partition(places, &Place::guilty);
+    std::ranges::stable_sort(places, std::greater(), &Place::guilty);
     return places;
 }
 
