@@ -30,7 +30,8 @@ QListWidget* makeContents() {
     pages.removeDuplicates();
     const QStringList forDevelopers{"architecture.md", "benchmarks.md", "case-file.md",
                                     "development.md",  "fuzzing.md",    "json.md"};
-    std::ranges::stable_partition(pages, [&](const QString& page) { return !forDevelopers.contains(page); });
+    std::stable_partition(pages.begin(), pages.end(),
+                          [&](const QString& page) { return !forDevelopers.contains(page); });
     auto* contents = new QListWidget;
     contents->setObjectName("manualContents");
     contents->setWordWrap(true);
