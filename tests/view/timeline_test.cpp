@@ -52,7 +52,7 @@ std::vector<std::string> titlesIn(const Outline& outline, const OutlineNode& nod
 
 TEST(StepIndex, SaysWhereTheFaultBeginsAndWhichModuleItReachesFirst) {
     EXPECT_EQ(twoIterations()->summary(),
-              "It begins with `aten::empty` at train.py:3, iteration 0. The first module that it reaches is "
+              "It first shows in `aten::empty` at train.py:3, iteration 0. The first module that it reaches is "
               "`net.layers.1`, in iteration 1. 4 of 9 steps differ between runs.");
     EXPECT_EQ(twoIterations()->describeStep(8), "`aten::add_` in the optimizer at train.py:12, iteration 1");
 }

@@ -96,7 +96,7 @@ void ResultsPage::showTimeline() {
     const auto& steps = current_.stepBrowser.steps();
     const bool hasSteps = steps && steps->size() > 1;
     // Beside a lesson, room is short, and the lesson says when to look at it.
-    const bool wanted = hasSteps && (!isNarrow_ || current_.selection.step() || !timeline_->isHidden());
+    const bool wanted = hasSteps && ((!isNarrow_ && steps->isTelling()) || current_.selection.step() || !timeline_->isHidden());
     const bool appears = wanted && timeline_->isHidden();
     filler_->setWanted(timeline_, wanted);
     if (appears && !filler_->isFilled()) {

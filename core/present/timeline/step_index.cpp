@@ -52,10 +52,13 @@ std::string StepIndex::describeStep(std::uint32_t step) const {
 
 std::string StepIndex::summary() const {
     const std::uint32_t source = timeline().source;
-    if (timeline().endsInCrash)
+    if (!story_.origin)
         return fmt::format("The run ends with {}, after {} {}.", describeStep(source), source,
                            source == 1 ? "step" : "steps");
-    std::string words = fmt::format("It begins with {}", describeStep(source));
+    // An unseeded generator, say, shows only where its numbers are used, and that line is not to blame.
+    const std::optional<Culprit>& culprit = story_.origin->culprit;
+    const bool isGuilty = culprit && culprit->at == labelOf(source).at;
+    std::string words = (isGuilty ? "It begins with " : "It first shows in ") + describeStep(source);
     if (firstInModule_ && *firstInModule_ != source)
         words +=
             fmt::format(". The first module that it reaches is `{}`{}", cutText(labelOf(*firstInModule_).module, 80),

@@ -17,6 +17,8 @@ public:
     [[nodiscard]] bool hasIterations() const { return hasIterations_; }
     /// Whether the fault lies in a training loop, or reaches a module.
     [[nodiscard]] bool isOfModel() const { return hasIterations_ || firstInModule_; }
+    /// Whether its picture says more than the verdict does.
+    [[nodiscard]] bool isTelling() const { return isOfModel() || marked_.size() > 1 || !story_.origin; }
 
     [[nodiscard]] std::uint32_t markedIn(std::uint32_t begin, std::uint32_t end) const;
     /// The first at or after `step`, and the last before it.
