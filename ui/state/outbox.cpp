@@ -7,6 +7,11 @@
 
 namespace sleuth {
 
+void Outbox::hurry() {
+    hurry_.request_stop();
+    hurry_ = {};
+}
+
 void Outbox::post(const QString& path, Write write) {
     ++pending_;
     emit began(path);

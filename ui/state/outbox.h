@@ -22,7 +22,7 @@ public:
 
     void post(const QString& path, Write write);
     /// Ends the runs that an export waits for. It is written without them.
-    void hurry() { std::exchange(hurry_, {}).request_stop(); }
+    void hurry();
 
     [[nodiscard]] bool busy() const { return pending_ > 0; }
 

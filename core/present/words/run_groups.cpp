@@ -138,6 +138,8 @@ std::string describeRuns(const RunGroup& group) {
     std::vector<std::string> labels;
     for (const RunGroup& alike : groupedByConditions(group))
         labels.push_back(conditionsText(*alike.front()));
+    // Only the first may have room, and a run that varies much at once says least about why.
+    std::ranges::stable_sort(labels, {}, [](const std::string& label) { return std::ranges::count(label, ','); });
     return fmt::format("{}: {}", group.size() == 1 ? runsTitle(group, 1) : fmt::format("{} runs", group.size()),
                        fmt::join(labels, "; "));
 }
