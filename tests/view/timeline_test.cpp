@@ -136,6 +136,24 @@ TEST(Chart, KeepsOneMarkedStepAndItsModuleAmongMany) {
     EXPECT_EQ(chart.stepNear(row, chart.columnOf(source) + 2, 2), source);
 }
 
+TEST(Story, OpensOnTheStepThatShowsThePattern) {
+    const TensorValue right = floats({0, 0, 0});
+    Origin origin{.source = "table",
+                  .timeline = Timeline{.labels = {stepIn("aten::add", "net", 1)},
+                                       .kept = {{0, floats({1, 1, 1}), right},
+                                                {1, floats({0}), floats({0})},
+                                                {2, floats({0, 1, 1}), right},
+                                                {3, floats({1}), floats({0})},
+                                                {4, floats({0, 0, 1}), right}}}};
+    const Story story{nullptr, &*origin.timeline, &origin};
+    CaptureReport leading{.capture = {.name = "table", .value = right}, .findings = {{.elements = {{0, 3}}}}};
+    EXPECT_EQ(openingStep(story, &leading), 2U);
+    leading.findings[0].elements = {{1, 3}};
+    EXPECT_EQ(openingStep(story, &leading), std::nullopt);
+    origin.source.clear();
+    EXPECT_EQ(openingStep(story, &leading), 0U);
+}
+
 TEST(Story, MarksTheElementsOfAStepThatDifferOrAreNotFinite) {
     Story story = twoIterations()->story();
     const TensorValue value = floats({1, NAN, 4});

@@ -23,25 +23,23 @@ constexpr int runsWithKeys = 9;
 } // namespace
 
 void HeatmapPanel::addCommands() {
-    const auto add = [this](const UserCommand& command, std::function<void()> perform, const QString& buttonText = {}) {
-        QAction* action = addCommand(*this, command, std::move(perform));
-        action->setIconText(buttonText);
-        menu_->addAction(action);
+    const auto add = [this](const UserCommand& command, std::function<void()> perform) {
+        menu_->addAction(addCommand(*this, command, std::move(perform)));
     };
     const auto zoom = [this](double factor) {
         return [this, factor] { main_->plot().moveCamera([&](Camera& camera) { camera.zoomBy(factor); }); };
     };
-    add(
-        {"nextSuspect", "&Next marked cell", "F3", "Go to the next element with a finding"},
-        [this] { goToSuspect(false); }, "Next marked ▸");
-    add(
-        {"previousSuspect", "&Previous marked cell", "Shift+F3", "Go to the previous element with a finding"},
-        [this] { goToSuspect(true); }, "◂");
+    add({"nextSuspect", "&Next marked cell", "F3", "Go to the next element with a finding", "arrow_forward"},
+        [this] { goToSuspect(false); });
+    add({"previousSuspect", "&Previous marked cell", "Shift+F3", "Go to the previous element with a finding",
+         "arrow_back"},
+        [this] { goToSuspect(true); });
     add({"goToIndex", "&Go to index…", "Ctrl+G", "Pick an element by its index"}, [this] { askForIndex(); });
     menu_->addSeparator();
-    add({"zoomIn", "Zoom &in", "+; =", "Zoom in; so does the wheel"}, zoom(zoomStep), "+");
-    add({"zoomOut", "Zoom &out", "-", "See more cells at once"}, zoom(1 / zoomStep), "−");
-    add({"fit", "&Fit", "F", "Show the whole slice"}, [this] { main_->plot().moveCamera(&Camera::fit); });
+    add({"zoomIn", "Zoom &in", "+; =", "Zoom in; so does the wheel", "zoom_in"}, zoom(zoomStep));
+    add({"zoomOut", "Zoom &out", "-", "See more cells at once", "zoom_out"}, zoom(1 / zoomStep));
+    add({"fit", "&Fit", "F", "Show the whole slice", "center_focus_strong"},
+        [this] { main_->plot().moveCamera(&Camera::fit); });
     menu_->addSeparator();
     add({"nextLayer", "Next &layer", "L", "Change what the colours mean"}, [this] { layers_->cycleLayer(); });
     add({"nextMetric", "Next &metric", "Ctrl+Right", "Measure the difference another way"},

@@ -68,16 +68,18 @@ HeatmapPanel::HeatmapPanel(Selection& selection)
 void HeatmapPanel::layOut() {
     auto* controls = new QHBoxLayout;
     controls->setSpacing(0);
-    controls->addWidget(layers_, 1);
-    auto* navigation = new QHBoxLayout;
-    navigation->setSpacing(0);
-    navigation->addWidget(title_, 1);
+    controls->addWidget(layers_);
+    // Where room is short it gives way, since the caption has the name too.
+    title_->setWordWrap(false);
+    title_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    title_->setContentsMargins(8, 0, 4, 0);
+    controls->addWidget(title_, 1);
     for (const char* name : {"previousSuspect", "nextSuspect", "zoomOut", "zoomIn", "fit"}) {
         auto* button = new QToolButton;
         button->setDefaultAction(findChild<QAction*>(name));
         button->setAutoRaise(true);
         button->setFocusPolicy(Qt::NoFocus);
-        navigation->addWidget(button);
+        controls->addWidget(button);
     }
     auto* axes = new QToolButton;
     axes->setDefaultAction(slices_->axesMenu()->menuAction());
@@ -94,9 +96,11 @@ void HeatmapPanel::layOut() {
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
     layout->setSpacing(4);
-    layout->addLayout(navigation);
     layout->addLayout(controls);
-    layout->addWidget(histogram_);
+    auto* range = new QHBoxLayout;
+    range->addWidget(layers_->rangeFields());
+    range->addWidget(histogram_, 1);
+    layout->addLayout(range);
     layout->addWidget(slices_);
     layout->addWidget(sheet_, 1);
     layout->addWidget(strip_);

@@ -54,7 +54,7 @@ QComboBox* choices(const QString& name, const QStringList& items, const QString&
 QLineEdit* limit(const QString& name) {
     auto* edit = new QLineEdit;
     edit->setObjectName(name);
-    edit->setMaximumWidth(76);
+    edit->setMaximumWidth(10 * edit->fontMetrics().averageCharWidth());
     edit->setToolTip("The range of the colours. N fits it to the run on show, R to the reference run.");
     return edit;
 }
@@ -81,11 +81,11 @@ LayerBar::LayerBar()
         each->setContentsMargins(0, 0, 0, 0);
         each->setSpacing(4);
     }
-    for (QWidget* widget : std::initializer_list<QWidget*>{new QLabel(" from"), low_, new QLabel("to"), high_})
+    for (QWidget* widget : std::initializer_list<QWidget*>{new QLabel("From"), low_, new QLabel("to"), high_})
         range->addWidget(widget);
-    for (QWidget* widget : std::initializer_list<QWidget*>{new QLabel("Show"), layer_, metric_, part_, range_})
+    for (QWidget* widget : std::initializer_list<QWidget*>{layer_, metric_, part_})
         layout->addWidget(widget);
-    layout->addStretch();
+    range_->setParent(this);
 
     for (QComboBox* box : {layer_, metric_})
         connect(box, &QComboBox::currentIndexChanged, this, &LayerBar::announce);

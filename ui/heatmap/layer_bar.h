@@ -24,6 +24,9 @@ public:
     /// The expected answer then takes the reference run's place.
     [[nodiscard]] bool isAgainstExpected() const;
 
+    /// For the owner to place, beside the histogram.
+    [[nodiscard]] QWidget* rangeFields() const { return range_; }
+
     void reset();
     void cycleLayer();
     void cycleMetric(int steps);

@@ -20,6 +20,7 @@ constexpr std::size_t mostFindings = 100;
 } // namespace
 
 FindingsPanel::FindingsPanel(Selection& selection) : selection_(selection), list_(new EntryList("findings")) {
+    list_->setTextElideMode(Qt::ElideLeft); // A path's end and the cause say most.
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
     layout->setSpacing(4);

@@ -69,7 +69,7 @@ void SourcePanel::findPlaces() {
     places_ = selection.found() ? placesToMark(*selection.found(), selection.origin(),
                                                aboutCapture ? selection.capture() : nullptr, selection.run().get())
                                 : std::vector<Place>();
-    if (const auto& step = selection.step())
+    if (const auto& step = selection.step(); step && !step->isOpening)
         leadWithStep(places_, step->at);
     while (QLayoutItem* item = links_->takeAt(0)) {
         delete item->widget();

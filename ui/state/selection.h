@@ -12,6 +12,8 @@ struct ShownStep {
     SourceLine at;
     /// Why it has no values, if it has none.
     QString absence;
+    /// The case opened on it, so it stands for the finding, whose own line still leads.
+    bool isOpening = false;
 };
 
 /// What the user is looking at. Panels change it and follow it, and know nothing of each other.

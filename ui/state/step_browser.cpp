@@ -49,12 +49,14 @@ void StepBrowser::followSelection() {
     adopt(nullptr, nullptr);
     if (!story_.timeline)
         return;
-    const auto read = [this, story = story_](const std::stop_token&) -> LatestJob::Delivery {
+    const auto read = [this, story = story_,
+                       leading = selection_.report()](const std::stop_token&) -> LatestJob::Delivery {
         const auto steps = std::make_shared<const StepIndex>(story);
-        return [this, steps, chart = std::make_shared<const Chart>(makeChart(*steps))] {
+        return [this, steps, chart = std::make_shared<const Chart>(makeChart(*steps)),
+                opening = openingStep(story, leading)] {
             adopt(steps, chart);
-            if (!selection_.isChosenByUser() && opensOnStep(story_, selection_.report()))
-                go(position_);
+            if (opening && !selection_.isChosenByUser())
+                go(*opening, true);
         };
     };
     reading_.start(read, [](const QString& why) { qWarning("The timeline cannot be shown: %s", qPrintable(why)); });
@@ -70,7 +72,8 @@ void StepBrowser::adopt(const std::shared_ptr<const StepIndex>& steps, const std
     emit moved();
 }
 
-void StepBrowser::go(std::uint32_t step) {
+void StepBrowser::go(std::uint32_t step, bool isOpening) {
+    isOpening_ = isOpening;
     position_ = step;
     wasMoved_ = true;
     endFetching();
@@ -125,9 +128,10 @@ void StepBrowser::present() {
     const Timeline& timeline = *story_.timeline;
     const StepValues* kept = valuesAmong(timeline.kept, position_);
     if (const StepValues* values = kept ? kept : valuesAmong(fetched_, position_)) {
-        const auto compare = [this, steps = steps_, values = *values](const std::stop_token&) -> LatestJob::Delivery {
+        const auto compare = [this, steps = steps_, values = *values,
+                              isOpening = isOpening_](const std::stop_token&) -> LatestJob::Delivery {
             const StepLabel& label = steps->labelOf(values.step);
-            return [this, step = ShownStep{values.step, label.at},
+            return [this, step = ShownStep{values.step, label.at, {}, isOpening},
                     shown = std::make_shared<const Case>(caseOfStep(steps->story(), label, values))] {
                 selection_.showStep(step, shown);
             };

@@ -24,7 +24,7 @@ public:
     /// The step on show or on its way, or else the source. The rest requires `steps` too.
     [[nodiscard]] std::uint32_t position() const { return position_; }
 
-    void go(std::uint32_t step);
+    void go(std::uint32_t step, bool isOpening = false);
     /// The first move shows the source, where the position waits.
     void move(bool backwards, bool toMarked);
     /// Goes through the marked steps. From the last of them, or from a capture, it starts at the source.
@@ -59,6 +59,7 @@ private:
     std::uint32_t position_ = 0;
     /// A step is on show, or on its way.
     bool wasMoved_ = false;
+    bool isOpening_ = false;
     /// Those of the last run for values.
     std::vector<StepValues> fetched_;
     std::set<std::uint32_t> withoutValue_;

@@ -47,7 +47,7 @@ public:
         bold.setBold(true);
         painter->setFont(bold);
         painter->drawText(box, Qt::TextSingleLine,
-                          QFontMetrics(bold).elidedText(text.section('\n', 0, 0), Qt::ElideMiddle, box.width()));
+                          QFontMetrics(bold).elidedText(text.section('\n', 0, 0), list_->textElideMode(), box.width()));
         painter->restore();
     }
 
@@ -71,6 +71,7 @@ EntryList::EntryList(const QString& name) {
     setItemDelegate(new EntryDelegate(this));
     setResizeMode(Adjust);
     setWordWrap(true);
+    setTextElideMode(Qt::ElideMiddle);
     setVerticalScrollMode(ScrollPerPixel);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     viewport()->setAttribute(Qt::WA_Hover);

@@ -61,9 +61,9 @@ void TimelinePanel::addButton(QWidget* button) {
 
 void TimelinePanel::addCommands(QWidget& owner) {
     StepBrowser& browser = current_.stepBrowser;
-    const auto add = [&](const UserCommand& command, const char* picture, std::function<void()> perform) {
+    const auto add = [&](UserCommand command, const char* picture, std::function<void()> perform) {
+        command.iconName = picture;
         QAction* action = addCommand(owner, command, std::move(perform));
-        action->setIcon(icon(picture));
         menu_->addAction(action);
         auto* button = new QToolButton;
         button->setDefaultAction(action);
@@ -114,6 +114,9 @@ void TimelinePanel::showPosition() {
     const std::optional<ShownStep>& shown = current_.selection.step();
     if (!shown || shown->number == steps.timeline().source)
         return sentence_->setWords(fromUtf8(steps.summary()));
+    if (shown->isOpening)
+        return sentence_->setWords(fromUtf8(steps.summary() + " Below is the tensor as " + describe(shown->at) +
+                                            " leaves it, before the fault spreads."));
     sentence_->setWords(QString("Step %1 of %2: ").arg(shown->number + 1).arg(steps.size()) +
                         fromUtf8(steps.describeStep(shown->number)) + "." +
                         stateOfStep(steps, shown->number, current_.selection.report()));

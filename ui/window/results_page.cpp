@@ -96,11 +96,13 @@ void ResultsPage::showTimeline() {
     const auto& steps = current_.stepBrowser.steps();
     const bool hasSteps = steps && steps->size() > 1;
     // Beside a lesson, room is short, and the lesson says when to look at it.
-    const bool wanted = hasSteps && ((!isNarrow_ && steps->isTelling()) || current_.selection.step() || !timeline_->isHidden());
+    const bool wanted =
+        hasSteps && ((!isNarrow_ && steps->isTelling()) || current_.selection.step() || !timeline_->isHidden());
     const bool appears = wanted && timeline_->isHidden();
     filler_->setWanted(timeline_, wanted);
     if (appears && !filler_->isFilled()) {
-        const int height = std::max(timeline_->heightForWidth(rows_->width()), timeline_->minimumSizeHint().height());
+        const int height = std::max(std::min(timeline_->heightForWidth(rows_->width()), rows_->height() / 5),
+                                    timeline_->minimumSizeHint().height());
         rows_->setSizes({height, rows_->height() - height - rows_->handleWidth()});
     }
     if (lists_->isTabVisible(stepsTab) != hasSteps)

@@ -23,6 +23,23 @@ RunPtr runWithOnly(const Capture& capture, const Case& found, int number) {
     return run;
 }
 
+/// Of the steps that fill the first one's tensor before another differs, the one that leaves least of it bad.
+/// Nothing if none fills any of it.
+std::optional<std::uint32_t> narrowestState(std::span<const StepValues> kept) {
+    std::optional<std::uint32_t> narrowest;
+    std::uint64_t least = elementCount(kept.front().value.shape);
+    for (const StepValues& values : kept) {
+        const std::uint64_t bad = values.reference ? compareBits(*values.reference, values.value).elements.count() : 0;
+        if (bad > 0 && values.value.shape != kept.front().value.shape)
+            break;
+        if (bad > 0 && bad < least) {
+            least = bad;
+            narrowest = values.step;
+        }
+    }
+    return narrowest;
+}
+
 } // namespace
 
 const char* Story::markedVerb(bool ofSeveral) const {
@@ -48,17 +65,20 @@ Story storyOf(const std::shared_ptr<const Case>& found, const Origin* origin) {
     return {};
 }
 
-bool opensOnStep(const Story& story, const CaptureReport* leading) {
-    if (!story.origin || !story.origin->source.empty())
-        return false;
+std::optional<std::uint32_t> openingStep(const Story& story, const CaptureReport* leading) {
     const Timeline& timeline = *story.timeline;
-    const auto kept = std::ranges::find(timeline.kept, timeline.source, &StepValues::step);
-    if (kept == timeline.kept.end())
-        return false;
+    const auto source = std::ranges::find(timeline.kept, timeline.source, &StepValues::step);
+    if (!story.origin || source == timeline.kept.end())
+        return std::nullopt;
     const bool hasModules =
         std::ranges::any_of(timeline.labels, [](const StepLabel& label) { return !label.module.empty(); });
-    return hasModules ||
-           (elementCount(kept->value.shape) > 1 && (!leading || elementCount(leading->capture.value.shape) == 1));
+    const std::uint64_t elements = leading ? elementCount(leading->capture.value.shape) : 1;
+    if (story.origin->source.empty())
+        return hasModules || (elements == 1 && elementCount(source->value.shape) > 1) ? std::optional(timeline.source)
+                                                                                      : std::nullopt;
+    const bool isWhollyBad =
+        leading && !leading->findings.empty() && leading->findings.front().elements.count() == elements;
+    return hasModules && isWhollyBad ? narrowestState({source, timeline.kept.end()}) : std::nullopt;
 }
 
 std::string stepName(const StepLabel& label) {

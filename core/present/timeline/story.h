@@ -23,8 +23,9 @@ struct Story {
 /// That origin's. Without one, the first that the case has.
 [[nodiscard]] Story storyOf(const std::shared_ptr<const Case>& found, const Origin* origin = nullptr);
 
-/// Whether its first step says more than any capture does: the capture is a lone number, or one of a model's victims.
-[[nodiscard]] bool opensOnStep(const Story& story, const CaptureReport* leading);
+/// The step that shows the fault better than the leading capture does, if one does. That capture may be a lone number,
+/// one of a model's victims, or the source after it has spoiled itself. It reads the kept values.
+[[nodiscard]] std::optional<std::uint32_t> openingStep(const Story& story, const CaptureReport* leading);
 
 /// "aten::div", "the gradient of aten::sqrt" or "total".
 [[nodiscard]] std::string stepName(const StepLabel& label);
