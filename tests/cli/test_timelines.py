@@ -1,6 +1,5 @@
 """What a saved case keeps of a timeline, beyond what the verdict needed."""
 import json
-import zipfile
 
 import numpy
 import pytest
@@ -10,8 +9,8 @@ import pytest
 def saved(sleuth):
     def run_and_read(script):
         result = sleuth.script("import numpy as np\n" + script, "-o", "found.sleuth")
-        archive = zipfile.ZipFile(sleuth.folder / "found.sleuth")
-        return result, json.loads(archive.read("sleuth-case.json")), lambda array: numpy.load(archive.open(array["member"]))
+        archive = numpy.load(sleuth.folder / "found.sleuth")
+        return result, json.loads(archive["sleuth-case.json"]), lambda array: archive[array["member"]]
     return run_and_read
 
 

@@ -137,8 +137,7 @@ void CaseTest::comparesFilesFoldersAndPrints() {
     runPython("np.save('a', [1., 2, 3]); np.save('b', [1., 2 + 1e-9, 4]); open('c.npy', 'w').write('no')",
               user.folder.path());
     user.drop({user.folder.filePath("a.npy"), user.folder.filePath("b.npy")});
-    QVERIFY2(user.rows("findings").first().contains("2 of 3 elements differ"),
-             qPrintable(user.text("verdictSentence")));
+    QVERIFY2(user.rows("findings").first().endsWith("2 of 3 elements"), qPrintable(user.text("verdictSentence")));
     QVERIFY(!user.find<QAction>("run").isEnabled());
     user.click("tolerant");
     QVERIFY(user.rows("findings").first().contains("1 of 3 elements differs"));

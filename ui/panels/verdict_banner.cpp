@@ -179,7 +179,7 @@ void VerdictBanner::showLedger(const Case* found) {
     QStringList lines;
     if (found)
         for (const auto& [title, listed] : ledgerLines(*found, Audience::Window))
-            lines << fromUtf8(title + ": " + listed + ".").remove('`');
+            lines << QString("%1: %2.").arg(fromUtf8(title), fromUtf8(listed)).remove('`');
     ledger_->setText(lines.join('\n'));
     unfold_->setVisible(!lines.isEmpty());
     unfold_->setChecked(unfold_->isChecked() && !lines.isEmpty());
