@@ -100,7 +100,9 @@ CasePtr longStory(std::uint32_t stepCount) {
         entries.push_back({step % stepsAnIteration, step / stepsAnIteration, step >= timeline.source ? 1U : 0U, 0});
     timeline.setEntries(entries);
     const auto found = std::make_shared<Case>();
-    const RunPtr run = found->runs.emplace_back(std::make_shared<const Run>(Run{.number = 1}));
+    const auto run = std::make_shared<Run>();
+    run->number = 1;
+    found->runs.push_back(run);
     found->findings.push_back(
         {.example = {run, run}, .origin = std::make_shared<const Origin>(Origin{.timeline = timeline})});
     return found;

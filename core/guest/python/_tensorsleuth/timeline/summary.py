@@ -28,7 +28,7 @@ _hashing = Reader(None)
 def digest_of_tensor(tensor: Any) -> int:
     """Raises Unreadable."""
     if is_plain_tensor(tensor) and tensor.layout is sys.modules["torch"].strided:
-        if tensor.is_cpu and not tensor.is_quantized and tensor.is_contiguous():
+        if tensor.device.type == "cpu" and not tensor.is_quantized and tensor.is_contiguous():
             try:
                 if address := tensor.data_ptr():
                     return native.digest(address, tensor.numel() * tensor.element_size())
