@@ -55,7 +55,8 @@ void StepBrowser::followSelection() {
         return [this, steps, chart = std::make_shared<const Chart>(makeChart(*steps)),
                 opening = openingStep(story, leading)] {
             adopt(steps, chart);
-            if (opening && !selection_.isChosenByUser())
+            // Memcheck's layer is of the captures.
+            if (opening && !selection_.isChosenByUser() && !story_.found->memcheck)
                 go(*opening, true);
         };
     };
