@@ -74,8 +74,8 @@ def report_runs(options, name, folder):
     blamed = {finding.get("culprit", {}).get("line") for capture in result["captures"]
               for finding in capture["findings"] if finding["cause"] == "uninitialized"}
     assert (status, blamed) == (1, {guilty}), result["reason"]
-    # The line is shown once the runs that watch its trail have ended, which are the last to be cut short.
-    until_line = result["runs"][:max(run["number"] for run in result["runs"] if "cut short" in run["label"])]
+    # The line is shown once the runs that watch its trail have ended.
+    until_line = result["runs"][:max(run["number"] for run in result["runs"] if "steps watched" in run["label"])]
     print(f"{name}, faulty: the right line after {len(until_line)} runs, "
           f"{sum('cut short' in run['label'] for run in until_line)} of them cut short; "
           f"everything after {len(result['runs'])} runs, {ratio:.1f} times a plain run")

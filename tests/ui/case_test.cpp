@@ -140,7 +140,7 @@ void CaseTest::comparesFilesFoldersAndPrints() {
     QVERIFY2(user.rows("findings").first().endsWith("2 of 3 elements"), qPrintable(user.text("verdictSentence")));
     QVERIFY(!user.find<QAction>("run").isEnabled());
     user.click("tolerant");
-    QVERIFY(user.rows("findings").first().contains("1 of 3 elements differs"));
+    QVERIFY(user.rows("findings").first().endsWith("1 of 3 elements"));
     auto& absolute = user.find<QLineEdit>("atol");
     for (const char* typed : {"-1", "1.5"}) {
         absolute.selectAll();
