@@ -36,7 +36,7 @@ add_subdirectory(resources)
 if(TENSORSLEUTH_WINDOW)
   add_subdirectory(ui)
   # For the Help menu, which cannot rely on share/doc: systems may compress it, or leave it out.
-  file(GLOB manual CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} docs/*.md docs/images/*.png)
+  file(GLOB_RECURSE manual CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} docs/*.md docs/*.png docs/*.py)
   add_staged_files(tensorsleuth_docs ${TENSORSLEUTH_SHARE_DIR} ${manual})
   add_dependencies(sleuth_ui tensorsleuth_docs)
 endif()

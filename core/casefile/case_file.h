@@ -1,6 +1,6 @@
 #pragma once
 
-// The `.sleuth` file, as docs/case-file.md describes it.
+// The `.sleuth` file, as docs/reference/case-file.md describes it.
 
 #include "core/formats/bad_file.h"
 #include "core/model/case.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-// What a file may claim. docs/compare.md and docs/case-file.md state these limits.
+// What a file may claim. docs/reference/compare.md and docs/reference/case-file.md state these limits.
 
 #include "core/tensor/tensor_value.h"
 

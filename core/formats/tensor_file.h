@@ -1,6 +1,6 @@
 #pragma once
 
-// Tensors that were saved elsewhere, as docs/compare.md describes them.
+// Tensors that were saved elsewhere, as docs/reference/compare.md describes them.
 
 #include "core/formats/bad_file.h"
 #include "core/tensor/element_set.h"

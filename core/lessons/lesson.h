@@ -15,7 +15,7 @@ struct BadLesson : std::runtime_error {
     using runtime_error::runtime_error;
 };
 
-/// What lesson.md holds; docs/teaching.md describes it. All text is Markdown.
+/// What lesson.md holds; docs/reference/teaching.md describes it. All text is Markdown.
 struct LessonText {
     struct Choice {
         std::string text;

@@ -1,7 +1,7 @@
 #pragma once
 
 // The words of every message. Codes stand in JSON and in case files, so they keep their names and their arguments,
-// while the words may change. docs/json.md lists them.
+// while the words may change. docs/reference/json.md lists them.
 
 #include "core/model/message.h"
 

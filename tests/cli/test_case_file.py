@@ -50,7 +50,7 @@ def test_the_manual_s_example_reads_bfloat16(sleuth):
     for name, bits in (("a", 0x3FC0), ("b", 0xC000)):
         (sleuth.folder / name).write_bytes(safetensors({"w": ("BF16", np.array([[0, bits]], "u2"))}))
     assert compare(sleuth, "a", "b", "--save", "case.sleuth").status == 1
-    example = re.search(r"```python\n(.*?)```", (ROOT / "docs/case-file.md").read_text(), re.S)[1]
+    example = re.search(r"```python\n(.*?)```", (ROOT / "docs/reference/case-file.md").read_text(), re.S)[1]
     output = subprocess.check_output([sleuth.python, "-c", example], cwd=sleuth.folder, text=True)
     assert output.splitlines() == ["1 w [[0.0, 1.5]]", "1 __metadata__.format b'pt'",
                                    "2 w [[0.0, -2.0]]", "2 __metadata__.format b'pt'"]

@@ -14,7 +14,7 @@ READS_INPUT = """
 
 def test_the_manual_lists_every_code_and_no_other():
     known = re.findall(r'(?m)^    \{"([a-z-]+)"', (ROOT / "core/model/catalogue.h").read_text())
-    table = (ROOT / "docs/json.md").read_text().partition("| About | Codes |")[2]
+    table = (ROOT / "docs/reference/json.md").read_text().partition("| About | Codes |")[2]
     assert len(set(known)) == len(known) > 0
     assert sorted(re.findall(r"`([a-z-]+)`", table)) == sorted(known)
 

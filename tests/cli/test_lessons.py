@@ -144,7 +144,7 @@ def test_valgrind_complains_and_calls_the_top_two_bits_of_the_mean_defined(sleut
 
 def write_documented_lesson(sleuth, folder):
     """The example in the manual."""
-    manual = (ROOT / "docs/teaching.md").read_text()
+    manual = (ROOT / "docs/reference/teaching.md").read_text()
     for name, text in re.findall(r"^`([\w.]+)`:\n\n```\w*\n(.*?)^```", manual, re.MULTILINE | re.DOTALL):
         sleuth.write(f"{folder}/{name}", text)
     return sleuth.folder / folder

@@ -12,7 +12,7 @@ from conftest import ROOT, Result, Sleuth, torch_version
 from test_native_probe import needs_libtorch
 
 INDEX = {entry["name"]: entry for entry in json.loads((ROOT / "resources/scenarios/index.json").read_text())}
-MARKS = dict(re.findall(r"(?m)^\| `([a-z-]+)` \| (.) \|", (ROOT / "docs/verdicts.md").read_text()))
+MARKS = dict(re.findall(r"(?m)^\| `([a-z-]+)` \| (.) \|", (ROOT / "docs/reference/verdicts.md").read_text()))
 FORMS = ["matmul", "rmatmul", "multi_dot"]
 ALL_UNWRITTEN = {"uninitialized": list(range(25))}
 LAST_COLUMN = list(range(4, 30, 5))

@@ -1,4 +1,4 @@
-// What the usual outcomes cost where runs are slow. docs/verdicts.md gives these counts.
+// What the usual outcomes cost where runs are slow. docs/internals/search.md gives these counts.
 
 #include "tests/planning/simulation.h"
 

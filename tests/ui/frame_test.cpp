@@ -146,6 +146,14 @@ void FrameTest::scalesEverythingForAProjector() {
     QVERIFY(user.window.isFullScreen());
 }
 
+static QString groupsIn(const QListWidget& contents) {
+    QStringList groups;
+    for (int row = 0; row < contents.count(); ++row)
+        if (!contents.isRowHidden(row) && contents.item(row)->flags() == Qt::NoItemFlags)
+            groups += contents.item(row)->text();
+    return groups.join(' ');
+}
+
 void FrameTest::showsTheManualAndTheGlossary() {
     Driver user;
     user.trigger("showGlossary");
@@ -153,7 +161,7 @@ void FrameTest::showsTheManualAndTheGlossary() {
     for (const Cause cause : allCauses)
         QVERIFY2(page.toPlainText().contains(QString::fromUtf8(wordsFor(cause).name)), wordsFor(cause).name.data());
 
-    emit page.anchorClicked(QUrl("verdicts.md#what-it-cannot-see"));
+    emit page.anchorClicked(QUrl("../reference/verdicts.md#what-it-cannot-see"));
     auto& contents = user.find<QListWidget>("manualContents");
     QVERIFY(contents.currentItem()->text().startsWith("What does the verdict mean"));
     QVERIFY(page.verticalScrollBar()->value() > page.verticalScrollBar()->maximum() / 2);
@@ -165,6 +173,26 @@ void FrameTest::showsTheManualAndTheGlossary() {
     QVERIFY(contents.isRowHidden(contents.currentRow()));
     QTest::keyClick(&search, Qt::Key_Return);
     QCOMPARE(page.textCursor().selectedText(), "TENSORSLEUTH_LESSONS");
+    QCOMPARE(groupsIn(contents), "REFERENCE");
+}
+
+void FrameTest::groupsTheManualAndShowsItsPicturesAndScripts() {
+    Driver user;
+    user.trigger("showManual");
+    auto& page = user.find<QTextBrowser>("manualPage");
+    auto& contents = user.find<QListWidget>("manualContents");
+    QCOMPARE(groupsIn(contents), "GUIDE REFERENCE INTERNALS");
+
+    emit page.anchorClicked(QUrl("reference/hunt.md"));
+    QVERIFY(contents.currentItem()->text().startsWith("Which operators"));
+    const auto picture = page.document()->resource(QTextDocument::ImageResource, QUrl("../images/hunt.png"));
+    QVERIFY(picture.value<QImage>().width() > page.viewport()->width() / 2);
+    QVERIFY(picture.value<QImage>().width() < page.viewport()->width() * page.devicePixelRatioF());
+
+    emit page.anchorClicked(QUrl("hunt-scripts/median-out-of-bounds.py"));
+    QVERIFY(page.toPlainText().contains("# median in float32, on torch 2.14.1.\n"));
+    user.trigger("manualBack");
+    QVERIFY(page.toPlainText().startsWith("Which operators"));
 }
 
 } // namespace sleuth

@@ -131,6 +131,7 @@ private Q_SLOTS:
     void neverOpensLargerThanTheScreen();
     void scalesEverythingForAProjector();
     void showsTheManualAndTheGlossary();
+    void groupsTheManualAndShowsItsPicturesAndScripts();
 };
 
 class LessonTest : public QObject {

@@ -13,36 +13,51 @@
 #include <QDir>
 #include <QLineEdit>
 #include <QListWidget>
+#include <QRegularExpression>
 #include <QSplitter>
 #include <QToolButton>
-
-#include <algorithm>
 
 namespace sleuth {
 namespace {
 
 enum ContentsRole { PageRole = Qt::UserRole, TextRole };
 
-/// The titles of the pages, with those that a user of the window needs at the top.
+QString textOfPage(const QString& page) {
+    return fromUtf8(readFile((manualFolder() + "/" + page).toStdString()));
+}
+
+void listPage(QListWidget& contents, const QString& page) {
+    const QString text = textOfPage(page);
+    auto* item = new QListWidgetItem(text.section('\n', 0, 0).mid(2), &contents);
+    item->setData(PageRole, page);
+    item->setData(TextRole, text.simplified());
+}
+
+void listGroup(QListWidget& contents, const QString& name) {
+    auto* item = new QListWidgetItem(name.toUpper(), &contents);
+    item->setFlags(Qt::NoItemFlags);
+    QFont bold;
+    bold.setBold(true);
+    item->setFont(bold);
+}
+
+/// The titles of the pages, grouped and ordered as the index has them.
 QListWidget* makeContents() {
-    QStringList pages{"window.md", "glossary.md", "verdicts.md", "scenarios.md", "teaching.md"};
-    pages += QDir(manualFolder()).entryList({"*.md"});
-    pages.removeDuplicates();
-    const QStringList forDevelopers{"architecture.md", "benchmarks.md", "case-file.md",
-                                    "development.md",  "fuzzing.md",    "json.md"};
-    std::stable_partition(pages.begin(), pages.end(),
-                          [&](const QString& page) { return !forDevelopers.contains(page); });
     auto* contents = new QListWidget;
     contents->setObjectName("manualContents");
     contents->setWordWrap(true);
     contents->setSpacing(3);
     contents->setResizeMode(QListView::Adjust);
     contents->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    for (const QString& page : pages) {
-        const QString text = fromUtf8(readFile((manualFolder() + "/" + page).toStdString()));
-        auto* item = new QListWidgetItem(text.section('\n', 0, 0).mid(2), contents);
-        item->setData(PageRole, page);
-        item->setData(TextRole, text.simplified());
+    const QString index = "README.md";
+    listPage(*contents, index);
+    static const QRegularExpression groupOrPage(R"(^## (.+)|^\| \[.+?\]\((.+?)\))",
+                                                QRegularExpression::MultilineOption);
+    for (const QRegularExpressionMatch& match : groupOrPage.globalMatch(textOfPage(index))) {
+        if (match.hasCaptured(1))
+            listGroup(*contents, match.captured(1));
+        else
+            listPage(*contents, match.captured(2));
     }
     return contents;
 }
@@ -83,7 +98,7 @@ public:
         connect(view_, &QTextBrowser::backwardAvailable, back, &QAction::setEnabled);
         connect(view_, &QTextBrowser::sourceChanged, this, &Manual::markPage);
         connect(contents_, &QListWidget::currentItemChanged, this, [this](const QListWidgetItem* item) {
-            if (item) {
+            if (item && isPage(contents_->row(item))) {
                 view_->showPage(item->data(PageRole).toString());
                 view_->find(search_->text().simplified());
             }
@@ -102,15 +117,23 @@ public:
 private:
     void markPage(const QUrl& source) {
         const QSignalBlocker alreadyShown(contents_);
+        const QString page = QDir(manualFolder()).relativeFilePath(source.toLocalFile());
         for (int row = 0; row < contents_->count(); ++row)
-            if (contents_->item(row)->data(PageRole) == source.fileName())
+            if (contents_->item(row)->data(PageRole).toString() == page)
                 contents_->setCurrentRow(row);
     }
 
+    [[nodiscard]] bool isPage(int row) const { return contents_->item(row)->data(PageRole).isValid(); }
+
+    /// A group's name stays while one of its pages does.
     void listMatches(const QString& words) {
-        for (int row = 0; row < contents_->count(); ++row)
-            contents_->setRowHidden(row, !contents_->item(row)->data(TextRole).toString().contains(
-                                             words.simplified(), Qt::CaseInsensitive));
+        bool groupMatches = false;
+        for (int row = contents_->count() - 1; row >= 0; --row) {
+            const QString text = contents_->item(row)->data(TextRole).toString();
+            const bool matches = isPage(row) ? text.contains(words.simplified(), Qt::CaseInsensitive) : groupMatches;
+            contents_->setRowHidden(row, !matches);
+            groupMatches = isPage(row) && (groupMatches || matches);
+        }
     }
 
     /// Goes on to the next listed page when this one has no more.
@@ -119,7 +142,8 @@ private:
             return;
         view_->moveCursor(QTextCursor::Start);
         for (int step = 1; step <= contents_->count(); ++step)
-            if (const int row = (contents_->currentRow() + step) % contents_->count(); !contents_->isRowHidden(row))
+            if (const int row = (contents_->currentRow() + step) % contents_->count();
+                isPage(row) && !contents_->isRowHidden(row))
                 return contents_->setCurrentRow(row);
     }
 

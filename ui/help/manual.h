@@ -5,7 +5,7 @@ class QWidget;
 
 namespace sleuth {
 
-/// Shows a page, such as "glossary.md", in the manual's own window. `window` has at most one of those.
+/// Shows a page, such as "guide/glossary.md", in the manual's own window. `window` has at most one of those.
 void showManual(QWidget& window, const QString& page);
 
 } // namespace sleuth

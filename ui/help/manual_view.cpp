@@ -34,6 +34,10 @@ QList<QTextCursor> stretchesOf(QTextDocument* document) {
     return stretches;
 }
 
+bool isScript(const QUrl& file) {
+    return file.path().endsWith(".py");
+}
+
 void styleTable(QTextTable& table, const QColor& rule) {
     QTextTableFormat format = table.format();
     format.setBorderCollapse(true);
@@ -66,8 +70,15 @@ void ManualView::follow(const QUrl& link) {
     if (link.scheme().startsWith("http"))
         QDesktopServices::openUrl(link);
     else if (const QUrl page = source().resolved(link);
-             page.path().endsWith(".md") && QFileInfo::exists(page.toLocalFile()))
+             (page.path().endsWith(".md") || isScript(page)) && QFileInfo::exists(page.toLocalFile()))
         setSource(page);
+}
+
+QVariant ManualView::loadResource(int type, const QUrl& name) {
+    const QVariant contents = QTextBrowser::loadResource(type, name);
+    if (type != QTextDocument::MarkdownResource || !isScript(name))
+        return contents;
+    return QString("# `%1`\n\n```python\n%2```\n").arg(name.fileName(), contents.toString());
 }
 
 void ManualView::doSetSource(const QUrl& url, QTextDocument::ResourceType /*type*/) {
@@ -117,13 +128,14 @@ void ManualView::fitPictures() {
     const double room = viewport()->width() - 2 * document()->documentMargin() - 2;
     for (QTextCursor& stretch : stretchesOf(document())) {
         if (QTextImageFormat picture = stretch.charFormat().toImageFormat(); picture.isValid()) {
-            QImage image(manualFolder() + "/" + picture.name());
+            const QUrl file = source().resolved(QUrl(picture.name()));
+            QImage image(file.toLocalFile());
             if (image.isNull() || room < 1)
                 continue;
             picture.setWidth(std::min<double>(room, scaled(image.width())));
             // The view's own scaling would make the text in a screenshot ragged.
             image = image.scaledToWidth(qRound(picture.width() * devicePixelRatioF()), Qt::SmoothTransformation);
-            document()->addResource(QTextDocument::ImageResource, picture.name(), image);
+            document()->addResource(QTextDocument::ImageResource, file, image);
             stretch.setCharFormat(picture);
         }
     }

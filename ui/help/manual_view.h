@@ -4,16 +4,18 @@
 
 namespace sleuth {
 
-/// The installed docs/*.md.
+/// The installed copy of docs/.
 [[nodiscard]] QString manualFolder();
 
-/// One page of the manual. Its links lead to the others, or to the web browser.
+/// One page of the manual, or a script that a page links to. Links to the web open in the browser.
 class ManualView : public QTextBrowser {
 public:
     ManualView();
 
-    /// A file's name, and perhaps a heading's anchor: "verdicts.md#causes".
+    /// A path in the manual's folder, and perhaps a heading's anchor: "reference/verdicts.md#causes".
     void showPage(const QString& address);
+
+    QVariant loadResource(int type, const QUrl& name) override;
 
 protected:
     void doSetSource(const QUrl& url, QTextDocument::ResourceType type) override;

@@ -152,10 +152,10 @@ void MainWindow::addHelpMenu() {
     QMenu* menu = menuBar()->addMenu("&Help");
     menu->addAction(addCommand(*this,
                                {"showManual", "&Manual", "Shift+F1", "Read or search the manual", "help_outline"},
-                               [this] { showManual(*this, "window.md"); }));
+                               [this] { showManual(*this, "README.md"); }));
     menu->addAction(
         addCommand(*this, {"showGlossary", "&Glossary", {}, "Look up a word that the window uses", "sort_by_alpha"},
-                   [this] { showManual(*this, "glossary.md"); }));
+                   [this] { showManual(*this, "guide/glossary.md"); }));
     menu->addAction(addCommand(*this, {"keys", "&Keys", "?; F1", "List the keys", "keyboard"},
                                [this] { showShortcutSheet(*menuBar()); }));
 }

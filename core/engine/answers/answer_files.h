@@ -1,6 +1,6 @@
 #pragma once
 
-// Expected answers from files, as docs/expected.md describes them.
+// Expected answers from files, as docs/reference/expected.md describes them.
 
 #include "core/engine/answers/expected.h"
 

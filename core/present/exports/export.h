@@ -1,6 +1,6 @@
 #pragma once
 
-// The one way to write a case to a file, as docs/exports.md describes it.
+// The one way to write a case to a file, as docs/reference/exports.md describes it.
 
 #include "core/model/recipe.h"
 

@@ -7,7 +7,7 @@
 
 namespace sleuth {
 
-/// Format 1, as docs/json.md describes it. Programs rely on it: add keys, never change or remove one.
+/// Format 1, as docs/reference/json.md describes it. Programs rely on it: add keys, never change or remove one.
 [[nodiscard]] std::string jsonReport(const Case& found);
 
 /// For several scenarios: the worst verdict, and under "cases" the report of each.

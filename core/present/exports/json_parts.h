@@ -15,7 +15,7 @@ using Json = nlohmann::ordered_json;
 /// Half-open ranges.
 [[nodiscard]] Json rangesJson(const ElementSet& elements);
 
-/// One case, as docs/json.md describes it.
+/// One case, as docs/reference/json.md describes it.
 [[nodiscard]] Json caseJson(const Case& found);
 
 /// On one line.

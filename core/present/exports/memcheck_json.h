@@ -1,6 +1,6 @@
 #pragma once
 
-// Memcheck's part of the JSON report, as docs/memcheck.md describes it.
+// Memcheck's part of the JSON report, as docs/reference/memcheck.md describes it.
 
 #include "core/model/case.h"
 

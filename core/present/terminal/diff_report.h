@@ -1,6 +1,6 @@
 #pragma once
 
-// Before and after a fix, as docs/versions.md describes it.
+// Before and after a fix, as docs/reference/versions.md describes it.
 
 #include "core/compare/fix_status.h"
 #include "core/present/terminal/style.h"

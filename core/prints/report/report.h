@@ -14,7 +14,7 @@ namespace sleuth {
 /// The prints that a case keeps, side by side and each with what it loses, for `ExportOptions::printsSection`.
 [[nodiscard]] std::string printsHtml(const Case& found);
 
-// Format 1, as docs/prints.md describes it. Programs rely on it: add keys, never change or remove one.
+// Format 1, as docs/reference/prints.md describes it. Programs rely on it: add keys, never change or remove one.
 
 [[nodiscard]] std::string sheetsJson(std::span<const PrintSheet> sheets, std::span<const std::string> notes);
 

@@ -1,0 +1,11 @@
+# _batch_norm_with_update in float32, on torch 2.14.1.
+# The script crashed with SIGSEGV.
+import torch
+
+a = torch.ones(1, 1)
+b = torch.ones(1)
+c = torch.zeros(0)
+d = torch.zeros(0)
+e = torch.ones(1)
+result = torch.ops.aten._batch_norm_with_update(a, b, c, d, e, 0.5, 1e-05)
+print("result:", result)

@@ -1,0 +1,11 @@
+# native_batch_norm in float32, on torch 2.14.1.
+# In `result[0]`, 1 of 2 elements depends on memory outside an allocated block.
+import torch
+
+a = torch.ones(1, 2, 1, 1)
+b = torch.ones(1)
+c = torch.ones(1)
+d = torch.ones(1)
+e = torch.ones(1)
+result = torch.native_batch_norm(a, b, c, d, e, False, -1.0, 0.5)
+print("result:", result)

@@ -1,0 +1,9 @@
+# torch.ops.aten._scaled_dot_product_flash_attention_for_cpu in float32, on torch 2.14.1.
+# The script crashed with SIGFPE.
+import torch
+
+a = torch.zeros(1, 1, 0, 1)
+b = torch.ones(1, 1, 1, 1)
+c = torch.ones(1, 1, 1, 1)
+result = torch.ops.aten._scaled_dot_product_flash_attention_for_cpu(a, b, c)
+print("result:", result)
