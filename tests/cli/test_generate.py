@@ -15,7 +15,7 @@ def output(*words, **keywords):
 @pytest.fixture(scope="module")
 def options():
     """Command to its options, as --help gives them."""
-    commands = re.findall(r"^  (\w+) ", output(BINARY, "--help").partition("Subcommands:")[2], re.MULTILINE)
+    commands = re.findall(r"^  ([\w-]+) ", output(BINARY, "--help").partition("Subcommands:")[2], re.MULTILINE)
     assert {"run", "list", "lessons"} <= set(commands)
     return {command: {name for names in re.findall(r"^  (-\S+)", output(BINARY, command, "--help"), re.MULTILINE)
                       for name in re.findall(r"--[\w-]+", names)} for command in commands}
@@ -56,6 +56,6 @@ def test_the_manual_page_has_every_option_under_its_command(options):
     done = subprocess.run(["groff", "-man", "-ww", "-Tascii", "-P-cbu"], input=output(BINARY, "generate", "man"),
                           capture_output=True, text=True, check=True)
     assert done.stderr == ""
-    sections = dict(re.findall(r"^   (\w+)\n((?:(?: {7}.*)?\n)+)", done.stdout, re.MULTILINE))
+    sections = dict(re.findall(r"^   ([\w-]+)\n((?:(?: {7}.*)?\n)+)", done.stdout, re.MULTILINE))
     for command, names in options.items():
         assert names - {"--help"} <= set(re.findall(r"--[\w-]+", sections[command])), command

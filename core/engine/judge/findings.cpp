@@ -1,6 +1,7 @@
 #include "core/engine/judge/findings.h"
 
 #include "core/engine/plan/proof.h"
+#include "core/engine/suite/owners.h"
 #include "core/model/suite.h"
 
 #include <fmt/core.h>
@@ -212,6 +213,20 @@ void demoteHarmlessLeftovers(Case& found) {
     }
 }
 
+/// A test says by its tolerance how far a value may move with seeds, threads or the order of a loop. No tolerance
+/// makes garbage right.
+void demoteWhatAssertionsAllow(const Run& baseline, Case& found) {
+    const Owners owners(baseline);
+    for (CaptureReport& report : found.captures) {
+        if (!owners.isAsserted(report.capture.name))
+            continue;
+        const auto allowed = std::stable_partition(report.findings.begin(), report.findings.end(),
+                                                   [](const Finding& finding) { return isMemoryCause(finding.cause); });
+        report.noted.insert(report.noted.end(), allowed, report.findings.end());
+        report.findings.erase(allowed, report.findings.end());
+    }
+}
+
 } // namespace
 
 void collectFindings(const Evidence& evidence, Case& found) {
@@ -233,6 +248,7 @@ void collectFindings(const Evidence& evidence, Case& found) {
              .origin = origin});
     collector.countNaturalDifferences(evidence.naturalRuns);
     demoteHarmlessLeftovers(found);
+    demoteWhatAssertionsAllow(*evidence.comparer.baseline(), found);
 }
 
 } // namespace sleuth

@@ -140,6 +140,10 @@ SLEUTH_EXPORT std::uint64_t tensorsleuth_heap_selected_key(void* data) {
     return heap::keyOfSelectedBlock(data);
 }
 
+SLEUTH_EXPORT void tensorsleuth_heap_ration_quarantine(int blocks) {
+    heap::rationQuarantine(blocks);
+}
+
 SLEUTH_EXPORT void tensorsleuth_heap_check() {
     heap::checkAllBlocks();
 }

@@ -57,6 +57,10 @@ constinit FarPages farPages;
 Quarantine<32 * kibibyte, 8 * mebibyte> freedPlain;
 Quarantine<16 * kibibyte, 16 * mebibyte> freedSmallTensors;
 Quarantine<kibibyte, 48 * mebibyte> freedLarge;
+/// See `rationQuarantine`. It fits the CPU's cache, so its blocks are cheap to check and to use again.
+Quarantine<128, mebibyte> freedPastRation;
+/// For other blocks, and for tensors.
+std::array<std::atomic<std::int64_t>, 2> rationLeft{INT64_MAX, INT64_MAX};
 constexpr std::size_t largeBytes = 256 * kibibyte;
 /// How many blocks of each site and size there have been. Those that collide share a count.
 std::array<std::array<std::atomic<std::uint32_t>, 64 * kibibyte>, 2> countsBySize;
@@ -393,11 +397,18 @@ void release(void* data) {
     fillFreedBlock(current, block);
     if (block.size >= largeBytes)
         admit(freedLarge, block);
+    else if (rationLeft[block.holdsTensor].fetch_sub(1, std::memory_order_relaxed) <= 0)
+        admit(freedPastRation, block);
     else if (block.holdsTensor)
         admit(freedSmallTensors, block);
     else
         admit(freedPlain, block);
     errno = savedError;
+}
+
+void rationQuarantine(std::int64_t blocks) {
+    for (auto& left : rationLeft)
+        left = blocks;
 }
 
 void abandonMoats() {
@@ -426,6 +437,7 @@ std::uint32_t changeOrders(const Orders& orders) {
     evictAll(freedPlain);
     evictAll(freedSmallTensors);
     evictAll(freedLarge);
+    evictAll(freedPastRation);
     for (void* data : poisonedSinceChange.entries())
         if (Block* survivor = blocks.find(data); survivor && !survivor->freed) {
             checkFills(current, *survivor);

@@ -28,6 +28,10 @@ void pause();
 void resume();
 [[nodiscard]] bool isPaused();
 
+/// From now on only this many small tensors, and as many other small blocks, get the whole quarantine. The rest wait
+/// briefly, which halves the time of a loop over small arrays.
+void rationQuarantine(std::int64_t blocks);
+
 /// For core/guest/factors. The site is 0 unless the run has a selection.
 [[nodiscard]] std::uint64_t siteOfUse();
 void witnessUse();

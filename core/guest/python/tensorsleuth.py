@@ -31,3 +31,12 @@ def probe(name: str, value: Value, expected: object = _NO_ANSWER, *, rtol: Optio
     elif expected is not _NO_ANSWER and _record_with_answer is not None:
         _record_with_answer(name, value, expected, rtol, atol)
     return value
+
+
+def __getattr__(name: str) -> object:
+    hint = "; this file holds only `probe`, and stands in for the package" if name in ("run", "load") else ""
+    raise AttributeError(f"{__file__} has no attribute {name!r}{hint}")
+
+
+if __name__ == "__main__" and globals().get("__spec__"):
+    raise SystemExit(f"{__file__} holds only `probe`, and hides the package from `python -m`. Run `tensorsleuth`.")

@@ -8,13 +8,13 @@ import tensorsleuth
 from ..capture import library_imports, library_output
 from ..capture.answers import Answers
 from ..capture.recorder import Recorder
-from ..scenarios import suite
+from ..capture.suite_recorder import SuiteRecorder
 from ..wire.conditions import Program
 
 
 def start(workspace: str, program: Program) -> Recorder:
     blob_folder = os.path.join(workspace, "blobs")
-    recorder = (suite.ProbeRecorder if program.is_suite else Recorder)(blob_folder)
+    recorder = (SuiteRecorder if program.is_suite else Recorder)(blob_folder)
     library_imports.exempt()
     library_output.install(recorder)
     tensorsleuth._record = recorder.record_probe

@@ -12,7 +12,7 @@ from ..pins import (addresses, allocators, clock, cpu_features, entropy, listing
                     threads)
 from ..pins.uses import Uses
 from ..process import native
-from ..scenarios import programs, script, suite
+from ..scenarios import programs, script, suite_options, suite_restarts
 from ..watches import cut, sites
 from ..wire import channel, events
 from ..wire.conditions import Program, read_conditions, read_program
@@ -61,7 +61,7 @@ def perform(workspace: str, run_folder: str) -> NoReturn:
         program = read_program(run_folder)
         if program.is_suite:
             channel.open_in(run_folder)
-            suite.survive_crashes()
+            suite_restarts.survive_crashes(suite_options.parse(program.arguments).test_seconds)
         status = script.run(program, *_prepare(workspace, run_folder, program))
     except BaseException as error:
         traceback.print_exc()

@@ -18,6 +18,8 @@ _packages: list[str] = []
 def declare_script(path: str) -> None:
     """The script is the user's wherever it lies."""
     _scripts.add(os.path.realpath(path))
+    if not is_user_file(path):
+        is_user_file.cache_clear()
 
 
 def declare_package(paths: Iterable[str]) -> None:

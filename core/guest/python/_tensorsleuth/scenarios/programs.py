@@ -12,6 +12,8 @@ from importlib.machinery import SourceFileLoader
 from typing import Any
 
 from ..capture.instrument import Instrumenter
+from ..capture.recorder import Recorder
+from ..capture.suite_recorder import SuiteRecorder
 from ..process import native, user_code
 from ..wire import events
 from ..wire.conditions import Program
@@ -118,10 +120,10 @@ def _run_notebook(name: str, instrumenter: Instrumenter, scope: dict[str, Any]) 
         exec(code, scope)
 
 
-def execute(program: Program, instrumenter: Instrumenter, scope: dict[str, Any]) -> None:
+def execute(program: Program, recorder: Recorder, instrumenter: Instrumenter, scope: dict[str, Any]) -> None:
     """`scope` is that of `__main__`."""
-    if program.is_suite:
-        suite.run(program.arguments, bool(instrumenter.extensions))
+    if isinstance(recorder, SuiteRecorder):
+        suite.run(program.arguments, recorder, bool(instrumenter.extensions))
     elif program.is_module:
         getattr(runpy, "_run_module_as_main")(program.name)  # What `python -m` itself calls.
     elif notebook.is_notebook(program.name):

@@ -108,7 +108,7 @@ def run(program: Program, recorder: Recorder, extensions: list[Extension]) -> in
 
     ended_by: BaseException | None = None
     try:
-        programs.execute(program, instrumenter, vars(module))
+        programs.execute(program, recorder, instrumenter, vars(module))
     except BaseException as error:
         ended_by = error
     getattr(threading, "_shutdown")()

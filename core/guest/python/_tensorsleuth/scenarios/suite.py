@@ -1,75 +1,27 @@
-"""Runs pytest and reports how each test ended. A test that takes its process down does not take the later ones."""
+"""Runs pytest and reports how each test ended."""
 from __future__ import annotations
 
 import importlib
 import os
-import signal
 import sys
-from typing import Any, Iterable, NamedTuple, NoReturn
+from typing import Any, NamedTuple, Sequence
 
-from ..capture.recorder import Recorder, Site
+from ..capture import assertions
+from ..capture.suite_recorder import SuiteRecorder
 from ..pins import entropy
 from ..process import native, user_code
-from ..wire import channel, events
+from ..wire import events
+from . import suite_options
+from .suite_restarts import ended_earlier
+from .suite_selection import Selection
 
-# Each costs another collection.
-_MOST_RESTARTS = 20
 _LONGEST_MESSAGE = 300
+_QUARANTINED_IN_A_SCREENED_TEST = 1000
 _NOT_CALLED = "its body was not run"
 # Of pytest 9, and of the plugin pytest-subtests before that.
 _SUBTEST_REPORTS = ("SubtestReport", "SubTestReport")
 # Of pytest's exit statuses.
 _ALL_PASSED, _SOME_FAILED, _INTERRUPTED, _BAD_USAGE, _NO_TESTS = 0, 1, 2, 4, 5
-
-_ended_earlier: set[str] = set()
-_running = ""
-
-
-class ProbeRecorder(Recorder):
-    """A test may print or save garbage on purpose, and pytest prints the values of one that fails."""
-
-    def record(self, site: Site, value: object, is_from_tensors: bool = False) -> None:
-        pass
-
-    def record_numbers(self, site: Site, value: object) -> None:
-        pass
-
-    def record_as_number(self, site: Site, scalar: object) -> None:
-        pass
-
-    def record_unannounced(self, role: str, value: object) -> None:
-        pass
-
-    def _qualified(self, probe_name: str) -> str:
-        return f"{_running}::{probe_name}" if _running else probe_name
-
-
-def _end_as(status: int) -> NoReturn:
-    if os.WIFSIGNALED(status):
-        if os.WTERMSIG(status) != signal.SIGKILL:
-            signal.signal(os.WTERMSIG(status), signal.SIG_DFL)
-        os.kill(os.getpid(), os.WTERMSIG(status))
-    os._exit(os.WEXITSTATUS(status))
-
-
-def survive_crashes() -> None:
-    """Returns in a child; and again in another, for the tests that are left, whenever one dies in a test."""
-    events.started(os.getpid())
-    for restarts_left in range(_MOST_RESTARTS, -1, -1):
-        child = os.fork()
-        if child == 0:
-            return
-        status = os.waitpid(child, 0)[1]
-        native.remove_openmp_entry(child)
-        # Neither the kernel's killing for memory nor our own failure is the test's doing.
-        is_tests = status != signal.SIGKILL and status >> 8 != channel.AGENT_FAILED
-        reached, test = events.progress_of_tests()
-        if not (test and is_tests and restarts_left):
-            _end_as(status)
-        _ended_earlier.update(reached)
-        how = (f"crashed with {signal.Signals(os.WTERMSIG(status)).name}" if os.WIFSIGNALED(status)
-               else f"exited with status {os.WEXITSTATUS(status)}")
-        events.test_ended(test, "error", f"its process {how}")
 
 
 class _Account(NamedTuple):
@@ -88,10 +40,11 @@ def _account_of(error: BaseException) -> _Account:
 
 
 class _Plugin:
-    def __init__(self) -> None:
+    def __init__(self, recorder: SuiteRecorder) -> None:
+        self._recorder = recorder
         self.uncollected: list[str] = []
         self.interruption = ""
-        self.has_run = bool(_ended_earlier)
+        self.has_run = bool(ended_earlier)
         self._outcome: events.TestOutcome = "skipped"
         self._account = _Account()
         self._raised: _Account | None = None
@@ -106,7 +59,13 @@ class _Plugin:
     def pytest_cmdline_main(self, config: Any) -> None:
         """Every test runs, whatever `-x` says, and in this process, whatever pytest-xdist is asked."""
         vars(config.option).update(maxfail=0, numprocesses=0, dist="no", distload=False, tx=[])
+        vars(config.option).update(usepdb=False, trace=False)  # Nobody could answer a debugger.
         self._keep_following_lines()
+
+    def pytest_collectstart(self, collector: Any) -> None:
+        """A test is the user's code even where it is installed."""
+        if type(collector).__name__ == "Module":
+            user_code.declare_script(os.fspath(getattr(collector, "path", None) or collector.fspath))
 
     def pytest_collectreport(self, report: Any) -> None:
         if report.failed:
@@ -118,11 +77,10 @@ class _Plugin:
             events.test_ended(report.nodeid, "skipped")
 
     def pytest_collection_finish(self, session: Any) -> None:
-        session.items[:] = [item for item in session.items if item.nodeid not in _ended_earlier]
+        session.items[:] = [item for item in session.items if item.nodeid not in ended_earlier]
 
     def pytest_runtest_logstart(self, nodeid: str) -> None:
-        global _running
-        _running = nodeid
+        self._recorder.test = nodeid
         self._outcome, self._account, self._raised = "skipped", _Account(_NOT_CALLED), None
         self._subtests.clear()
         events.test_begun(nodeid)
@@ -165,16 +123,24 @@ class _Plugin:
         """Also for `pytest.exit`, which may ask for status 0 though the later tests never ran."""
         account = _account_of(excinfo.value)
         self.interruption = f"pytest was stopped early by {account.message}"
-        if _running:
-            events.test_ended(_running, "error", *account)
+        if self._recorder.test:
+            events.test_ended(self._recorder.test, "error", *account)
 
     def pytest_runtest_logfinish(self, nodeid: str) -> None:
-        global _running
-        _running, self.has_run = "", True
+        self.has_run = True
+        self._recorder.end_test()
         # By number: a subtest's own label may hold an address or a random value.
         for number, (outcome, account) in enumerate(self._subtests, 1):
             events.test_ended(f"{nodeid} (subtest {number})", outcome, *account)
         events.test_ended(nodeid, self._outcome, *self._account)
+
+
+class _Screening:
+    """Few tests free more blocks than this, and those would spend most of their time on the quarantine."""
+
+    def pytest_runtest_logstart(self) -> None:
+        if native.has_heap:
+            native.process.tensorsleuth_heap_ration_quarantine(_QUARANTINED_IN_A_SCREENED_TEST)
 
 
 class Abandoned(SystemExit):
@@ -185,12 +151,22 @@ class Abandoned(SystemExit):
         self.message = message
 
 
-def run(arguments: Iterable[str], rewrites_tests: bool) -> None:
+def run(arguments: Sequence[str], recorder: SuiteRecorder, rewrites_tests: bool) -> None:
     """Failing tests are no failure of the run: each is reported by itself."""
+    options = suite_options.parse(arguments)
+    if not options.searches_cwd and sys.path[0] == os.getcwd():
+        del sys.path[0]
+    sys.argv[1:] = options.for_pytest
     pytest = importlib.import_module("pytest")
-    plugin = _Plugin()
+    plugin = _Plugin(recorder)
+    plugins: list[object] = [plugin]
+    if options.asserted:
+        assertions.watch(pytest, recorder.digest_asserted if options.asserted == "digest" else recorder.record_asserted)
+        plugins.append(Selection(pytest, options))
+    if options.asserted == "digest":
+        plugins.append(_Screening())
     # pytest's own loader, which explains assertions, would keep the test modules from ours.
-    status = int(pytest.main([*(["--assert=plain"] if rewrites_tests else []), *arguments], plugins=[plugin]))
+    status = int(pytest.main([*(["--assert=plain"] if rewrites_tests else []), *options.for_pytest], plugins=plugins))
     if plugin.interruption and not plugin.uncollected:
         raise Abandoned(_INTERRUPTED, plugin.interruption)
     if status in (_ALL_PASSED, _SOME_FAILED, _NO_TESTS):
