@@ -149,7 +149,7 @@ void FrameTest::scalesEverythingForAProjector() {
 static QString groupsIn(const QListWidget& contents) {
     QStringList groups;
     for (int row = 0; row < contents.count(); ++row)
-        if (!contents.isRowHidden(row) && contents.item(row)->flags() == Qt::NoItemFlags)
+        if (!contents.isRowHidden(row) && !contents.item(row)->flags().testFlag(Qt::ItemIsSelectable))
             groups += contents.item(row)->text();
     return groups.join(' ');
 }
@@ -163,7 +163,7 @@ void FrameTest::showsTheManualAndTheGlossary() {
 
     emit page.anchorClicked(QUrl("../reference/verdicts.md#what-it-cannot-see"));
     auto& contents = user.find<QListWidget>("manualContents");
-    QVERIFY(contents.currentItem()->text().startsWith("What does the verdict mean"));
+    QCOMPARE(contents.currentItem()->text(), "Verdicts");
     QVERIFY(page.verticalScrollBar()->value() > page.verticalScrollBar()->maximum() / 2);
     user.trigger("manualBack");
     QVERIFY(page.toPlainText().startsWith("What do the words mean?"));
@@ -184,7 +184,7 @@ void FrameTest::groupsTheManualAndShowsItsPicturesAndScripts() {
     QCOMPARE(groupsIn(contents), "GUIDE REFERENCE INTERNALS");
 
     emit page.anchorClicked(QUrl("reference/hunt.md"));
-    QVERIFY(contents.currentItem()->text().startsWith("Which operators"));
+    QCOMPARE(contents.currentItem()->text(), "Hunt");
     const auto picture = page.document()->resource(QTextDocument::ImageResource, QUrl("../images/hunt.png"));
     QVERIFY(picture.value<QImage>().width() > page.viewport()->width() / 2);
     QVERIFY(picture.value<QImage>().width() < page.viewport()->width() * page.devicePixelRatioF());

@@ -26,22 +26,21 @@ QString textOfPage(const QString& page) {
     return fromUtf8(readFile((manualFolder() + "/" + page).toStdString()));
 }
 
-void listPage(QListWidget& contents, const QString& page) {
-    const QString text = textOfPage(page);
-    auto* item = new QListWidgetItem(text.section('\n', 0, 0).mid(2), &contents);
+void listPage(QListWidget& contents, const QString& name, const QString& page) {
+    auto* item = new QListWidgetItem(name, &contents);
     item->setData(PageRole, page);
-    item->setData(TextRole, text.simplified());
+    item->setData(TextRole, textOfPage(page).simplified());
 }
 
 void listGroup(QListWidget& contents, const QString& name) {
     auto* item = new QListWidgetItem(name.toUpper(), &contents);
-    item->setFlags(Qt::NoItemFlags);
+    item->setFlags(Qt::ItemIsEnabled);
     QFont bold;
     bold.setBold(true);
     item->setFont(bold);
 }
 
-/// The titles of the pages, grouped and ordered as the index has them.
+/// The pages, named, grouped and ordered as the index has them.
 QListWidget* makeContents() {
     auto* contents = new QListWidget;
     contents->setObjectName("manualContents");
@@ -50,14 +49,14 @@ QListWidget* makeContents() {
     contents->setResizeMode(QListView::Adjust);
     contents->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     const QString index = "README.md";
-    listPage(*contents, index);
-    static const QRegularExpression groupOrPage(R"(^## (.+)|^\| \[.+?\]\((.+?)\))",
+    listPage(*contents, "Index", index);
+    static const QRegularExpression groupOrPage(R"(^## (.+)|^\| \[(.+?)\]\((.+?)\))",
                                                 QRegularExpression::MultilineOption);
     for (const QRegularExpressionMatch& match : groupOrPage.globalMatch(textOfPage(index))) {
         if (match.hasCaptured(1))
             listGroup(*contents, match.captured(1));
         else
-            listPage(*contents, match.captured(2));
+            listPage(*contents, match.captured(2), match.captured(3));
     }
     return contents;
 }

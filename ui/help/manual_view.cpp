@@ -110,12 +110,16 @@ void ManualView::restyle() {
             block.setTopMargin(scaled(18));
             block.setBottomMargin(scaled(6));
         }
-        if (isListing) {
-            block.setBackground(blend(base, ink, 0.07));
-            block.setNonBreakableLines(false);
-        }
         stretch.setCharFormat(format);
         stretch.setBlockFormat(block);
+    }
+    // By line, since an empty one has no stretch.
+    for (QTextBlock line = document()->begin(); line.isValid(); line = line.next()) {
+        if (QTextBlockFormat format = line.blockFormat(); format.hasProperty(QTextFormat::BlockCodeLanguage)) {
+            format.setBackground(blend(base, ink, 0.07));
+            format.setNonBreakableLines(false);
+            QTextCursor(line).setBlockFormat(format);
+        }
     }
     for (QTextFrame* frame : document()->rootFrame()->childFrames())
         if (auto* table = qobject_cast<QTextTable*>(frame))
