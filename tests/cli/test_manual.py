@@ -38,7 +38,9 @@ def test_the_guide_s_commands_give_the_output_shown(sleuth, page):
         sleuth.needs_torch((1, 13), below=(2, 0))  # Other releases take other steps.
     if not has_module(sleuth.python, "numpy"):
         pytest.skip(f"{sleuth.python} has no numpy")
-    environment = {"PATH": f"{BINARY.parent}:/usr/bin:/bin", "TMPDIR": str(sleuth.temporary)}
+    environment = {"PATH": f"{BINARY.parent}:/usr/bin:/bin", "TMPDIR": str(sleuth.temporary),
+                   "PYTHONPATH": str(ROOT / "python"), "PYTEST_PLUGINS": "pytest_tensorsleuth",
+                   "PYTHONDONTWRITEBYTECODE": "1"}
     for name, kind, block in re.findall(r"(?sm)\]\(examples/(.*?)\)|^```(\w*)\n(.*?)^```", text):
         if name:
             script = sleuth.folder / name
