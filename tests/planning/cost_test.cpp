@@ -21,9 +21,9 @@ TEST(Cost, ThreadsThatRoundTakeEight) {
     EXPECT_EQ(found.runs.size(), 8U);
 }
 
-TEST(Cost, AnUnseededScriptTakesEleven) {
-    const Case found = simulate(slow, [](Machine& m) { m.print("drawn", {static_cast<float>(m.conditions.seed())}); });
-    EXPECT_THAT(findingsOf(found), ElementsAre("drawn rng [0]"));
+TEST(Cost, AnUnseededScriptTakesElevenWithItsLine) {
+    const Case found = simulate(slow, [](Machine& m) { m.print("drawn", {static_cast<float>(m.use(Cause::Rng, 2))}); });
+    EXPECT_THAT(findingsOf(found), ElementsAre("drawn rng [0] line 2"));
     EXPECT_EQ(found.runs.size(), 11U);
 }
 

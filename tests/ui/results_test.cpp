@@ -41,13 +41,14 @@ void ResultsTest::unfoldsTheLedgerOfAStableVerdict() {
 void ResultsTest::letsAPaneFillTheWindow() {
     Driver user;
     user.runScript(halfWritten);
-    const QSize usual = user.plot().size();
-    QVERIFY(usual.width() > user.window.width() * 0.45);
+    const int usual = user.plot().width();
+    QVERIFY(usual > user.window.width() * 0.45);
     user.click("viewsFill");
     QVERIFY(user.plot().width() > user.window.width() * 0.9);
     QVERIFY(!user.find<QWidget>("source").isVisible() && !user.find<QWidget>("timeline").isVisible());
     user.click("viewsFill");
-    QCOMPARE(user.plot().size(), usual);
+    QCOMPARE(user.plot().width(), usual);
+    QVERIFY(user.find<QWidget>("source").isVisible() && user.find<QWidget>("timeline").isVisible());
 
     user.find<QWidget>("source").setFocus();
     user.trigger("fillWindow");

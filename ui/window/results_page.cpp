@@ -189,7 +189,9 @@ void ResultsPage::setNarrow(bool narrow) {
     if (narrow)
         wideColumns_ = columns_->saveState();
     filler_->setWanted(left_, !narrow);
-    if (!narrow)
+    if (narrow) // A lesson's fix is typed into the source.
+        columns_->setSizes({0, 5200, 4800});
+    else
         columns_->restoreState(wideColumns_);
     showTimeline();
 }
