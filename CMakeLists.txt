@@ -30,6 +30,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(TENSORSLEUTH_LIB_DIR ${PROJECT_BINARY_DIR}/lib/tensorsleuth)
 set(TENSORSLEUTH_SHARE_DIR ${PROJECT_BINARY_DIR}/share/tensorsleuth)
 
+include(cmake/Requirements.cmake)
 include(cmake/Targets.cmake)
 add_subdirectory(core)
 add_subdirectory(resources)

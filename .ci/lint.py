@@ -20,7 +20,7 @@ def main(cache: str) -> int:
         "flake8": [sys.executable, "-m", "flake8", *tracked("*.py")],
         "mypy": [*mypy, cache, *tracked("*.py", ":!tests", NOT_LESSONS, f":!{PACKAGES}")],
         "mypy on the packages": [*mypy, f"{cache}/{PACKAGES}", *tracked(f"{PACKAGES}/*.py")],
-        "shellcheck": ["shellcheck", "dev", ".ci/run"],
+        "shellcheck": ["shellcheck", "dev", ".ci/run", *tracked("*.sh")],
     }
     failed = [name for name, command in commands.items() if subprocess.run(command).returncode != 0]
     print("lint: " + (", ".join(failed) + " failed" if failed else "clean"))

@@ -1,4 +1,3 @@
-find_package(CLI11 REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
 list(REMOVE_ITEM sources gui_main.cpp)
 add_executable(tensorsleuth ${sources})

@@ -1,19 +1,5 @@
-find_package(fmt REQUIRED)
 # From one version to the next, fmt moves `format` and `join` between its headers. This one has both in all.
 target_compile_options(fmt::fmt INTERFACE "SHELL:-include fmt/ranges.h")
-find_package(nlohmann_json REQUIRED)
-find_package(Threads REQUIRED)
-find_package(ZLIB REQUIRED)
-find_package(EXPAT REQUIRED)
-find_package(LibArchive REQUIRED)
-find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
-find_path(UTF8CPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
-find_path(MD4C_INCLUDE_DIR md4c-html.h REQUIRED)
-find_library(MD4C_HTML_LIBRARY md4c-html REQUIRED)
-find_library(DW_LIBRARY dw REQUIRED)
-find_library(CSV_LIBRARY csv REQUIRED)
-# Debian's CMake package for libzip insists on its command line tools.
-find_library(ZIP_LIBRARY zip REQUIRED)
 
 # The programs, libraries and files that the core starts or loads.
 foreach(folder guest launch/keeper formats/unpickle prints)

@@ -57,4 +57,8 @@ install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/LICENSE debi
   DESTINATION share/doc/${package})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION share/doc/${package})
 
-include(debian/Package.cmake)
+if(SKBUILD_PROJECT_NAME MATCHES "gui$")
+  include(wheel/gui/Window.cmake)
+elseif(NOT SKBUILD)
+  include(debian/Package.cmake)
+endif()

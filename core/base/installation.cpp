@@ -1,21 +1,18 @@
 #include "core/base/installation.h"
 
 namespace sleuth {
-namespace {
 
-std::filesystem::path prefix() {
+std::filesystem::path installationFolder() {
     static const auto folder = std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
     return folder;
 }
 
-} // namespace
-
 std::filesystem::path libraryFolder() {
-    return prefix() / "lib/tensorsleuth";
+    return installationFolder() / "lib/tensorsleuth";
 }
 
 std::filesystem::path dataFolder() {
-    return prefix() / "share/tensorsleuth";
+    return installationFolder() / "share/tensorsleuth";
 }
 
 } // namespace sleuth

@@ -4,7 +4,10 @@
 
 namespace sleuth {
 
-// Both are found relative to the running program, so that a built or installed tree can be moved.
+// All are found relative to the running program, so that a built or installed tree can be moved.
+
+/// The one that holds bin, lib and share.
+[[nodiscard]] std::filesystem::path installationFolder();
 
 /// The preloaded libraries and the keeper.
 [[nodiscard]] std::filesystem::path libraryFolder();

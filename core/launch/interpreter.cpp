@@ -21,7 +21,22 @@ namespace {
 constexpr double describeTimeoutSeconds = 20;
 constexpr const char* systemPython = "/usr/bin/python3";
 
-/// The active environment, then the system's.
+/// The interpreter of the environment that pip put this program in, or nothing.
+std::string ownInterpreter() {
+    // ENVIRONMENT/lib/python3.X/site-packages/PACKAGE/_native
+    const fs::path packages = installationFolder().parent_path().parent_path();
+    if (packages.filename() != "site-packages")
+        return "";
+    const fs::path library = packages.parent_path();
+    const fs::path environment = library.parent_path().parent_path();
+    std::error_code ignored;
+    if (fs::exists(environment / "pyvenv.cfg", ignored))
+        return environment / "bin/python";
+    // A user's own packages have no standard library beside them, and belong to no one interpreter.
+    return fs::exists(library / "os.py", ignored) ? environment / "bin" / library.filename() : "";
+}
+
+/// The environment that this program is installed in, the active one, then the system's.
 std::vector<Interpreter> defaultCandidates() {
     std::vector<std::string> active;
     for (const char* name : {"VIRTUAL_ENV", "CONDA_PREFIX"})
@@ -31,9 +46,12 @@ std::vector<Interpreter> defaultCandidates() {
         active.push_back(*onPath);
 
     std::vector<Interpreter> candidates;
-    candidates.reserve(active.size() + 1);
+    const fs::path own = ownInterpreter();
+    if (!own.empty())
+        candidates.push_back({.command = own, .choice = "the environment that tensorsleuth is installed in"});
     for (const std::string& command : active)
-        candidates.push_back({.command = command, .choice = "the active environment"});
+        if (own.empty() || fs::path(command).parent_path() != own.parent_path())
+            candidates.push_back({.command = command, .choice = "the active environment"});
     candidates.push_back({.command = systemPython, .choice = "the system's"});
     std::erase_if(candidates, [](const Interpreter& found) { return ::access(found.command.c_str(), X_OK) != 0; });
     return candidates;

@@ -34,8 +34,9 @@ struct ScriptHost {
     ScriptNeeds needs;
 };
 
-/// Takes `requested` if that is not empty; else the active environment if it has what the script imports; else the
-/// system's. Throws CannotRun for a syntax error, a missing module, or an interpreter that is none.
+/// Takes `requested` if that is not empty; else the first that has what the script imports, of the environment that
+/// this program is installed in, the active one and the system's.
+/// Throws CannotRun for a syntax error, a missing module, or an interpreter that is none.
 [[nodiscard]] ScriptHost chooseInterpreter(const Scenario& scenario, const std::string& requested,
                                            const std::stop_token& stop);
 

@@ -48,14 +48,21 @@ std::pair<Descriptor, Descriptor> makePipe() {
     return {Descriptor(ends[0]), Descriptor(ends[1])};
 }
 
+/// glibc has sigabbrev_np only from 2.32.
+std::string signalName(int number) {
+    static constexpr std::array names{"HUP",  "INT",    "QUIT", "ILL",   "TRAP", "ABRT", "BUS",  "FPE",
+                                      "KILL", "USR1",   "SEGV", "USR2",  "PIPE", "ALRM", "TERM", "STKFLT",
+                                      "CHLD", "CONT",   "STOP", "TSTP",  "TTIN", "TTOU", "URG",  "XCPU",
+                                      "XFSZ", "VTALRM", "PROF", "WINCH", "POLL", "PWR",  "SYS"};
+    static_assert(SIGBUS == 7 && SIGSYS == names.size(), "this processor numbers its signals otherwise");
+    return number >= 1 && number <= SIGSYS ? fmt::format("SIG{}", names[number - 1]) : fmt::format("signal {}", number);
+}
+
 } // namespace
 
 Outcome outcomeOfStatus(int waitStatus) {
-    if (WIFSIGNALED(waitStatus)) {
-        const char* name = ::sigabbrev_np(WTERMSIG(waitStatus));
-        return {Outcome::Kind::Crashed,
-                name ? fmt::format("SIG{}", name) : fmt::format("signal {}", WTERMSIG(waitStatus))};
-    }
+    if (WIFSIGNALED(waitStatus))
+        return {Outcome::Kind::Crashed, signalName(WTERMSIG(waitStatus))};
     if (WEXITSTATUS(waitStatus) != 0)
         return {Outcome::Kind::Exited, std::to_string(WEXITSTATUS(waitStatus))};
     return {};

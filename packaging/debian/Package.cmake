@@ -31,5 +31,9 @@ else()
 endif()
 set(CPACK_DEBIAN_PACKAGE_REPLACES ${CPACK_DEBIAN_PACKAGE_CONFLICTS})
 
+configure_file(${CMAKE_CURRENT_LIST_DIR}/changelog changelog @ONLY)
+execute_process(COMMAND ${GZIP} -9 --no-name --force --keep ${generated}/changelog COMMAND_ERROR_IS_FATAL ANY)
+install(FILES ${generated}/changelog.gz DESTINATION share/doc/${package})
+
 set(CPACK_OUTPUT_CONFIG_FILE ${PROJECT_BINARY_DIR}/CPackConfig.cmake)
 include(CPack)

@@ -109,10 +109,46 @@ def test_a_cmake_project_probes_its_values_and_tests_them(prefix, tmp_path):
     assert "all 4 elements depend on memory" in run("ctest", "--test-dir", "build", "--output-on-failure", status=8)
 
 
+def install_as_pip_does(prefix, environment, *options):
+    run(SYSTEM_PYTHON, "-m", "venv", "--without-pip", *options, environment)
+    packages, = environment.glob("lib/python*/site-packages")
+    return shutil.copytree(prefix, packages / "tensorsleuth/_native") / "bin/tensorsleuth"
+
+
+def test_in_an_environment_it_prefers_that_interpreter_to_the_active_one(prefix, tmp_path, monkeypatch):
+    program = install_as_pip_does(prefix, tmp_path / "own", "--system-site-packages")
+    run(SYSTEM_PYTHON, "-m", "venv", "--without-pip", "--system-site-packages", "active")
+    monkeypatch.setenv("VIRTUAL_ENV", str(tmp_path / "active"))
+    report = run(program, "run", "repro.py", status=1)
+    assert "own/bin/python" in report and "the environment that tensorsleuth is installed in" in report
+
+
+def test_an_environment_without_numpy_is_named(prefix, tmp_path):
+    program = install_as_pip_does(prefix, tmp_path / "own")
+    assert "own/bin/python has no module `numpy`" in " ".join(run(program, "run", "repro.py", status=1).split())
+
+
+def test_the_wheels_and_the_changelog_have_the_programs_version():
+    version = run(BINARY, "--version").split()[-1]
+    for file in ("pyproject.toml", "packaging/wheel/gui/pyproject.toml"):
+        assert re.findall(r'(?:\nversion = "|==)([\d.]+)"', (ROOT / file).read_text()) == [version, version]
+    assert (ROOT / "packaging/debian/changelog").read_text().split()[1] == f"({version})"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("options, message", [
+    (["-DCMAKE_DISABLE_FIND_PACKAGE_fmt=ON", "-DCMAKE_DISABLE_FIND_PACKAGE_EXPAT=ON"],
+     "sudo apt install libfmt-dev libexpat1-dev"),
+    (["-DCMAKE_SYSTEM_NAME=FreeBSD"], "needs a 64-bit Linux with glibc"),
+])
+def test_a_build_says_what_is_missing(options, message):
+    assert message in run("cmake", "-S", ROOT, "-B", "build", "-G", "Ninja", *options, status=1)
+
+
 @pytest.fixture(scope="module")
 def checkout(tmp_path_factory):
     """A copy in which nothing is built."""
-    needs("git", "dpkg-deb", "dpkg-shlibdeps", "file")
+    needs("git", "dpkg-deb", "dpkg-shlibdeps", "file", "lintian")
     if not (ROOT / ".git").exists():
         pytest.skip("this is no git checkout")
     copy = tmp_path_factory.mktemp("checkout")
@@ -145,6 +181,7 @@ def dependencies_of_the_package():
     depends = run("dpkg-deb", "--field", "package.deb", "Depends")
     assert all(name in depends for name in ("python3-numpy", "libc6", "libdw1", "libmd4c-html0"))
     assert not re.search(r"torch|dnnl|-dev\b", depends)
+    run("lintian", "--fail-on", "error,warning", "package.deb")
     return depends
 
 
@@ -169,3 +206,14 @@ def test_the_recipe_for_a_server(checkout):
     shutil.rmtree(checkout / "build-server")
     assert os.listdir("usr/bin") == ["tensorsleuth"]
     assert "qt" not in dependencies_of_the_package()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("source", ["{}", "git+file://{}"])
+def test_pip_builds_and_installs_a_checkout(checkout, source):
+    run("sh", "-ec", "git init -q; git add .; git -c user.name=test -c user.email=test commit -q --allow-empty -m All",
+        cwd=checkout)
+    run(SYSTEM_PYTHON, "-m", "venv", "environment")
+    run("environment/bin/pip", "install", source.format(checkout), env={**os.environ, "CCACHE_DIR": COMPILER_CACHE})
+    report = run("environment/bin/tensorsleuth", "run", "repro.py", status=1)
+    assert VERDICT in report and "environment/bin/python" in report

@@ -9,6 +9,7 @@
 
 #include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -52,7 +53,7 @@ int keep(std::span<const std::byte> bytes, const char* folder, const char* name)
     std::snprintf(path, sizeof path, "%s/%s", folder, name);
     if (access(path, F_OK) == 0)
         return 0;
-    std::snprintf(draft, sizeof draft, "%s/draft-%d", folder, gettid());
+    std::snprintf(draft, sizeof draft, "%s/draft-%ld", folder, syscall(SYS_gettid));
     const int file = open(draft, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
     if (file < 0)
         return errno;

@@ -3,6 +3,7 @@
 #include "core/guest/export.h"
 #include "core/guest/factors/uses.h"
 
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -48,7 +49,8 @@ std::int64_t pinnedTime(clockid_t clock, ClockLevel level) {
     std::int64_t now = startOf(clock, level) + own.readings * (level == ClockLevel::Faster ? fasterTick : tick);
     if (!countsWork(clock))
         now += (own.slept + tick - 1) / tick * tick;
-    if (gettid() != getpid()) // Else what begins in one thread and ends in another could take no time.
+    // Else what begins in one thread and ends in another could take no time.
+    if (syscall(SYS_gettid) != getpid())
         now += tick / 2;
     if (level == ClockLevel::Nudged)
         now += 371'937'113 + own.readings * own.readings % 7 * 1'009;

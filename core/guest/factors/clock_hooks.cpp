@@ -61,7 +61,9 @@ SLEUTH_EXPORT int clock_gettime(clockid_t clock, timespec* now) noexcept {
     return sleuth::factors::timeOn(clock, *now);
 }
 
-SLEUTH_EXPORT int gettimeofday(timeval* now, void* zone) noexcept {
+// Under another name in C++, since the type of `zone` changed with glibc 2.31.
+SLEUTH_EXPORT int timeOfDay(timeval* now, void* zone) noexcept asm("gettimeofday");
+int timeOfDay(timeval* now, void* zone) noexcept {
     if (zone)
         *static_cast<struct timezone*>(zone) = {};
     timespec exact{};

@@ -17,6 +17,10 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
+#if !__GLIBC_PREREQ(2, 29) // A build for an old glibc runs on newer ones, which have it.
+extern "C" int posix_spawn_file_actions_addchdir_np(posix_spawn_file_actions_t* actions, const char* path) noexcept;
+#endif
+
 // The hooked functions that are more than a system call, and whose real versions the hooks therefore need.
 // clang-format off
 #define SLEUTH_LIBC_FUNCTIONS(each) \

@@ -93,6 +93,8 @@ SLEUTH_HOOK int chdir(const char* path) noexcept {
 }
 
 SLEUTH_HOOK int posix_spawn_file_actions_addchdir_np(posix_spawn_file_actions_t* actions, const char* path) noexcept {
+    if (!libc::find(libc::posix_spawn_file_actions_addchdir_npAddress, __func__))
+        return ENOSYS;
     if (!view::differsFromDisk())
         return libc::posix_spawn_file_actions_addchdir_np(actions, path);
     Location location;
