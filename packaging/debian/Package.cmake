@@ -1,7 +1,9 @@
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME ${package})
 set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR})
-set(CPACK_PACKAGE_CONTACT "tensorsleuth <tensorsleuth@localhost>" CACHE STRING "The package's Maintainer field")
+# The project has no address, and `.invalid` says so. Whoever distributes the package sets their own.
+set(CPACK_PACKAGE_CONTACT "The tensorsleuth project <tensorsleuth@example.invalid>"
+  CACHE STRING "The package's Maintainer field")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "finds which tensor elements sometimes come out wrong, and why")
 set(CPACK_PACKAGE_DESCRIPTION "\
 tensorsleuth runs a PyTorch or NumPy script, or a C++ program, with everything
@@ -14,7 +16,7 @@ set(CPACK_VERBATIM_VARIABLES ON)
 
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
-set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_LIST_DIR}/prerm)
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_LIST_DIR}/postinst ${CMAKE_CURRENT_LIST_DIR}/postrm)
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 
 # dpkg-shlibdeps adds the libraries that are linked. These are what is started or loaded later.
