@@ -115,7 +115,8 @@ Outcome outcomeOf(const json& event) {
 }
 
 void endTest(const json& event, Run& run, Milestones& milestones) {
-    run.tests[event.at("name")] = {event.at("outcome"), event.at("message"), placeOf(event)};
+    run.tests[event.at("name")] = {event.at("outcome"), event.at("message"), placeOf(event),
+                                   event.value("ended_process", false)};
     milestones.runningTest.clear();
 }
 

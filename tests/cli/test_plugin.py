@@ -209,11 +209,11 @@ def test_stray_writes_crashes_and_hangs_fail_their_own_tests_and_spare_the_sessi
             time.sleep(600 if np.empty(1, np.uint8)[0] == 255 else 0)
         def test_later():
             pass
-    """, "--tensorsleuth-timeout=2")
+    """, "--tensorsleuth-timeout=1")
     assert {name for name, ending in session.endings.items() if ending != "passed"} == {
         "test_writes[8]", "test_crashes", "test_hangs"}, session
     assert "out-of-bounds" in session.report_of("test_writes[8]") and "SIGSEGV" in session.report_of("test_crashes")
-    assert "still running after 2 s" in session.report_of("test_hangs")
+    assert "still running after 1 s" in session.report_of("test_hangs")
 
 
 @pytest.mark.slow

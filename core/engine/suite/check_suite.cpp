@@ -43,7 +43,7 @@ std::set<std::string> unsteadyTests(const Case& found) {
 bool harmsItsProcess(const std::string& test, const Case& found) {
     const auto died = [&](const RunPtr& run) {
         const auto result = run->tests.find(test);
-        return result != run->tests.end() && result->second.outcome == "error" && !result->second.at.known();
+        return result != run->tests.end() && result->second.endedTheRun;
     };
     return std::ranges::any_of(found.runs, died) ||
            std::ranges::count(found.findings, RunFinding::In::Heap, &RunFinding::in) > 0;

@@ -21,6 +21,7 @@ using Sign = ScreenedTest::Sign;
 
 /// Each is found by halving the suite. Whoever has more should mend these first.
 constexpr int mostTroubledTests = 8;
+constexpr int mostScreenings = 4;
 
 /// Neither run has the baseline's zeros: what is not zero fails both, a NaN shows through a zero factor, and a large
 /// number passes the comparison that swallows a NaN. The seed stays, or each unseeded test would be a suspect.
@@ -44,7 +45,7 @@ public:
         : suite_(suite), observer_(observer), stop_(stop) {}
 
     Screening run() {
-        const std::vector<RunPtr> runs = runShare({}, screeningConditions(), "Screening the tests");
+        const std::vector<RunPtr> runs = runUntilNoneDies();
         const Run& one = *runs[0];
         const Run& other = *runs[1];
         for (const Message& obstacle : {obstacleIn(one), obstacleIn(other), failedCanary(one)})
@@ -66,7 +67,7 @@ private:
     std::vector<RunPtr> runShare(Share share, const std::vector<Conditions>& all, const std::string& stage) {
         if (observer_.progress)
             observer_.progress({stage, runsFinished_});
-        const Request request = requestToScreen(suite_, share);
+        const Request request = requestToScreen(suite_, share, deadly_);
         Environment environment;
         const PreparedScenario prepared =
             prepareScenario({.name = request.scenario, .arguments = request.arguments, .isModule = true},
@@ -81,6 +82,24 @@ private:
         std::ranges::transform(started, runs.begin(), &std::future<RunPtr>::get);
         runsFinished_ += static_cast<int>(runs.size());
         return runs;
+    }
+
+    /// A process that dies has not checked its blocks for the earlier tests' stray writes, so those run again.
+    std::vector<RunPtr> runUntilNoneDies() {
+        for (int screenings = 1;; ++screenings) {
+            std::vector<RunPtr> runs = runShare({}, screeningConditions(), "Screening the tests");
+            const std::size_t known = deadly_.size();
+            for (const RunPtr& run : runs)
+                for (const auto& [name, result] : run->tests)
+                    if (result.endedTheRun && deadly_.insert(name).second)
+                        sign(name, Sign::Differs);
+            if (deadly_.size() == known)
+                return runs;
+            if (screenings == mostScreenings) {
+                found_.obstacle = quote("other tests keep crashing or hanging");
+                return runs;
+            }
+        }
     }
 
     /// The graver sign stands.
@@ -175,6 +194,8 @@ private:
     const Observer& observer_;
     const std::stop_token& stop_;
     Screening found_;
+    /// The tests that took their process down.
+    std::set<std::string> deadly_;
     int runsFinished_ = 0;
     int troubledTests_ = 0;
 };

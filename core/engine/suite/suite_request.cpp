@@ -24,9 +24,12 @@ Request requestWith(const SuiteRequest& suite, std::vector<std::string> words) {
 
 } // namespace
 
-Request requestToScreen(const SuiteRequest& suite, Share share) {
-    return requestWith(suite,
-                       {"--sleuth-asserted=digest", fmt::format("--sleuth-share={}/{}", share.index, share.count)});
+Request requestToScreen(const SuiteRequest& suite, Share share, const std::set<std::string>& without) {
+    std::vector<std::string> words{"--sleuth-asserted=digest",
+                                   fmt::format("--sleuth-share={}/{}", share.index, share.count)};
+    for (const std::string& name : without)
+        words.push_back("--sleuth-without=" + name);
+    return requestWith(suite, std::move(words));
 }
 
 Request requestToExamine(const SuiteRequest& suite, const std::vector<std::string>& names) {

@@ -4,6 +4,7 @@
 #include "core/model/request.h"
 
 #include <functional>
+#include <set>
 
 namespace sleuth {
 
@@ -28,7 +29,7 @@ struct Share {
 };
 
 /// Runs the share, with one digest for all that each test hands to assertions.
-[[nodiscard]] Request requestToScreen(const SuiteRequest& suite, Share share);
+[[nodiscard]] Request requestToScreen(const SuiteRequest& suite, Share share, const std::set<std::string>& without);
 
 /// Runs these tests or files, and captures each value that they hand to assertions.
 [[nodiscard]] Request requestToExamine(const SuiteRequest& suite, const std::vector<std::string>& names);

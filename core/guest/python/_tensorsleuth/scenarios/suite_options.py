@@ -12,6 +12,7 @@ class SuiteOptions(NamedTuple):
     asserted: str
     # Names of tests or of their files. Without any, all run.
     only: frozenset[str]
+    without: frozenset[str]
     # Of so many shares of the tests, this one runs.
     share: int
     shares: int
@@ -27,6 +28,6 @@ def parse(arguments: Sequence[str]) -> SuiteOptions:
     pairs = [word[len(_PREFIX):].partition("=")[::2] for word in arguments[:count]]
     given = dict(pairs)
     share, _, shares = given.get("share", "0/1").partition("/")
-    return SuiteOptions(given.get("asserted", ""), frozenset(value for key, value in pairs if key == "only"),
-                        int(share), int(shares), float(given.get("test-seconds", 0)), "no-cwd" not in given,
-                        list(arguments[count:]))
+    only, without = (frozenset(value for key, value in pairs if key == wanted) for wanted in ("only", "without"))
+    return SuiteOptions(given.get("asserted", ""), only, without, int(share), int(shares),
+                        float(given.get("test-seconds", 0)), "no-cwd" not in given, list(arguments[count:]))

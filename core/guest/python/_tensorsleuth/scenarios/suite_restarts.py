@@ -56,4 +56,4 @@ def survive_crashes(test_seconds: float) -> None:
         how = (f"was still running after {test_seconds:g} s" if was_stuck
                else f"crashed with {signal.Signals(os.WTERMSIG(status)).name}" if os.WIFSIGNALED(status)
                else f"exited with status {os.WEXITSTATUS(status)}")
-        events.test_ended(test, "error", f"its process {how}")
+        events.test_ended(test, "error", f"its process {how}", ended_process=True)

@@ -45,6 +45,9 @@ class Selection:
     def pytest_pycollect_makeitem(self, collector: Any, name: str) -> list[object] | None:
         return None if self._may_hold_one(f"{collector.nodeid}::{name}") else []
 
+    def _is_chosen(self, item: Any) -> bool:
+        is_left_out = item.nodeid in self._options.without or item.get_closest_marker(_LEFT_OUT_MARKER)
+        return not is_left_out and self._is_named(item.nodeid) and self._is_in_share(item.nodeid)
+
     def pytest_collection_finish(self, session: Any) -> None:
-        session.items[:] = [item for item in session.items if self._is_named(item.nodeid)
-                            and self._is_in_share(item.nodeid) and not item.get_closest_marker(_LEFT_OUT_MARKER)]
+        session.items[:] = filter(self._is_chosen, session.items)

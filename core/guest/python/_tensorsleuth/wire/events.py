@@ -142,8 +142,9 @@ def test_begun(name: str) -> None:
     send("test begun", name=name)
 
 
-def test_ended(name: str, outcome: TestOutcome, message: str = "", at: Place = NOWHERE) -> None:
-    send("test ended", name=name, outcome=outcome, message=message, at=at)
+def test_ended(name: str, outcome: TestOutcome, message: str = "", at: Place = NOWHERE, *,
+               ended_process: bool = False) -> None:
+    send("test ended", name=name, outcome=outcome, message=message, at=at, ended_process=ended_process)
 
 
 def progress_of_tests() -> tuple[set[str], str]:
