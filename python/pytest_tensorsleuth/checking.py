@@ -47,11 +47,11 @@ class Verdicts:
             return {"tests": [], "suspects": 0, "not_varied": [], "obstacle": f"the verdicts cannot be read: {error}"}
 
     @functools.cached_property
-    def _by_name(self) -> dict[str, Any]:
+    def by_name(self) -> dict[str, Any]:
         return {test["name"]: test for test in self.whole["tests"]}
 
     def on(self, name: str) -> Verdict:
-        test = self._by_name.get(name)
+        test = self.by_name.get(name)
         if test is None:
             return Verdict(self.whole["obstacle"] or "no run had a test of this name; does the name change?")
         if "findings" not in test:

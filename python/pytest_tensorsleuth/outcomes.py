@@ -28,7 +28,8 @@ class Judge:
     def verdict_on(self, item: Any) -> Verdict:
         if self._name_counts[item.nodeid] > 1:
             return Verdict("several tests have this name; --rootdir may tell them apart")
-        is_renamed = self._has_groups and item.get_closest_marker("xdist_group")
+        # Some releases of pytest-xdist add a test's group to its name.
+        is_renamed = self._has_groups and item.nodeid not in self._verdicts.by_name
         return self._verdicts.on(item.nodeid.rpartition("@")[0] if is_renamed else item.nodeid)
 
     def unaccepted_findings(self, item: Any) -> list[Finding]:

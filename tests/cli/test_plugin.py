@@ -150,8 +150,9 @@ def test_a_clean_suite_runs_three_times_and_only_the_plain_run_writes(sleuth):
 
 
 def test_with_xdist(sleuth):
-    session = check(sleuth, TOLERATES, "-n", "2")
-    assert session.endings == {"test_tolerates": "failure", "test_clean": "passed"}, session
+    grouped = TOLERATES + "    import pytest\n    test_clean = pytest.mark.xdist_group('some')(test_clean)\n"
+    session = check(sleuth, grouped, "-n", "2", "--dist=loadgroup")
+    assert sorted(session.endings.values()) == ["failure", "passed"], session
     assert "test_it.py:3" in session.report_of("test_tolerates")
     assert "1 without a finding, 1 with a finding" in session.text
 
