@@ -10,7 +10,7 @@ import pytest
 from conftest import BINARY, ROOT, SYSTEM_PYTHON, has_module
 
 BUILD = BINARY.parents[1]
-MANUAL = (ROOT / "docs/install.md").read_text()
+MANUAL = (ROOT / "docs/reference/install.md").read_text()
 # The user's own, read before the tests move their home folder.
 COMPILER_CACHE = subprocess.getoutput("ccache --get-config cache_dir 2>/dev/null")
 REPRO = "import numpy as np\nout = np.empty(3)\nout[:2] = 1\nprint('out:', out)\n"

@@ -63,12 +63,12 @@ def anchors_in(page):
 
 def test_the_index_lists_every_page_once():
     listed = re.findall(r"(?m)^\| \[.+?\]\((.+?)\)", (DOCS / "README.md").read_text())
-    assert [page.name for page in DOCS.glob("*/*.md") if listed.count(str(page.relative_to(DOCS))) != 1] == []
+    assert sorted(["README.md", *listed]) == sorted(str(page.relative_to(DOCS)) for page in DOCS.rglob("*.md"))
 
 
 def test_every_link_leads_somewhere_and_every_picture_and_script_has_one():
     broken, linked = [], set()
-    for page in (ROOT / "README.md", DOCS / "README.md", *DOCS.glob("*/*.md")):
+    for page in (ROOT / "README.md", *DOCS.rglob("*.md")):
         prose = re.sub(r"(?s)(`+).*?\1", "", page.read_text())
         for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
             target = page.parent / (path or page.name)
