@@ -17,4 +17,9 @@ def probe(name: str, value: Value, expected: object = _NO_ANSWER, *, rtol: float
     """
     if not isinstance(name, str):
         raise TypeError("probe takes the name first, then the value: probe('hidden', hidden)")
+    for tolerance in (rtol, atol):
+        if tolerance is not None and expected is _NO_ANSWER:
+            raise TypeError("probe takes rtol and atol only with an expected answer")
+        if tolerance is not None and not 0 <= tolerance < float("inf"):
+            raise ValueError("rtol and atol must be finite and not negative")
     return value

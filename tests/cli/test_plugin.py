@@ -151,10 +151,11 @@ def test_a_clean_suite_runs_three_times_and_only_the_plain_run_writes(sleuth):
 
 def test_with_xdist(sleuth):
     grouped = TOLERATES + "    import pytest\n    test_clean = pytest.mark.xdist_group('some')(test_clean)\n"
+    sleuth.write("test_other.py", "def test_other(): pass")
     session = check(sleuth, grouped, "-n", "2", "--dist=loadgroup")
-    assert sorted(session.endings.values()) == ["failure", "passed"], session
+    assert sorted(session.endings.values()) == ["failure", "passed", "passed"], session
     assert "test_it.py:3" in session.report_of("test_tolerates")
-    assert "1 without a finding, 1 with a finding" in session.text
+    assert "2 without a finding, 1 with a finding" in session.text
 
 
 def test_a_test_that_was_not_checked_fails_the_session_unless_that_is_allowed(sleuth):

@@ -38,9 +38,8 @@ class Selection:
         is_package = isinstance(collector, self._pytest.Package)  # Before pytest 8, that is a kind of file.
         if not isinstance(collector, self._pytest.File) or is_package or self._may_hold_one(collector.nodeid):
             return None
-        from _pytest.reports import CollectReport
-
-        return CollectReport(collector.nodeid, "passed", None, [])
+        report = getattr(self._pytest, "CollectReport", None)  # From pytest 7 on.
+        return report and report(collector.nodeid, "passed", None, [])
 
     def pytest_pycollect_makeitem(self, collector: Any, name: str) -> list[object] | None:
         return None if self._may_hold_one(f"{collector.nodeid}::{name}") else []
