@@ -1,4 +1,4 @@
-"""The parts of a result, read from the JSON that docs/json.md describes."""
+"""The parts of a result, read from the JSON that docs/reference/json.md describes."""
 from __future__ import annotations
 
 import math
