@@ -214,6 +214,8 @@ def test_pip_builds_and_installs_a_checkout(checkout, source):
     run("sh", "-ec", "git init -q; git add .; git -c user.name=test -c user.email=test commit -q --allow-empty -m All",
         cwd=checkout)
     run(SYSTEM_PYTHON, "-m", "venv", "environment")
-    run("environment/bin/pip", "install", source.format(checkout), env={**os.environ, "CCACHE_DIR": COMPILER_CACHE})
+    # ccache knows a compiler by its name, and pip's build would call it by another one.
+    variables = {**os.environ, "CCACHE_DIR": COMPILER_CACHE, "CXX": "c++"}
+    run("environment/bin/pip", "install", source.format(checkout), env=variables)
     report = run("environment/bin/tensorsleuth", "run", "repro.py", status=1)
     assert VERDICT in report and "environment/bin/python" in report
