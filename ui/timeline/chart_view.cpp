@@ -13,7 +13,7 @@
 namespace sleuth {
 namespace {
 
-constexpr std::size_t mostRowsWithRoom = 10;
+constexpr std::size_t mostRowsWithRoom = 12;
 constexpr double chartPadding = 6;
 /// So that one marked step among a million can be seen and hit.
 constexpr double narrowestMark = 3;
@@ -139,11 +139,11 @@ void ChartView::drawNames(QPainter& painter) const {
     };
     const std::size_t ofSource = chart_->rowOfLabel[(*steps_)[steps_->timeline().source].label];
     const auto overlap = [&](std::size_t one, std::size_t other) {
-        return std::abs(boxOfName(one).top() - boxOfName(other).top()) < 0.9 * lineHeight();
+        return std::abs(boxOfName(one).top() - boxOfName(other).top()) < 0.8 * lineHeight();
     };
     draw(ofSource, true);
     for (std::size_t row = 0, last = ofSource; row < chart_->rows.size(); ++row)
-        if (!overlap(row, ofSource) && !overlap(row, last))
+        if (!overlap(row, ofSource) && !overlap(row, last) && boxOfName(row).bottom() <= height() + 1)
             draw(last = row, false);
 }
 
