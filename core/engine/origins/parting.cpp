@@ -61,6 +61,23 @@ std::optional<std::uint32_t> firstToPart(const MarkedSteps& steps, std::uint32_t
     return std::nullopt;
 }
 
+/// Threads may store the same values in another order, so that no step is marked. The result reads the last store.
+std::optional<std::uint32_t> lastStoreToPart(const StepLog& ours, const StepLog& theirs, std::uint32_t result) {
+    for (const std::uint32_t source : ours.sourcesOf(result)) {
+        const auto lastIn = [key = ours.labelOf(source).turnKey()](const StepLog& log) {
+            const auto last = std::find_if(log.steps.rbegin(), log.steps.rend(),
+                                           [&](const Step& step) { return log.labels[step.label].turnKey() == key; });
+            return last == log.steps.rend() ? nullptr : &*last;
+        };
+        const Step& step = ours.steps[source];
+        const Step* twin = lastIn(theirs);
+        if (lastIn(ours) == &step && twin && twin->digest != step.digest && !step.hasAny(Step::Unread) &&
+            !twin->hasAny(Step::Unread))
+            return source;
+    }
+    return std::nullopt;
+}
+
 /// Leaves out the results that differ, and that the step is not seen to reach.
 Subjects reachedFrom(const MarkedSteps& steps, std::uint32_t step, Subjects subjects) {
     const auto differing = steps.capturesAmong(steps.marks());
@@ -118,7 +135,12 @@ void findParting(Experiment& experiment, Cause cause, const Subjects& subjects) 
                 return blameParting(experiment, cause, steps, *step, *result, subjects);
         }
         ruledOut = "no operator or assignment that feeds the result was the first to differ";
-        break;
+        if (cause != Cause::Scheduling)
+            break;
+        const MarkedSteps steps = markDiffering(experiment, watched);
+        if (const std::optional<std::uint32_t> result = steps.firstResultIn(changesIn(watched)))
+            if (const auto store = lastStoreToPart(steps.log(), watched.reference->log, *result))
+                return blameParting(experiment, cause, steps, *store, *result, subjects);
     }
     experiment.note(say("no-step-parts", wordsFor(cause).name, ruledOut));
 }
