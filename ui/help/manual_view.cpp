@@ -75,7 +75,7 @@ void ManualView::follow(const QUrl& link) {
 }
 
 QVariant ManualView::loadResource(int type, const QUrl& name) {
-    const QVariant contents = QTextBrowser::loadResource(type, name);
+    QVariant contents = QTextBrowser::loadResource(type, name);
     if (type != QTextDocument::MarkdownResource || !isScript(name))
         return contents;
     return QString("# `%1`\n\n```python\n%2```\n").arg(name.fileName(), contents.toString());
