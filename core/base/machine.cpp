@@ -29,6 +29,11 @@ int usableCores() {
     return ::sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
 }
 
+bool hasGpu() {
+    // NVIDIA's, AMD's, and any under WSL. Intel's have no file that a mere display lacks.
+    return access("/dev/nvidiactl", F_OK) == 0 || access("/dev/kfd", F_OK) == 0 || access("/dev/dxg", F_OK) == 0;
+}
+
 std::optional<std::string> findProgram(const std::string& name) {
     const char* variable = std::getenv("PATH");
     std::istringstream folders(variable ? variable : "");

@@ -12,6 +12,9 @@ namespace sleuth {
 /// The cores that this process may use.
 [[nodiscard]] int usableCores();
 
+/// Whether this process can see a GPU that torch may compute on.
+[[nodiscard]] bool hasGpu();
+
 /// The path of a program on PATH.
 [[nodiscard]] std::optional<std::string> findProgram(const std::string& name);
 

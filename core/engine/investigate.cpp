@@ -24,6 +24,13 @@ namespace {
 /// Past this, runs of a large model compete for memory more than they gain.
 constexpr int mostDefaultJobs = 8;
 
+Launcher launcherFor(const Request& request) {
+    Launcher launcher;
+    if (request.usesCudaAllocator) // See pins/cuda_allocator.py in the agent.
+        launcher.environment["TENSORSLEUTH_CUDA_ALLOCATOR"] = "1";
+    return launcher;
+}
+
 class Investigation {
 public:
     Investigation(const Request& request, const Observer& observer, std::stop_token stop)
@@ -74,6 +81,7 @@ private:
         setting_.environment.facts = machineFacts();
         keepSource(setting_, setting_.scenario.path);
         const Preparation preparation{.python = request_.python,
+                                      .launcher = launcherFor(request_),
                                       .warmServers = request_.warmServers,
                                       .onStage = [this](const std::string& stage) { enter(stage); }};
         prepared_ = prepareScenario(setting_.scenario, preparation, setting_.environment, stop_);

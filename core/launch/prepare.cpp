@@ -3,6 +3,7 @@
 #include "core/base/machine.h"
 #include "core/launch/cache_reuse.h"
 #include "core/launch/fork_server.h"
+#include "core/launch/gpu_turns.h"
 #include "core/launch/kill_retry.h"
 #include "core/launch/native/compile.h"
 #include "core/launch/native/file_kind.h"
@@ -117,8 +118,9 @@ PreparedScenario prepareScenario(const Scenario& scenario, const Preparation& pr
     const Host host = hostFor(scenario, preparation, environment, stop);
     Scenario chosen = scenario;
     chosen.arguments.insert(chosen.arguments.begin(), scenario.variant.begin(), scenario.variant.end());
-    PreparedScenario prepared{repeatingColdRuns(retryingKilledRuns(host.runnerFor(chosen))), host.isPython,
-                              host.usesHashes};
+    PreparedScenario prepared{
+        repeatingColdRuns(retryingKilledRuns(takingTurnsOnGpus(host.runnerFor(chosen), hasGpu()))), host.isPython,
+        host.usesHashes};
     // The plain runs have said it all, and under a launcher a question to torch would cost a minute.
     if (!scenario.isBuiltIn() || !preparation.launcher.isPlain())
         return prepared;

@@ -105,7 +105,16 @@ Deviation deviationOf(const json& event) {
             distance.is_null() ? HUGE_VAL : distance.get<double>(),
             event.at("largest"),
             event.at("scale"),
-            event.at("unrepeatable")};
+            event.at("unrepeatable"),
+            event.at("device")};
+}
+
+void addDevice(const json& event, Run& run) {
+    static const std::map<std::string, Reach> reaches{
+        {"unshown", Reach::Unshown}, {"empty tensors", Reach::EmptyTensors}, {"everything", Reach::Everything}};
+    const Reach reach = reaches.at(event.at("reach"));
+    Reach& least = run.devices.try_emplace(event.at("name"), reach).first->second;
+    least = std::min(least, reach);
 }
 
 Outcome outcomeOf(const json& event) {
@@ -161,6 +170,8 @@ void apply(const json& event, const std::shared_ptr<const Workspace>& workspace,
         run.unvariedPools.insert(event.at("library").get<std::string>());
     else if (kind == "canary")
         run.canaries[event.at("allocator")] = event.at("shows_fill");
+    else if (kind == "device")
+        addDevice(event, run);
     else if (kind == "unpoisoned pool")
         run.unpoisonedPools.insert(event.at("library").get<std::string>());
     else if (kind == "standard input read")

@@ -52,6 +52,8 @@ inline constexpr auto clauses = std::to_array<Wording>({
     {"only-repeatable", "that means repeatable, not correct"},
     {"memory-cleared", "no memory fault was found"},
     {"device-not-varied", "the memory of the {0} device was not varied"},
+    {"device-partly-varied", "on the {0} device only `empty` tensors were filled, so an operator's unwritten output, "
+                             "an access out of bounds or a use after free may go unseen"},
     {"was-not-varied", "{0} could not be varied"},
     {"was-not-compared", "`{0}` could not be compared"},
     {"answer-matches", "`{0}` matches its expected answer"},
@@ -156,6 +158,12 @@ inline constexpr auto sentences = std::to_array<Wording>({
     {"reaches-no-result", "{0} on {1}, but that reaches no result."},
     {"rounding-magnified", "What begins as rounding ends far off in {0}. Later steps can magnify it so."},
     {"on-device", "Memory on a device is not varied, so {0} may hold garbage unseen."},
+    {"fill-may-be-neighbours", "The {0} device has no red zones. If an operator reads out of bounds into an `empty` "
+                               "tensor, that tensor's line is named, though it is innocent."},
+    {"kernels-round", "Given equal inputs, {0} from run to run, as where a kernel adds with atomics. That begins as "
+                      "rounding, and accounts for all that differs."},
+    {"kernel-far-off",
+     "Given equal inputs, {0} at {1} differs{2} from run to run on the {3} device. That is no rounding."},
     {"captures-folded", "Captures past the limit, and integers of over 64 bits, are compared only as a whole, in {0}."},
     {"captures-omitted", "{0} could not be tested: {1}."},
     {"no-answer-in-case", "{0} gives no expected answer for `{1}`{2}: it has findings there itself."},
@@ -247,6 +255,9 @@ inline constexpr auto phrases = std::to_array<Wording>({
     {"unsteady-timings", "timings, which differ between equal runs"},
     {"warnings", "Python's warnings"},
     {"factor-memory", "heap memory"},
+    {"device-memory", "the memory of the {0} device"},
+    {"device-empty-tensors", "`empty` tensors on the {0} device"},
+    {"device-other-memory", "operators' own outputs, memory around tensors and freed memory on the {0} device"},
     {"factor-seeds", "seeds"},
     {"factor-threads", "the number of native threads"},
     {"factor-scheduling", "the scheduling of the script's own threads and workers"},

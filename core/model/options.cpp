@@ -15,6 +15,7 @@ constexpr auto optionRows = std::to_array<RunOption>({
     {"--seed", &Request::seed, "Start from this seed (0), and look for NaN and inf under it", "S", 0, UINT32_MAX},
     {"--seeds", &Request::seeds, "Look for NaN and inf under N seeds", "N", 1, mostSeeds},
     {"--cpu-features", &Request::variesCpuFeatures, "Also hold torch, MKL and oneDNN to lower instruction sets"},
+    {"--cuda-allocator", &Request::usesCudaAllocator, "Poison all of torch's CUDA memory (untested on a real GPU)"},
     {"--no-origin", &Request::findsOrigins, "Do not look for the line behind a memory finding"},
     {"-j,--jobs", &Request::jobs, "Runs at once (one a core, up to 8)", "N", 1, 256, false},
 });

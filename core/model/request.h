@@ -33,6 +33,8 @@ struct Request {
     /// Unless 0, this many seeds are searched for NaN and inf.
     std::uint32_t seeds = 0;
     bool variesCpuFeatures = false;
+    /// Replaces torch's allocator for CUDA with ours.
+    bool usesCudaAllocator = false;
     /// Adds a run under `Conditions::reusesBlocks`.
     bool showsReuse = false;
     /// Spends a few more runs so that timelines can be browsed: see core/engine/origins/timeline_detail.h.

@@ -119,6 +119,14 @@ struct Deviation {
     double scale = 0;
     /// It also differed from a second call under the same conditions.
     bool unrepeatable = false;
+    std::string device = "cpu";
+};
+
+/// How much of the memory of one of torch's devices gets the fills, as a canary there showed.
+enum class Reach {
+    Unshown,
+    EmptyTensors, ///< What `empty`, its kin and `resize_` hand out.
+    Everything,   ///< Every block, what lies around it, and what was freed.
 };
 
 /// A call that was handed the selected block as `out=`.
@@ -219,8 +227,11 @@ struct Run {
     std::set<std::string> unvariedPools;
     /// For each allocator that was tried, whether a fresh block from it showed the fill.
     std::map<std::string, bool> canaries;
-    /// The libraries in use that keep memory where no fill reaches it, such as "JAX" or "CUDA".
+    /// The libraries in use that keep memory where no fill reaches it, such as "JAX".
     std::set<std::string> unpoisonedPools;
+    /// Those that torch allocated on, and the CPU only where its tensors are not our allocator's. The least reach of
+    /// any process. A case file does not keep these.
+    std::map<std::string, Reach> devices;
     bool readStandardInput = false;
     /// How our own machinery may have made it fail. A case file does not keep this.
     Message hindrance;

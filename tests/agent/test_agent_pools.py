@@ -10,8 +10,7 @@ def arrow(backend):
 
 def test_a_pool_counts_only_if_it_is_in_use():
     assert list(pools.in_use({"pyarrow": arrow("mimalloc"), "jax": object()})) == ["Arrow", "JAX"]
-    idle_gpu = SimpleNamespace(is_initialized=lambda: False)
-    assert list(pools.in_use({"pyarrow": arrow("system"), "torch.cuda": idle_gpu, "jax": None})) == []
+    assert list(pools.in_use({"pyarrow": arrow("system"), "jax": None})) == []
 
 
 def test_a_namesake_is_no_pool():

@@ -51,7 +51,7 @@ events.answer("caf\u00e9\n", value, 0.5, 2)
 events.omission("big", "saved", "too large")
 events.use("rng", 2, "a generator", [("f", "b.py", 3, True)])
 events.deviation("aten::sum", at, False, dtype="float32", width=4, distance=float("inf"), largest=2, scale=3,
-                 unrepeatable=True)
+                 unrepeatable=True, device="cuda")
 events.tag_seen(9)
 events.source_file(4, "b.py")
 events.output_call("numpy.add", ("b.py", 5), masked=True, contiguous=False)
@@ -63,6 +63,8 @@ events.fact("torch build", "MKL")
 events.canary("NumPy", True)
 events.cpu_level(is_obeyed=False)
 events.standard_input_read()
+for name, reach in (("cuda", "everything"), ("xpu", "everything"), ("xpu", "unshown"), ("xpu", "empty tensors")):
+    events.device(name, reach)
 events.unpoisoned_pool("JAX")
 events.unvaried_pool("XLA")
 events.test_begun("first")
@@ -91,7 +93,8 @@ assert not unsent, unsent
     EXPECT_THAT(run.uses, ElementsAre(Pair(Cause::Rng, ElementsAre(2))));
     EXPECT_THAT(run.useReports,
                 ElementsAre(Pair(2, FieldsAre("a generator", ElementsAre(FieldsAre("f", "b.py", 3, "", true))))));
-    EXPECT_THAT(run.deviations, ElementsAre(FieldsAre("aten::sum", at, false, testing::_, HUGE_VAL, 2, 3, true)));
+    EXPECT_THAT(run.deviations,
+                ElementsAre(FieldsAre("aten::sum", at, false, testing::_, HUGE_VAL, 2, 3, true, "cuda")));
     EXPECT_THAT(run.heap.tagsSeen, ElementsAre(9));
     EXPECT_THAT(run.heap.sourceFiles, ElementsAre(Pair(4, "b.py")));
     EXPECT_THAT(run.heap.outputCalls, ElementsAre(FieldsAre("numpy.add", SourceLine{"b.py", 5}, true, false)));
@@ -103,6 +106,7 @@ assert not unsent, unsent
     EXPECT_THAT(run.canaries, ElementsAre(Pair("NumPy", true)));
     EXPECT_EQ(run.obeysCpuLevel, false);
     EXPECT_TRUE(run.readStandardInput);
+    EXPECT_THAT(run.devices, ElementsAre(Pair("cuda", Reach::Everything), Pair("xpu", Reach::Unshown)));
     EXPECT_THAT(run.unpoisonedPools, ElementsAre("JAX"));
     EXPECT_THAT(run.unvariedPools, ElementsAre("XLA"));
     EXPECT_THAT(run.tests, ElementsAre(Pair("first", FieldsAre("failed", "assert 0", at, false))));

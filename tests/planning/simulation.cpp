@@ -125,6 +125,20 @@ Machine::Scheduling Machine::startThread() {
                                                        : Scheduling::Free;
 }
 
+void Machine::useDevice(const std::string& device, Reach reach) {
+    run_.devices[device] = conditions.fills().fresh == Fill::Nan ? reach : Reach::Unshown;
+}
+
+float Machine::kernel(const std::string& device, int line, float error) {
+    const auto& watch = conditions.instruments.stepWatch;
+    if (!watch || watch->of == StepWatch::Of::Timeline || watch->of == StepWatch::Of::Tags)
+        return 1 + error * static_cast<float>(processId * 7 % 11);
+    if (watch->of == StepWatch::Of::Audit)
+        run_.deviations.push_back(
+            {"aten::index_add_", {"repro.py", line}, false, floats({1}).dtype(), error, 1, 1, false, device});
+    return 1;
+}
+
 void Machine::writeOutside(int line) {
     memoryOf(Cause::OutOfBounds, line);
     if (isSelected(line, heap::Moment::Allocated))

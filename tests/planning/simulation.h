@@ -33,6 +33,11 @@ public:
     enum class Scheduling { Free, Delayed, InTurns };
     Scheduling startThread();
 
+    /// Its canary shows that much.
+    void useDevice(const std::string& device, Reach reach);
+    /// An operator that gives 1, off by another multiple of `error` in each run.
+    float kernel(const std::string& device, int line, float error);
+
     void print(const std::string& name, const std::vector<float>& values);
     void leave(const std::string& name, const std::vector<float>& values);
     void say(const std::string& line);

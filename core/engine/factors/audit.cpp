@@ -26,7 +26,13 @@ bool mayMagnify(const std::string& op) {
     return std::regex_match(op, names);
 }
 
-/// Stricter than "not within rounding", because it is asked of every operator in a model and not only of the first.
+Message tell(const Deviation& deviation, Cause cause) {
+    return say("operator-far-off", nameOperator(deviation), describe(deviation.at), describeDistance(deviation),
+               wordsFor(cause).dependsOn);
+}
+
+} // namespace
+
 bool isFarOff(const Deviation& deviation) {
     const bool isScratch = deviation.dtype.name() == "uint8"; // As a recurrent layer's workspace is.
     const double share = deviation.dtype.epsilon() > 1e-4 ? 0.1 : 0.01;
@@ -35,15 +41,15 @@ bool isFarOff(const Deviation& deviation) {
            deviation.distance > share * (deviation.largest + 0.01 * deviation.scale);
 }
 
-Message tell(const Deviation& deviation, Cause cause) {
-    const std::string distance = std::isfinite(deviation.distance) ? fmt::format(" by {:.3g} among values up to {:.3g}",
-                                                                                 deviation.distance, deviation.largest)
-                                                                   : "";
-    return say("operator-far-off", deviation.op + (deviation.backward ? " in the backward pass" : ""),
-               describe(deviation.at), distance, wordsFor(cause).dependsOn);
+std::string nameOperator(const Deviation& deviation) {
+    return deviation.op + (deviation.backward ? " in the backward pass" : "");
 }
 
-} // namespace
+std::string describeDistance(const Deviation& deviation) {
+    return std::isfinite(deviation.distance)
+               ? fmt::format(" by {:.3g} among values up to {:.3g}", deviation.distance, deviation.largest)
+               : "";
+}
 
 bool isWithinRounding(const TextChange& change) {
     return std::ranges::equal(wordsOf(change.reference), wordsOf(change.varied), [](auto reference, auto varied) {
@@ -52,7 +58,10 @@ bool isWithinRounding(const TextChange& change) {
 }
 
 bool staysWithinRounding(const Experiment& experiment, const Contrast& contrast) {
-    const RunDifference difference = experiment.compare(contrast);
+    return isWithinRounding(experiment.compare(contrast), contrast);
+}
+
+bool isWithinRounding(const RunDifference& difference, const Contrast& contrast) {
     return !difference.outcome && difference.tests.empty() &&
            (!difference.text || isWithinRounding(*difference.text)) &&
            std::ranges::all_of(difference.captures, [&](const auto& entry) {

@@ -1,3 +1,4 @@
+#include "core/engine/factors/device_kernels.h"
 #include "core/engine/factors/factor.h"
 #include "core/engine/factors/rounding.h"
 #include "core/engine/plan/proof.h"
@@ -99,6 +100,7 @@ void forceRaces(Experiment& experiment) {
 }
 
 bool claimWhatIsLeft(Experiment& experiment) {
+    claimKernelsThatRound(experiment);
     if (!canBeDelayed(experiment))
         return false;
     const Evidence& evidence = experiment.evidence;

@@ -1,5 +1,6 @@
 #include "core/engine/judge/add_evidence.h"
 
+#include "core/engine/judge/devices.h"
 #include "core/engine/judge/doubts.h"
 #include "core/engine/judge/findings.h"
 #include "core/engine/judge/judge.h"
@@ -79,7 +80,7 @@ void addEvidence(const Evidence& evidence, const Message& unfinished, Case& foun
     found.crash = evidence.crash;
     const bool canaryLives = failedCanary(*evidence.canaryRun).empty();
     for (const auto& [cause, factor] : evidence.factors)
-        if (canaryLives || !isMemoryCause(cause))
+        if (!isMemoryCause(cause) || (canaryLives && reachesCpuTensors(cause, *evidence.canaryRun)))
             found.tested.push_back(cause);
     found.notes = writeNotes(evidence, found);
     found.ledger = writeLedger(evidence, found);

@@ -1,5 +1,6 @@
 #include "core/engine/judge/judge.h"
 
+#include "core/engine/judge/devices.h"
 #include "core/engine/judge/reasons.h"
 #include "core/model/catalogue.h"
 #include "core/model/faults.h"

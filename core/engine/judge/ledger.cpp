@@ -1,5 +1,6 @@
 #include "core/engine/judge/ledger.h"
 
+#include "core/engine/judge/devices.h"
 #include "core/engine/judge/notes.h"
 #include "core/model/catalogue.h"
 
@@ -92,6 +93,7 @@ Ledger writeLedger(const Evidence& evidence, const Case& found) {
     Ledger ledger;
     enterOutputs(evidence, ledger);
     enterFactors(*evidence.comparer.baseline(), found, ledger);
+    enterDevices(reachByDevice(*evidence.comparer.baseline(), *evidence.canaryRun), ledger);
     return ledger;
 }
 

@@ -1,6 +1,7 @@
 #include "core/engine/judge/notes.h"
 
 #include "core/base/text.h"
+#include "core/engine/judge/devices.h"
 #include "core/guest/heap/plan.h"
 #include "core/model/catalogue.h"
 #include "core/model/suite.h"
@@ -24,7 +25,6 @@ bool isFarOff(const Finding& finding, const std::string& name) {
 
 void noteCaptures(const Case& found, Notes& notes) {
     std::map<Cause, std::vector<std::string>> harmless;
-    std::vector<std::string> elsewhere;
     std::vector<std::string> folded;
     std::vector<std::string> farOff;
     for (const CaptureReport& report : found.captures) {
@@ -36,8 +36,6 @@ void noteCaptures(const Case& found, Notes& notes) {
                 return finding.rounding && isFarOff(finding, capture.name);
             }))
             farOff.push_back(capture.name);
-        if (capture.device != "cpu")
-            elsewhere.push_back(capture.name);
         if (capture.value.dtype().name() == "digest")
             folded.push_back(capture.name);
         if (capture.value.isSparse())
@@ -49,8 +47,6 @@ void noteCaptures(const Case& found, Notes& notes) {
                             wordsFor(cause).dependsOn));
     if (!farOff.empty())
         notes.push_back(say("rounding-magnified", someOf(farOff)));
-    if (!elsewhere.empty())
-        notes.push_back(say("on-device", someOf(elsewhere)));
     if (!folded.empty())
         notes.push_back(say("captures-folded", someOf(folded)));
 }
@@ -167,6 +163,7 @@ std::vector<Message> writeNotes(const Evidence& evidence, const Case& found) {
     Notes notes = evidence.comparer.baseline()->notes;
     notes.insert(notes.end(), evidence.notes.begin(), evidence.notes.end());
     noteCaptures(found, notes);
+    noteDevices(reachByDevice(*evidence.comparer.baseline(), *evidence.canaryRun), found, notes);
     noteTests(found, notes);
     noteRuns(*evidence.comparer.baseline(), found, notes);
 

@@ -1,6 +1,7 @@
 #include "core/engine/judge/reasons.h"
 
 #include "core/engine/answers/expected.h"
+#include "core/engine/judge/devices.h"
 #include "core/engine/judge/file_reasons.h"
 #include "core/engine/memcheck/combination.h"
 #include "core/engine/memcheck/errors.h"
@@ -133,8 +134,8 @@ Message tellAgreement(const Case& found) {
         return joinClauses({tellAgreementOfFiles(found, found.files->tolerance), right});
     const Message device = deviceCaveat(found);
     const Message threads = threadsCaveat(found);
-    const std::string varied = fmt::format("{}memory{}", device.empty() ? "" : "main ",
-                                           threads.empty() ? ", seeds and threads" : " and seeds");
+    const std::string_view part = device.empty() ? "" : found.hasTested(Cause::OutOfBounds) ? "main " : "some ";
+    const std::string varied = fmt::format("{}memory{}", part, threads.empty() ? ", seeds and threads" : " and seeds");
     return joinClauses({say("stable", describeSteady(found), varied, found.runs.size()),
                         right.empty() ? say("only-repeatable") : right, device, threads, omissionCaveat(found)});
 }
@@ -152,24 +153,6 @@ Message tellFailingSeeds(const SeedSweep& sweep, const OriginPtr& origin) {
 
 Message tellRightAnswers(const std::vector<std::string>& names) {
     return names.size() == 1 ? say("answer-matches", names.front()) : say("answers-match", names.size());
-}
-
-Message deviceCaveat(const Case& found) {
-    if (found.runs.empty())
-        return {};
-    const Run& baseline = *found.runs.front();
-    std::set<std::string> devices;
-    for (const Capture& capture : baseline.captures)
-        devices.insert(capture.device);
-    devices.erase("cpu");
-    // What was computed there may have been copied back before it was captured.
-    for (const char* runtime : {"cuda", "xpu"})
-        if (baseline.libraries.contains(runtime))
-            devices.insert(runtime);
-    if (!devices.empty())
-        return say("device-not-varied", fmt::format("{}", fmt::join(devices, " and ")));
-    const auto pool = std::ranges::find(found.ledger.notVaried, say("pool-memory", "").code, &Message::code);
-    return pool == found.ledger.notVaried.end() ? Message() : say("was-not-varied", *pool);
 }
 
 std::string elementsAre(const Capture& capture, const ElementSet& elements) {

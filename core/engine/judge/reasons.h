@@ -18,9 +18,6 @@ namespace sleuth {
 /// That the captures of these names are right. Requires one.
 [[nodiscard]] Message tellRightAnswers(const std::vector<std::string>& names);
 
-/// That a device's memory was not varied, if one was used.
-[[nodiscard]] Message deviceCaveat(const Case& found);
-
 /// "in `out` (repro.py:4), 2 of 9 elements are".
 [[nodiscard]] std::string elementsAre(const Capture& capture, const ElementSet& elements);
 

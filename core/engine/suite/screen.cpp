@@ -2,6 +2,7 @@
 
 #include "core/base/machine.h"
 #include "core/engine/difference/difference.h"
+#include "core/engine/judge/devices.h"
 #include "core/engine/judge/doubts.h"
 #include "core/engine/plan/lab.h"
 #include "core/engine/suite/owners.h"
@@ -54,6 +55,9 @@ public:
         signOutcomes(one, other);
         signOutcomes(other, one);
         signValues(one, other);
+        Ledger ofDevices;
+        enterDevices(reachByDevice(one, one), ofDevices);
+        found_.notVaried.insert(found_.notVaried.end(), ofDevices.notVaried.begin(), ofDevices.notVaried.end());
         for (const std::string& library : one.unpoisonedPools)
             found_.notVaried.push_back(say("pool-memory", library));
         for (const std::string& library : one.unvariedPools)

@@ -1,7 +1,7 @@
 // A program that limits its own address space could map nothing more while the moats count against that.
 
 #include "core/guest/export.h"
-#include "core/guest/heap/heap.h"
+#include "core/guest/heap/placement.h"
 
 #include <sys/resource.h>
 #include <sys/syscall.h>

@@ -34,6 +34,8 @@ struct Block {
     std::uint32_t lead = 0;
     /// A hunt changes the fills while blocks live.
     Fill redZoneFill = Fill::Zero;
+    /// The number of its GPU, for a block of the CUDA allocator.
+    std::uint8_t gpu = 0;
     bool holdsTensor = false;
     /// It gets the run's fills, and not zeros.
     bool selected = true;

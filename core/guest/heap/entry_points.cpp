@@ -3,8 +3,10 @@
 
 #include "core/guest/export.h"
 #include "core/guest/heap/block.h"
+#include "core/guest/heap/cuda_allocator.h"
 #include "core/guest/heap/heap.h"
 #include "core/guest/heap/numpy_hooks.h"
+#include "core/guest/heap/selection.h"
 #include "core/guest/heap/witness.h"
 
 #include <malloc.h>
@@ -137,7 +139,12 @@ SLEUTH_EXPORT void tensorsleuth_heap_witness_crash(int pythonSignal) {
 }
 
 SLEUTH_EXPORT std::uint64_t tensorsleuth_heap_selected_key(void* data) {
-    return heap::keyOfSelectedBlock(data);
+    const std::uint64_t key = heap::keyOfSelectedBlock(data);
+    return key != 0 ? key : heap::cuda::keyOfSelectedBlock(data);
+}
+
+SLEUTH_EXPORT bool tensorsleuth_heap_owns(void* data) {
+    return heap::isOurs(data) || heap::cuda::isOurs(data);
 }
 
 SLEUTH_EXPORT void tensorsleuth_heap_ration_quarantine(int blocks) {
@@ -146,6 +153,7 @@ SLEUTH_EXPORT void tensorsleuth_heap_ration_quarantine(int blocks) {
 
 SLEUTH_EXPORT void tensorsleuth_heap_check() {
     heap::checkAllBlocks();
+    heap::cuda::checkAllBlocks();
 }
 
 SLEUTH_EXPORT void tensorsleuth_heap_follow_python(int firstSignal) {
@@ -155,6 +163,7 @@ SLEUTH_EXPORT void tensorsleuth_heap_follow_python(int firstSignal) {
 SLEUTH_EXPORT void tensorsleuth_heap_enter_site(std::uint64_t site) {
     heap::enterSite(site);
     heap::refillRedZonesFor(site);
+    heap::cuda::refillRedZonesFor(site);
 }
 
 SLEUTH_EXPORT int tensorsleuth_heap_is_selected(const void* address) {

@@ -69,12 +69,6 @@ std::array<std::span<std::byte>, 2> redZonesOf(const Block& block) {
     return {{{block.data - before, before}, {block.data + block.size, after}}};
 }
 
-void fillData(Plan& plan, const Block& block, Fill fill, std::uint64_t seed) {
-    if (block.size > largestFilledBytes && fill != Fill::Zero)
-        std::atomic_ref(plan.partlyFilledBlocks)++;
-    writeFill(block, filledData(block), fill, seed);
-}
-
 /// False if it found a stray write.
 bool checkFill(Plan& plan, const Block& block, std::span<std::byte> memory, Fill fill, bool afterFree) {
     if (fill == Fill::Zero || fill == Fill::Random || memory.empty())
@@ -93,13 +87,26 @@ bool checkFill(Plan& plan, const Block& block, std::span<std::byte> memory, Fill
 
 } // namespace
 
+std::size_t countFilledBytes(Plan& plan, const Block& block, Fill fill) {
+    if (block.size > largestFilledBytes && fill != Fill::Zero)
+        std::atomic_ref(plan.partlyFilledBlocks)++;
+    return filledData(block).size();
+}
+
 void fillNewBlock(Plan& plan, const Block& block, std::uint32_t tag) {
+    fillLikeNewBlock(plan, block, tag, {block.data, countFilledBytes(plan, block, fillsOf(plan, block).fresh)});
+}
+
+void fillLikeNewBlock(const Plan& plan, const Block& block, std::uint32_t tag, std::span<std::byte> memory) {
     const Fill fill = fillsOf(plan, block).fresh;
-    fillData(plan, block, fill, fill == Fill::Tagged ? (std::uint64_t{tagBase} + tag) * 0x100000001 : block.seed);
+    Block moved = block;
+    moved.data = memory.data();
+    writeFill(moved, memory, fill, fill == Fill::Tagged ? (std::uint64_t{tagBase} + tag) * 0x100000001 : block.seed);
 }
 
 void fillFreedBlock(Plan& plan, const Block& block) {
-    fillData(plan, block, fillsOf(plan, block).freed, scramble(std::uint64_t{block.seed} + 1));
+    const Fill fill = fillsOf(plan, block).freed;
+    writeFill(block, {block.data, countFilledBytes(plan, block, fill)}, fill, scramble(std::uint64_t{block.seed} + 1));
 }
 
 void fillOutside(const Plan& plan, const Block& block, std::int64_t offset, std::span<std::byte> memory) {

@@ -1,12 +1,13 @@
 #include "core/guest/heap/heap.h"
 
-#include "core/guest/heap/block_table.h"
-#include "core/guest/heap/far_pages.h"
 #include "core/guest/heap/faults.h"
 #include "core/guest/heap/fill.h"
-#include "core/guest/heap/moats.h"
+#include "core/guest/heap/glibc.h"
+#include "core/guest/heap/placement.h"
 #include "core/guest/heap/quarantine.h"
+#include "core/guest/heap/registry.h"
 #include "core/guest/heap/reuse.h"
+#include "core/guest/heap/selection.h"
 #include "core/guest/heap/witness.h"
 
 #include <dlfcn.h>
@@ -26,15 +27,6 @@
 #include <cstring>
 #include <utility>
 
-// glibc's allocator under the names that it keeps for wrappers. Unlike dlsym, they need no memory to look up.
-extern "C" {
-void* __libc_malloc(std::size_t);
-void* __libc_calloc(std::size_t, std::size_t);
-void* __libc_realloc(void*, std::size_t);
-void* __libc_memalign(std::size_t, std::size_t);
-void __libc_free(void*);
-}
-
 namespace sleuth::heap {
 namespace {
 
@@ -49,10 +41,6 @@ constexpr std::size_t mappedBytes = 32 * mebibyte;
 std::atomic<Plan*> plan{nullptr};
 thread_local int pauses = 0;
 
-pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
-BlockTable blocks;
-constinit Moats moats;
-constinit FarPages farPages;
 // Apart, so that a stream of short strings does not push out a tensor, nor one large tensor everything else.
 Quarantine<32 * kibibyte, 8 * mebibyte> freedPlain;
 Quarantine<16 * kibibyte, 16 * mebibyte> freedSmallTensors;
@@ -62,30 +50,9 @@ Quarantine<128, mebibyte> freedPastRation;
 /// For other blocks, and for tensors.
 std::array<std::atomic<std::int64_t>, 2> rationLeft{INT64_MAX, INT64_MAX};
 constexpr std::size_t largeBytes = 256 * kibibyte;
-/// How many blocks of each site and size there have been. Those that collide share a count.
-std::array<std::array<std::atomic<std::uint32_t>, 64 * kibibyte>, 2> countsBySize;
-/// See `Orders::keysCountBlocks`.
-std::array<std::atomic<std::uint64_t>, 2> countsSinceChange;
-/// Those blocks, where they have poison to check.
+/// The blocks since the orders were changed that have poison to check.
 Log<void*, 64 * kibibyte> poisonedSinceChange;
-std::span<const std::byte> lastSelected;
 ReusableBlocks reusable;
-
-/// A fault inside the allocator must not wait for the allocator.
-thread_local volatile bool holdsLock = false;
-
-struct Lock {
-    Lock() {
-        pthread_mutex_lock(&mutex);
-        holdsLock = true;
-    }
-    ~Lock() {
-        holdsLock = false;
-        pthread_mutex_unlock(&mutex);
-    }
-    Lock(const Lock&) = delete;
-    Lock& operator=(const Lock&) = delete;
-};
 
 /// Handlers registered first run last before a fork. Ours must, because other libraries' handlers allocate.
 void guardForksOnce() {
@@ -94,103 +61,15 @@ void guardForksOnce() {
         return;
     const auto inChild = [] {
         adoptFaults();
-        pthread_mutex_unlock(&mutex);
+        pthread_mutex_unlock(&heapMutex);
     };
-    pthread_atfork([] { pthread_mutex_lock(&mutex); }, [] { pthread_mutex_unlock(&mutex); }, inChild);
+    pthread_atfork([] { pthread_mutex_lock(&heapMutex); }, [] { pthread_mutex_unlock(&heapMutex); }, inChild);
 }
 
 void* allocateFromGlibc(const Request& request) {
     if (request.alignment != 0)
         return __libc_memalign(request.alignment, request.size);
     return request.zeroed ? __libc_calloc(1, request.size) : __libc_malloc(request.size);
-}
-
-std::uint64_t siteUnder(const Orders& orders) {
-    if (!orders.selects)
-        return 0;
-    pause(); // The unwinder may allocate.
-    const std::uint64_t site = currentSite();
-    resume();
-    return site;
-}
-
-/// Gives the block its site and key, and with them its place in or outside the selection.
-void identify(const Orders& orders, Block& block) {
-    block.site = siteUnder(orders);
-    const auto nextOf = [&block](std::uint64_t kind) {
-        auto& counts = countsBySize[block.holdsTensor];
-        return scramble(kind + ++counts[kind % counts.size()]);
-    };
-    const std::uint64_t bySize = nextOf(scramble(block.size));
-    const std::uint64_t bySite = orders.selects ? nextOf(scramble(scramble(~block.site) + block.size)) : bySize;
-    block.seed = static_cast<std::uint32_t>(bySize);
-    block.key = orders.keysCountBlocks ? countsSinceChange[block.holdsTensor]++ : bySite >> 1;
-    block.key |= block.holdsTensor ? 0 : firstPlainKey;
-    block.selected = orders.selection.sites.contains(block.site) && orders.selection.keys.contains(block.key);
-}
-
-bool placeInHeap(Block& block, std::size_t alignment, bool cleared) {
-    const std::size_t total = alignment + block.size + 2 * std::size_t{block.redZone()};
-    auto* base = static_cast<std::byte*>(cleared ? __libc_calloc(1, total) : __libc_malloc(total));
-    if (!base)
-        return false;
-    const std::size_t misalignment = reinterpret_cast<std::uintptr_t>(base + block.redZone()) & (alignment - 1);
-    block.lead = static_cast<std::uint32_t>(block.redZone() + alignment - misalignment);
-    block.data = base + block.lead;
-    return true;
-}
-
-bool serveFaultInMoat(void* address) {
-    if (holdsLock || isBehindFence(address))
-        return false;
-    Plan& current = *plan.load();
-    const std::uint64_t runningSite = siteUnder(current.orders);
-    const Lock lock;
-    const void* data = moats.blockNear(address);
-    const Block* block = data ? blocks.find(data) : nullptr;
-    return block && farPages.serve(current, *block, static_cast<std::byte*>(address), runningSite);
-}
-
-/// `lead` is a multiple of the alignment, unless the block is to lie against a fence.
-bool placeInMoat(Plan& current, Block& block, std::size_t lead, bool cleared) {
-    const int savedError = errno;
-    const Lock lock;
-    std::byte* island = moats.take(roundUp(lead + block.size + block.redZone(), pageBytes()), cleared, lead);
-    errno = savedError;
-    if (!island) {
-        (moats.isAbandoned() ? current.moatLimits.unavailable : current.moatLimits.ranOut) = true;
-        return false;
-    }
-    serveFaultsFirst(serveFaultInMoat);
-    block.moated = true;
-    block.lead = static_cast<std::uint32_t>(lead);
-    block.data = island + lead;
-    return true;
-}
-
-bool place(Plan& current, Block& block, std::size_t alignment, bool cleared) {
-    const Orders& orders = current.orders;
-    block.fenced = block.selected && orders.selection.fence != Selection::Fence::None;
-    const std::size_t lead = block.fenced ? leadAtFence(orders.selection, block) : roundUp(block.redZone(), alignment);
-    if (orders.digsMoats && block.holdsTensor && alignment <= pageBytes() && placeInMoat(current, block, lead, cleared))
-        return true;
-    return block.fenced ? placeAtFence(block, lead) : placeInHeap(block, alignment, cleared);
-}
-
-/// The caller locks.
-void giveBack(const Block& block) {
-    if (!block.moated)
-        return __libc_free(block.data - block.lead);
-    farPages.closeAllOf(block);
-    moats.giveBack(block.data - block.lead);
-}
-
-void witness(Plan& current, bool selected, Moment moment) {
-    if (!selected || !current.orders.selection.recordsStacks)
-        return;
-    pause();
-    recordStack(current, moment);
-    resume();
 }
 
 [[noreturn]] void abortOnSecondFree() {
@@ -226,10 +105,6 @@ void admit(AnyQuarantine& quarantine, const Block& block) {
     quarantine.push(block.data, block.footprint());
     while (void* data = quarantine.popExcess())
         evict(data);
-}
-
-bool isSpared(const Selection& selection, const Block& block) {
-    return std::ranges::count(std::span(selection.spared).first(selection.sparedCount), block.site) > 0;
 }
 
 bool joinsInReuse(const Orders& orders, const Block& block) {
@@ -299,16 +174,6 @@ bool isPaused() {
     return pauses > 0;
 }
 
-std::uint64_t siteOfUse() {
-    const Plan* current = plan.load();
-    return current ? siteUnder(current->orders) : 0;
-}
-
-void witnessUse() {
-    if (Plan* current = plan.load())
-        witness(*current, current->orders.selects, Moment::Used);
-}
-
 void* allocate(const Request& request) {
     Plan* current = plan.load(std::memory_order_acquire);
     if (!current || pauses > 0) {
@@ -326,15 +191,14 @@ void* allocate(const Request& request) {
     identify(orders, block);
     if (takeReusable(*current, block, request))
         return block.data;
-    const bool zeroed =
-        request.zeroed || !block.selected || orders.fills.fresh == Fill::Zero || isSpared(orders.selection, block);
+    const bool zeroed = request.zeroed || freshFillOf(orders, block) == Fill::Zero;
     // Otherwise zeros are written as poison is, so that a script which prints its memory use sees no difference.
     const bool comesCleared = zeroed && request.size >= (request.zeroed ? mappedBytes : largestFilledBytes);
     if (!place(*current, block, alignment, comesCleared))
         return nullptr;
 
     fillRedZones(*current, block, block.site);
-    const std::uint32_t tag = orders.selects && block.selected ? noteSelected(*current, block) : 0;
+    const std::uint32_t tag = enrol(*current, block);
     if (!zeroed)
         fillNewBlock(*current, block, tag);
     else if (!comesCleared)
@@ -411,12 +275,6 @@ void rationQuarantine(std::int64_t blocks) {
         left = blocks;
 }
 
-void abandonMoats() {
-    const Lock lock;
-    moats.abandon();
-    farPages.forget();
-}
-
 void checkAllBlocks() {
     Plan* current = plan.load();
     if (!current || current->orders.fills == Fills{})
@@ -445,8 +303,7 @@ std::uint32_t changeOrders(const Orders& orders) {
         }
     poisonedSinceChange.count = 0;
     current.orders = orders;
-    for (auto& count : countsSinceChange)
-        count = 0;
+    restartKeys();
     if (orders.selection.recordsStacks) {
         lastSelected = {};
         for (auto& stack : current.stacks)
@@ -466,18 +323,17 @@ void refillRedZonesFor(std::uint64_t site) {
     const Lock lock;
     if (Block* block = blocks.find(lastSelected.data())) {
         fillRedZones(*current, *block, site);
-        farPages.closeUnwrittenOf(*block);
+        refillMoatOf(*block);
     }
-}
-
-bool isInSelectedBlock(const void* address) {
-    const Lock lock;
-    return address >= lastSelected.data() && address < lastSelected.data() + lastSelected.size();
 }
 
 std::uint64_t keyOfSelectedBlock(void* data) {
     const Block block = lookUp(data);
     return block.selected && !block.freed ? block.key : 0;
+}
+
+bool isOurs(void* data) {
+    return lookUp(data).data != nullptr;
 }
 
 std::size_t usableSize(void* data) {

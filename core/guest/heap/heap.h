@@ -32,17 +32,12 @@ void resume();
 /// briefly, which halves the time of a loop over small arrays.
 void rationQuarantine(std::int64_t blocks);
 
-/// For core/guest/factors. The site is 0 unless the run has a selection.
-[[nodiscard]] std::uint64_t siteOfUse();
-void witnessUse();
-
 [[nodiscard]] void* allocate(const Request& request);
 [[nodiscard]] void* reallocate(void* data, const Request& request);
 void release(void* data);
+/// Whether a block with red zones begins there.
+[[nodiscard]] bool isOurs(void* data);
 [[nodiscard]] std::size_t usableSize(void* data);
-
-/// Gives up the moats' address space. Later tensors have only red zones.
-void abandonMoats();
 
 /// Looks for stray writes around every block, and into those in quarantine.
 void checkAllBlocks();
@@ -56,9 +51,6 @@ std::uint32_t changeOrders(const Orders& orders);
 
 /// For a selection whose red zones are poisoned while one site runs.
 void refillRedZonesFor(std::uint64_t site);
-
-/// Whether the address lies in the block that was last selected.
-[[nodiscard]] bool isInSelectedBlock(const void* address);
 
 /// 0 unless a selected block begins there.
 [[nodiscard]] std::uint64_t keyOfSelectedBlock(void* data);

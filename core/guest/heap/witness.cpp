@@ -23,6 +23,7 @@ int firstPythonSignal = 0;
 /// A library's worker thread has no line of its own, and works for whichever thread ran a line last.
 std::atomic<std::uint64_t> latestSite{0};
 thread_local std::uint64_t threadSite = 0;
+thread_local int standIns = 0;
 
 struct Module {
     std::uintptr_t address = 0;
@@ -146,13 +147,33 @@ std::uint32_t noteSelected(Plan& plan, const Block& block) {
     return 0;
 }
 
+void enterStandIn() {
+    ++standIns;
+}
+
+void leaveStandIn() {
+    --standIns;
+}
+
 void recordStack(Plan& plan, Moment moment) {
     auto& stack = plan.stacks[static_cast<std::size_t>(moment)];
     // The first frame, which is ours and stays empty, claims the log against other threads and processes.
     if (std::uint32_t unclaimed = 0; !std::atomic_ref(stack.count).compare_exchange_strong(unclaimed, 1))
         return;
+    int standInsLeft = standIns;
+    bool cameThroughPython = false;
+    const Interval python = standIns > 0 ? codeAround(reinterpret_cast<std::uintptr_t>(&Py_IsInitialized)) : Interval{};
     walkStack([&](std::uintptr_t address) {
         const Module module = moduleAt(address);
+        if (standInsLeft > 0) {
+            cameThroughPython |= python.contains(address);
+            if (cameThroughPython && module.name && std::strstr(module.name, "libtorch_cpu")) {
+                cameThroughPython = false;
+                --standInsLeft;
+            }
+            if (standInsLeft > 0)
+                return true;
+        }
         NativeFrame& frame = stack.slots[stack.count++];
         frame.address = address - module.bias;
         if (module.name && *module.name)

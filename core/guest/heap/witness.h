@@ -21,6 +21,11 @@ void enterSite(std::uint64_t site);
 /// Returns the place of its site in the plan.
 std::uint32_t noteSelected(Plan& plan, const Block& block);
 
+/// The agent stands in for some of torch's operators. Between these calls, which nest, a recorded stack begins in the
+/// dispatcher that called the agent, so that it names the operator as it would without.
+void enterStandIn();
+void leaveStandIn();
+
 /// Does nothing if this moment has been recorded.
 void recordStack(Plan& plan, Moment moment);
 

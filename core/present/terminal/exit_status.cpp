@@ -28,6 +28,10 @@ FailOn::FailOn(const std::vector<std::string>& words) {
                 causes_.insert(cause);
                 known = true;
                 const bool needsAsking = cause == Cause::NonFinite || cause == Cause::CpuFeatures;
+                // Where torch has an allocator of its own, these two can never be tested.
+                const bool needsOurAllocator = cause == Cause::OutOfBounds || cause == Cause::UseAfterFree;
+                if (needsOurAllocator && (word == "faults" || word == "any"))
+                    continue;
                 if (needsAsking ? word == wordsFor(cause).name : std::ranges::count(standardFactors, cause) > 0)
                     required_.insert(cause);
             }

@@ -1,17 +1,10 @@
-"""GPUs. Their memory is out of the allocator's reach, so the verdict must know that one was used."""
+"""GPUs. The verdict must know that one was used, even where the fills cannot reach it."""
 from __future__ import annotations
 
 import contextlib
 import sys
-from typing import Any
 
 from ..wire import events
-
-
-def is_recording_graph(tensor: Any) -> bool:
-    """A copy to the CPU would end the recording with an error."""
-    is_recording = getattr(sys.modules["torch"].cuda, "is_current_stream_capturing", None)
-    return bool(tensor.is_cuda and is_recording and is_recording())
 
 
 def report_and_wait() -> None:

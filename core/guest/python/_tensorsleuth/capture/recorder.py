@@ -10,6 +10,7 @@ import threading
 import weakref
 from typing import Any, Callable, Iterable, NamedTuple
 
+from ..pins import empty_tensors
 from ..process import native, user_code
 from ..wire import channel, events
 from ..wire.events import Description, Role
@@ -37,6 +38,10 @@ class _Sighting(NamedTuple):
     target: Callable[[], object]
     site: Site
     description: Description | None
+
+
+def _key_of_block(value: Any) -> int:
+    return native.key_of_selected_block(memory_of(value)) or empty_tensors.key_of_selected(value)
 
 
 class Recorder:
@@ -212,7 +217,7 @@ class Recorder:
         events.capture(name, site.role, description, (site.file, site.first_line), repeats, storage_of(found.value),
                        title=self._names.title(site.name, found), rank=self._names.rank(),
                        is_number=found.kind == "number", labels=labels,
-                       block=native.key_of_selected_block(memory_of(found.value)) if self.names_blocks else 0)
+                       block=_key_of_block(found.value) if self.names_blocks else 0)
         for listener in self.listeners:
             listener(name, found.value)
 

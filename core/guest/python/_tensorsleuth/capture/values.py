@@ -7,10 +7,11 @@ import math
 import sys
 from typing import Any, Iterator, Sequence
 
+from ..pins.empty_tensors import is_recording_graph
+from ..pins.stand_ins import has_address
 from ..process import native
 from ..wire import channel
 from ..wire.events import Array, Description
-from . import devices
 
 _ZEROS = ctypes.create_string_buffer(16)
 _X87_VALUE_BYTES = 10
@@ -86,6 +87,8 @@ def storage_of(value: Any) -> int:
 
 
 def storage_of_plain(tensor: Any) -> int:
+    if not has_address(tensor):
+        return 0
     try:
         return int(tensor.data_ptr() - tensor.storage_offset() * tensor.element_size())
     except RuntimeError:
@@ -166,7 +169,7 @@ class Reader:
     def _strided(self, tensor: Any) -> Array:
         if tensor.device.type != "cpu":
             _check_size(tensor.numel() * tensor.element_size())
-            if devices.is_recording_graph(tensor):
+            if is_recording_graph(tensor):
                 raise Unreadable("a CUDA graph is being recorded, so it has no values yet")
             tensor = tensor.cpu()
         # These views keep a flag in place of changed bits.

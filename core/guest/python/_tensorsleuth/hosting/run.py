@@ -8,8 +8,8 @@ from typing import NoReturn
 
 from ..capture.instrument import Extension
 from ..capture.recorder import Recorder
-from ..pins import (addresses, allocators, clock, cpu_features, entropy, listings, scheduling, seeds, temporary_names,
-                    threads)
+from ..pins import (addresses, allocators, clock, cpu_features, devices, entropy, listings, scheduling, seeds,
+                    temporary_names, threads)
 from ..pins.uses import Uses
 from ..process import native
 from ..scenarios import programs, script, suite_options, suite_restarts
@@ -38,6 +38,7 @@ def _prepare(workspace: str, run_folder: str, program: Program) -> tuple[Recorde
         clock.pin()
         seeds.watch()
         scheduling.watch(levels["scheduling"], conditions["takes_turns"])
+        devices.watch(conditions["canary"])
         allocators.watch(conditions["canary"])
         sites.witness_crash(run_folder)
     workers.invite(run_folder)

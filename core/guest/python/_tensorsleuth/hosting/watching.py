@@ -12,20 +12,20 @@ from ..wire import channel
 from ..wire.conditions import Conditions, StepWatch
 
 
-def _watch_operators(kind: str, varies_cpu: bool, workspace: str, blob_folder: str) -> None:
+def _watch_operators(kind: str, audits_threads: bool, workspace: str, blob_folder: str) -> None:
     from ..watches import audit, dispatch, tags
 
     if kind == "tags":
         dispatch.intercept(tags.TagWatch())
     elif kind == "recording":
         dispatch.intercept(audit.Recording(workspace, blob_folder))
-    elif varies_cpu:
-        dispatch.intercept(audit.ReplayAudit(workspace, blob_folder))
-    else:
+    elif audits_threads:
         dispatch.intercept(audit.ThreadAudit())
+    else:
+        dispatch.intercept(audit.ReplayAudit(workspace, blob_folder))
 
 
-def _watch_steps(watch: StepWatch, varies_cpu: bool, run_folder: str, recorder: Recorder) -> list[Extension]:
+def _watch_steps(watch: StepWatch, audits_threads: bool, run_folder: str, recorder: Recorder) -> list[Extension]:
     workspace = os.path.dirname(os.path.dirname(run_folder))
     blob_folder = os.path.join(workspace, "blobs")
     if watch["of"] == "timeline":
@@ -33,7 +33,7 @@ def _watch_steps(watch: StepWatch, varies_cpu: bool, run_folder: str, recorder: 
 
         return start(run_folder, blob_folder, watch, recorder)
     if channel.in_run_process():
-        _watch_operators(watch["of"], varies_cpu, workspace, blob_folder)
+        _watch_operators(watch["of"], audits_threads, workspace, blob_folder)
     return []
 
 
@@ -52,7 +52,8 @@ def install(conditions: Conditions, run_folder: str, uses: Uses, recorder: Recor
 
         rewritings.append(SetOrders(uses))
     if steps:
-        rewritings += _watch_steps(steps, bool(conditions["levels"]["cpu-features"]), run_folder, recorder)
+        levels = conditions["levels"]
+        rewritings += _watch_steps(steps, levels["threads"] > 1 and not levels["cpu-features"], run_folder, recorder)
     elif outputs and selected:
         from ..watches.block_calls import BlockCallWatch
         from ..watches.outputs import OutputWatch

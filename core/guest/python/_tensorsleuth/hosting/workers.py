@@ -6,7 +6,8 @@ import os
 import sys
 
 from ..capture.instrument import Instrumenter
-from ..pins import addresses, allocators, clock, entropy, listings, scheduling, seeds, temporary_names, threads
+from ..pins import (addresses, allocators, clock, devices, entropy, listings, scheduling, seeds, temporary_names,
+                    threads)
 from ..pins.uses import Uses
 from ..process import native
 from ..process.user_code import AGENT_FOLDER
@@ -46,6 +47,7 @@ def _pin(conditions: Conditions, uses: Uses, place: str) -> None:
     clock.pin()
     seeds.watch()
     scheduling.watch(conditions["levels"]["scheduling"], conditions["takes_turns"], place)
+    devices.watch(conditions["canary"])
     allocators.take_over()
 
 

@@ -12,10 +12,6 @@ def _always(_: Any) -> bool:
     return True
 
 
-def _has_started(runtime: Any) -> bool:
-    return bool(runtime.is_initialized())
-
-
 def _fills_over_ours(torch: Any) -> bool:
     """Only this series has no switch for that."""
     return series_of(torch) == (2, 1) and bool(torch.are_deterministic_algorithms_enabled())
@@ -23,8 +19,6 @@ def _fills_over_ours(torch: Any) -> bool:
 
 # A module, the name of its pool, and whether that is in use once the module is imported.
 _POOLS: tuple[tuple[str, str, Callable[[Any], bool]], ...] = (
-    ("torch.cuda", "CUDA", _has_started),
-    ("torch.xpu", "XPU", _has_started),
     ("torch", "torch's deterministic mode", _fills_over_ours),
     # Runs ask Arrow for the system's allocator, but a script can choose another.
     ("pyarrow", "Arrow", lambda arrow: bool(arrow.default_memory_pool().backend_name != "system")),

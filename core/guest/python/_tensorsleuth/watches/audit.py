@@ -28,7 +28,7 @@ _HIDDEN_WRITERS = ("batch_norm", "instance_norm", "rrelu")
 
 def _is_plain(tensor: Any) -> bool:
     torch = sys.modules["torch"]
-    return bool(tensor.layout == torch.strided and tensor.device.type == "cpu" and not tensor.is_quantized
+    return bool(tensor.layout == torch.strided and not tensor.is_meta and not tensor.is_quantized
                 and not getattr(tensor, "is_nested", False))
 
 
@@ -98,7 +98,8 @@ class _Log:
             self.count += 1
             events.deviation(before.name, user_code.current_line(), in_backward_pass(),
                              dtype=str(reference.dtype).rpartition(".")[2], width=reference.element_size(),
-                             distance=distance, largest=largest, scale=scale, unrepeatable=unrepeatable)
+                             distance=distance, largest=largest, scale=scale, unrepeatable=unrepeatable,
+                             device=reference.device.type)
 
 
 class ThreadAudit:
@@ -133,6 +134,9 @@ class ThreadAudit:
     def _is_due(self, call: Call) -> bool:
         inputs = call.inputs()
         if call.name.startswith(("profiler::", "c10d::")) or not all(map(_is_plain, inputs)):
+            return False
+        devices = [call.keywords.get("device"), *(tensor.device for tensor in inputs)]
+        if any(device is not None and device.type != "cpu" for device in devices):
             return False
         kind = (call.operator, *((tensor.shape, tensor.dtype) for tensor in inputs))
         self._trials[kind] += 1
@@ -199,4 +203,5 @@ class ReplayAudit:
             return output
         torch = sys.modules["torch"]
         with open(os.path.join(self._blob_folder, kept["digest"]), "rb") as file:
-            return torch.frombuffer(bytearray(file.read()), dtype=getattr(torch, kept["dtype"])).view(kept["shape"])
+            values = torch.frombuffer(bytearray(file.read()), dtype=getattr(torch, kept["dtype"]))
+        return values.view(kept["shape"]).to(output.device)

@@ -83,6 +83,10 @@ def canary(allocator: str, shows_fill: bool) -> None:
     send("canary", allocator=allocator, shows_fill=shows_fill)
 
 
+def device(name: str, reach: Literal["unshown", "empty tensors", "everything"]) -> None:
+    send("device", name=name, reach=reach, from_workers_too=True)
+
+
 def unpoisoned_pool(library: str) -> None:
     send("unpoisoned pool", library=library)
 
@@ -116,9 +120,9 @@ def use(cause: str, site: int, what: str, stack: Sequence[Frame]) -> None:
 
 
 def deviation(operator: str, at: Place, backward: bool, *, dtype: str, width: int, distance: float, largest: float,
-              scale: float, unrepeatable: bool) -> None:
+              scale: float, unrepeatable: bool, device: str) -> None:
     send("deviation", name=operator, at=at, backward=backward, dtype=dtype, width=width, largest=largest, scale=scale,
-         distance=distance if math.isfinite(distance) else None, unrepeatable=unrepeatable)
+         distance=distance if math.isfinite(distance) else None, unrepeatable=unrepeatable, device=device)
 
 
 def tag_seen(tag: int) -> None:
