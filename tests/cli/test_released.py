@@ -3,6 +3,7 @@ import csv
 import json
 import re
 import shutil
+import subprocess
 from xml.etree import ElementTree
 
 import pytest
@@ -37,19 +38,9 @@ def report(sleuth, case, *outputs):
 
 
 def junit_results(text):
-    return [(test.get("classname"), test.get("name"),
-             [(outcome.tag, outcome.get("type"), outcome.get("message")) for outcome in test])
-            for test in ElementTree.fromstring(text).iter("testcase")]
-
-
-def beyond_jenkins_schema(text):
-    """The attributes that junit-10.xsd of Jenkins' xUnit plugin refuses."""
-    counts, ending = {"name", "tests", "failures", "errors", "time"}, {"type", "message"}
-    allowed = {"testsuites": counts, "testsuite": counts | {"skipped"}, "testcase": {"name", "classname", "time"},
-               "properties": set(), "property": {"name", "value"}, "system-out": set(),
-               "failure": ending, "error": ending, "skipped": ending}
-    return [(element.tag, name) for element in ElementTree.fromstring(text).iter() for name in element.attrib
-            if name not in allowed[element.tag]]
+    """Every element and its attributes, but for the properties, which name today's version."""
+    return [(element.tag, element.attrib) for element in ElementTree.fromstring(text).iter()
+            if element.tag != "property"]
 
 
 def faults(result):
@@ -76,7 +67,6 @@ def test_every_export_gives_the_released_result(sleuth, name):
     then = released(name)
     junit, page, markdown, table = report(sleuth, KEPT / f"{name}.sleuth", "a.xml", "a.html", "a.md", "a.csv")
     assert junit_results(junit) == junit_results((KEPT / f"{name}.xml").read_text())
-    assert beyond_jenkins_schema(junit) == []
     assert sleuth.command("report", str(KEPT / f"{name}.sleuth")).stdout.startswith(then["verdict"] + ": ")
     assert then["verdict"] in page.lower() and then["reason"][-12:] in markdown
     faulty = {capture["name"] for capture in then["captures"] if capture["findings"]}
@@ -105,3 +95,48 @@ def test_a_released_hunt_opens_and_its_script_shows_the_hit(sleuth):
     shutil.copy(KEPT / "calls.py", sleuth.folder)
     script = (sleuth.folder / "merged/skips_last-uninitialized.py").read_text()
     assert sleuth.script(script).elements("result") == {"uninitialized": [0]}
+
+
+def test_failing_on_non_finite_passes_only_a_script_that_was_searched_and_has_none(sleuth):
+    source = "import numpy as np\nprint(np.log(np.array([%d.0])))\n"
+    clean = sleuth.script(source % 1, "--fail-on", "non-finite")
+    assert clean.status == 0 and "non-finite" in clean.json["tested"]
+    assert sleuth.script(source % -1, "--fail-on", "non-finite").status == 1
+    assert sleuth.script(source % -1).status == 0
+
+
+def test_an_answer_needs_a_tensor_and_passes_over_the_plain_values_beside_it(sleuth):
+    sleuth.needs_torch()
+    save = "import torch; torch.save({'step': 3}, 'plain.pt'); torch.save({'out': torch.ones(2), 'step': 3}, 'both.pt')"
+    subprocess.run([sleuth.python, "-c", save], cwd=sleuth.folder, check=True)
+    source = "import numpy as np\nout = np.ones(2, np.float32)\nprint(out)\n"
+    refused = sleuth.script(source, "--expected", "plain.pt")
+    assert refused.status == 2 and "holds no tensor" in refused.stderr
+    assert sleuth.script(source, "--expected", "both.pt").status == 0
+
+
+def test_what_a_compiled_function_prints_is_named_by_its_source(any_sleuth):
+    any_sleuth.needs_torch((2, 1))
+    result = any_sleuth.script("""
+        import torch
+        def chatty(x):
+            print("inner", x + 1)
+            print(f"{x * 2}")
+            torch.save(x - 1, "less.pt")
+            return x * 3
+        torch.compile(chatty, backend="eager")(torch.ones(2))
+    """)
+    assert result.names == ["inner", "x * 2", "x - 1"], result
+
+
+def test_a_print_that_the_compiler_is_told_to_defer_breaks_no_graph(any_sleuth):
+    any_sleuth.needs_torch((2, 4))
+    result = any_sleuth.script("""
+        import torch, torch._dynamo
+        torch._dynamo.config.reorderable_logging_functions.add(print)
+        def chatty(x):
+            print("inner", x + 1)
+            return x * 3
+        torch.compile(chatty, backend="eager", fullgraph=True)(torch.ones(2))
+    """)
+    assert result.verdict == "stable" and len(result.names) == 1, result

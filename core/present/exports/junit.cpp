@@ -104,8 +104,10 @@ std::vector<TestCase> testsOf(const Case& found, const FailOn& failOn) {
 std::string toXml(const TestCase& test, const std::string& suite) {
     std::string xml = fmt::format(R"(    <testcase classname="{}" name="{}" time="{:.3f}")", escapeMarkup(suite),
                                   escapeMarkup(test.name), test.seconds);
+    if (test.at.known())
+        xml += fmt::format(R"( file="{}" line="{}")", escapeMarkup(test.at.file), test.at.line);
     xml += ">";
-    // Jenkins' schema has no attributes for a place.
+    // Not every reader shows those attributes.
     const std::string place = test.at.known() ? fmt::format("{}:{}\n", test.at.file, test.at.line) : "";
     if (!test.ending.empty())
         xml += fmt::format(R"(<{0}{1} message="{2}">{3}</{0}>)", test.ending,
@@ -121,8 +123,8 @@ std::string countsOf(const std::vector<TestCase>& tests) {
     double seconds = 0;
     for (const TestCase& test : tests)
         seconds += test.seconds;
-    return fmt::format(R"(tests="{}" failures="{}" errors="{}" time="{:.3f}")", tests.size(), count("failure"),
-                       count("error"), seconds);
+    return fmt::format(R"(tests="{}" failures="{}" errors="{}" skipped="{}" time="{:.3f}")", tests.size(),
+                       count("failure"), count("error"), count("skipped"), seconds);
 }
 
 } // namespace
@@ -138,8 +140,7 @@ std::string junitReport(std::span<const Case> cases, const FailOn& failOn) {
         if (!namesAreUnique)
             name += " on " + found.environment.python;
         const std::vector<TestCase> tests = testsOf(found, failOn);
-        suites += fmt::format("  <testsuite name=\"{}\" {} skipped=\"{}\">\n    <properties>", escapeMarkup(name),
-                              countsOf(tests), std::ranges::count(tests, "skipped", &TestCase::ending));
+        suites += fmt::format("  <testsuite name=\"{}\" {}>\n    <properties>", escapeMarkup(name), countsOf(tests));
         std::map<std::string, std::string> properties = found.environment.libraries;
         properties["tensorsleuth"] = TENSORSLEUTH_VERSION;
         if (!found.environment.python.empty())

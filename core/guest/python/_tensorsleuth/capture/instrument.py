@@ -44,6 +44,8 @@ _SAVING_METHODS = {"tofile", "dump"}
 _OPTIONS = {"file", "sep", "end", "flush", "stream"}
 # Numba reads bytecode, and would not know our call. For torch.compile, see `_hide_from`.
 _COMPILING_DECORATORS = {"jit", "njit", "vectorize", "guvectorize", "cfunc", "script", "compile"}
+# Ends the key of a hook inside `print` or `torch.save`, where torch.compile's graph ends with or without it.
+_AT_GRAPH_BREAK = "!"
 _LONGEST_NAME = 120
 # A long `elif` chain or sum is a deep tree, and rewriting takes three frames for each level.
 _DEEPEST_REWRITE = 9000
@@ -120,7 +122,7 @@ class EverywhereButCompiled(Extension):
 class _Rewriter(Extension):
     def __init__(self, source: str, flow: NumberFlow, logged: LoggedNumbers) -> None:
         self._flow, self._logged = flow, logged
-        self._is_shown = False
+        self._is_shown = self._breaks_graph = False
         self._lines = [line.encode() for line in source.split("\n")]
 
     def _segment(self, node: ast.expr) -> str:
@@ -149,6 +151,7 @@ class _Rewriter(Extension):
 
     def _argument(self, node: ast.expr, within: ast.expr, role: Role, label: str | None = None) -> Argument:
         name, key = (label or self._text(node, within))[:_LONGEST_NAME], next(self._keys)
+        key += _AT_GRAPH_BREAK if self._breaks_graph else ""
         self._flow.show(node, key)
         lines = within.lineno, within.end_lineno or within.lineno
         return Argument(Site(name, role, self.path, *lines, role == "printed" and not self._is_shown), key)
@@ -180,10 +183,11 @@ class _Rewriter(Extension):
         return node
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
-        name, was_shown = callee_name(node.func), self._is_shown
+        name, outer = callee_name(node.func), (self._is_shown, self._breaks_graph)
         self._is_shown |= name in SHOWING
+        self._breaks_graph |= self._segment(node.func) in ("print", "torch.save")
         rewritten = self._call(node, name)
-        self._is_shown = was_shown
+        self._is_shown, self._breaks_graph = outer
         return rewritten
 
     def _call(self, node: ast.Call, name: str) -> ast.AST:
@@ -246,11 +250,14 @@ class Instrumenter:
         self._from_tensors = self._flow.from_tensors.places
         self._logged = LoggedNumbers(recorder, self._flow)
         self._is_traced: Callable[[], bool] = bool
+        self._defers_prints: Callable[[], bool] = bool
         self._record: Callable[[Site, object, bool], bytes | None] = lambda *given: recorder.record(*given)
 
     def __call__(self, value: Any, key: str, printer: object = None) -> Any:
         """`printer` is given if the value goes straight to a function that is called `print`."""
-        if self._is_traced() or (type(value) in PLAIN_TYPES and key not in self._from_tensors):
+        if self._is_traced() and (not key.endswith(_AT_GRAPH_BREAK) or self._defers_prints()):
+            return value
+        if type(value) in PLAIN_TYPES and key not in self._from_tensors:
             return value
         hook = self._hooks.get(key)
         if not isinstance(hook, Site):
@@ -288,9 +295,12 @@ class Instrumenter:
         return code
 
     def _hide_from(self, dynamo: Any) -> None:
-        """To torch.compile our call is then the value itself, so it breaks no graph."""
+        """To torch.compile our call is then the value itself, so it breaks no graph that would otherwise go on."""
         compiler = getattr(sys.modules["torch"], "compiler", None)
         self._is_traced = getattr(compiler, "is_dynamo_compiling", getattr(dynamo, "is_compiling", bool))
+        if hasattr(dynamo.config, "reorderable_logging_functions"):
+            self._defers_prints = dynamo.assume_constant_result(
+                lambda: bool(dynamo.config.reorderable_logging_functions))
         # Where it leaves the user's frame alone, it would take up ours.
         self._record = dynamo.disable(self._record)
         if hasattr(dynamo.eval_frame, "skip_code"):
