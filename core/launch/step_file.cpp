@@ -51,6 +51,13 @@ StepLabel stepLabelOf(const nlohmann::json& fields, bool isWorkers) {
                             : ""};
 }
 
+OtherInputs otherInputsOf(const nlohmann::json& remark) {
+    const auto digestIn = [&](const char* key) {
+        return remark.at(key).is_null() ? std::nullopt : std::optional(remark.at(key).get<std::uint64_t>());
+    };
+    return {remark.at("untraced"), remark.at("is_opaque"), digestIn("generators"), digestIn("generators_of_statement")};
+}
+
 /// Appends one process's steps to a log.
 class StepReader {
 public:
@@ -95,6 +102,8 @@ private:
                 log_.labels.push_back(stepLabelOf(remark.at("label"), isWorkers_));
             else if (const auto step = firstStep_ + remark.at("step").get<std::uint32_t>(); remark.contains("value"))
                 log_.values[step] = valueOf(remark.at("value"), workspace_);
+            else if (remark.contains("untraced"))
+                log_.otherInputs[step] = otherInputsOf(remark);
             else
                 log_.explanations[step] = remark.at("how");
             return true;

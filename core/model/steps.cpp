@@ -4,6 +4,12 @@
 
 namespace sleuth {
 
+std::string nameStep(const StepLabel& label, const std::string& quote) {
+    if (label.kind != StepLabel::Kind::Operator)
+        return label.name == "return" ? "the returned value" : quote + label.name + quote;
+    return label.gradientOf.empty() ? label.name : "the gradient of " + label.gradientOf;
+}
+
 std::vector<Timeline::Entry> Timeline::readEntries() const {
     const Bytes bytes = entries.bytes.read();
     std::vector<Entry> all(bytes.view.size() / sizeof(Entry));

@@ -38,6 +38,9 @@ struct StepLabel {
     [[nodiscard]] auto turnKey() const { return std::tie(name, at.line, module, phase, process); }
 };
 
+/// "aten::div", "the gradient of aten::sqrt" or "`total`". `quote` stands around a name of the script's.
+[[nodiscard]] std::string nameStep(const StepLabel& label, const std::string& quote = "`");
+
 /// One value that a run made.
 struct Step {
     enum Flag : std::uint16_t {
@@ -68,6 +71,18 @@ struct Step {
     [[nodiscard]] bool hasAny(unsigned wanted) const { return (flags & wanted) != 0; }
 };
 
+/// What a step read besides its sources, as digests that other interpreters share.
+struct OtherInputs {
+    /// Of the values that no step wrote, or that have changed since one did.
+    std::uint64_t untraced = 0;
+    /// It read an object that cannot be seen into.
+    bool isOpaque = false;
+    /// If it drew random numbers: of the state that their generators were in before.
+    std::optional<std::uint64_t> generators;
+    /// The same for its whole statement, up to this step.
+    std::optional<std::uint64_t> generatorsOfStatement;
+};
+
 /// The steps of the script's own process, and then those of each worker. A step's sources are earlier steps.
 struct StepLog {
     std::vector<StepLabel> labels;
@@ -76,6 +91,8 @@ struct StepLog {
     /// By step: the values of some, if they were asked for; and how some made a NaN or inf.
     std::map<std::uint32_t, TensorValue> values;
     std::map<std::uint32_t, std::string> explanations;
+    /// Of the steps that were wanted.
+    std::map<std::uint32_t, OtherInputs> otherInputs;
     /// A process had more steps than its file holds.
     bool isCut = false;
 

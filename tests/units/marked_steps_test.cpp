@@ -57,5 +57,17 @@ TEST(MarkedSteps, ThreadsMayMakeTheSameValuesInAnotherOrder) {
     EXPECT_THAT(MarkedSteps(runs, false).marks(), ElementsAre(true, true, true));
 }
 
+TEST(MarkedSteps, OfTheSameStoresInAnotherOrderTheLastIsBlamedIfTheResultReadsIt) {
+    const auto storing = [](std::uint64_t first, std::uint64_t last, std::uint32_t read, std::uint16_t flags = 0) {
+        return runMaking({{1, 5}, {2, first}, {2, last, {}, flags}, {3, read == 2 ? last : first, {0, read}}});
+    };
+    const MarkedSteps swapped({storing(10, 20, 2), storing(20, 10, 2)}, true);
+    EXPECT_THAT(swapped.feeding(3), IsEmpty());
+    EXPECT_EQ(swapped.lastStoreToPart(3), 2);
+    EXPECT_FALSE(MarkedSteps({storing(10, 20, 2), storing(10, 20, 2)}, true).lastStoreToPart(3));
+    EXPECT_FALSE(MarkedSteps({storing(10, 20, 1), storing(20, 10, 1)}, true).lastStoreToPart(3));
+    EXPECT_FALSE(MarkedSteps({storing(10, 20, 2, Step::Unread), storing(20, 10, 2)}, true).lastStoreToPart(3));
+}
+
 } // namespace
 } // namespace sleuth

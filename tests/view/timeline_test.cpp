@@ -113,7 +113,7 @@ TEST(Chart, HasARowForEachModuleAndTheLineWhereItBegins) {
     std::vector<std::string> names;
     for (const Chart::Row& row : chart.rows)
         names.push_back(row.name);
-    EXPECT_THAT(names, ElementsAre("train.py:3", "net.layers.0", "net.layers.1", "optimizer"));
+    EXPECT_THAT(names, ElementsAre("train.py:3", "net.layers.0", "net.layers.1", "the optimizer"));
     EXPECT_THAT(chart.ticks, ElementsAre(testing::FieldsAre(0, 0), testing::FieldsAre(5, 1)));
     EXPECT_EQ(chart.stepNear(2, 3, 0), 2U);
     EXPECT_EQ(chart.stepNear(2, 3, 3), 6U);

@@ -119,6 +119,22 @@ std::vector<std::uint32_t> MarkedSteps::feeding(std::uint32_t step) const {
     return steps;
 }
 
+std::optional<std::uint32_t> MarkedSteps::lastStoreToPart(std::uint32_t result) const {
+    for (const std::uint32_t source : log().sourcesOf(result)) {
+        const auto lastIn = [key = log().labelOf(source).turnKey()](const StepLog& each) {
+            const auto last = std::find_if(each.steps.rbegin(), each.steps.rend(),
+                                           [&](const Step& step) { return each.labels[step.label].turnKey() == key; });
+            return last == each.steps.rend() ? nullptr : &*last;
+        };
+        const Step& step = log().steps[source];
+        const Step* twin = reference_ ? lastIn(reference_->log) : nullptr;
+        if (lastIn(log()) == &step && twin && twin->digest != step.digest && !step.hasAny(Step::Unread) &&
+            !twin->hasAny(Step::Unread))
+            return source;
+    }
+    return std::nullopt;
+}
+
 Marks MarkedSteps::downstreamOf(const Marks& seeds) const {
     Marks reached(marks_.size());
     for (std::uint32_t index = 0; index < reached.size(); ++index)

@@ -24,6 +24,9 @@ public:
     [[nodiscard]] std::optional<std::uint32_t> firstResultIn(const RunDifference& changes) const;
     /// The marked steps that it was computed from, in order.
     [[nodiscard]] std::vector<std::uint32_t> feeding(std::uint32_t step) const;
+    /// Threads may store the same values in another order, so that no step is marked. This is the source of `result`
+    /// that is the last store of its label, if the reference's last store there is another value.
+    [[nodiscard]] std::optional<std::uint32_t> lastStoreToPart(std::uint32_t result) const;
     /// The steps that were computed from one of these, by way of marked ones.
     [[nodiscard]] Marks downstreamOf(const Marks& seeds) const;
     /// The names, without their "#2", of the captures whose steps are marked and among these.

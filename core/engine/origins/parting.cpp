@@ -61,23 +61,6 @@ std::optional<std::uint32_t> firstToPart(const MarkedSteps& steps, std::uint32_t
     return std::nullopt;
 }
 
-/// Threads may store the same values in another order, so that no step is marked. The result reads the last store.
-std::optional<std::uint32_t> lastStoreToPart(const StepLog& ours, const StepLog& theirs, std::uint32_t result) {
-    for (const std::uint32_t source : ours.sourcesOf(result)) {
-        const auto lastIn = [key = ours.labelOf(source).turnKey()](const StepLog& log) {
-            const auto last = std::find_if(log.steps.rbegin(), log.steps.rend(),
-                                           [&](const Step& step) { return log.labels[step.label].turnKey() == key; });
-            return last == log.steps.rend() ? nullptr : &*last;
-        };
-        const Step& step = ours.steps[source];
-        const Step* twin = lastIn(theirs);
-        if (lastIn(ours) == &step && twin && twin->digest != step.digest && !step.hasAny(Step::Unread) &&
-            !twin->hasAny(Step::Unread))
-            return source;
-    }
-    return std::nullopt;
-}
-
 /// Leaves out the results that differ, and that the step is not seen to reach.
 Subjects reachedFrom(const MarkedSteps& steps, std::uint32_t step, Subjects subjects) {
     const auto differing = steps.capturesAmong(steps.marks());
@@ -127,20 +110,26 @@ void findParting(Experiment& experiment, Cause cause, const Subjects& subjects) 
         if (!changesIn(watched).any())
             continue;
         const bool roundsOtherwise = variesKernels(cause) && pair.reference->conditions != pair.varied->conditions;
-        // A run whose counter lost more updates has only values that the other has too.
-        for (const Contrast& runs : {watched, Contrast{watched.varied, watched.reference}}) {
-            const MarkedSteps steps = markDiffering(experiment, runs);
+        const auto blames = [&](const MarkedSteps& steps, const Contrast& runs, const auto& findStep) {
             const std::optional<std::uint32_t> result = steps.firstResultIn(changesIn(runs));
-            if (const auto step = result ? firstToPart(steps, *result, roundsOtherwise) : std::nullopt; step && result)
-                return blameParting(experiment, cause, steps, *step, *result, subjects);
-        }
+            const std::optional<std::uint32_t> step = result ? findStep(steps, *result) : std::nullopt;
+            if (step && result)
+                blameParting(experiment, cause, steps, *step, *result, subjects);
+            return step.has_value();
+        };
+        const auto first = [&](const MarkedSteps& steps, std::uint32_t result) {
+            return firstToPart(steps, result, roundsOtherwise);
+        };
+        const MarkedSteps steps = markDiffering(experiment, watched);
+        // A run whose counter lost more updates has only values that the other has too.
+        const Contrast swapped{watched.varied, watched.reference};
+        if (blames(steps, watched, first) || blames(markDiffering(experiment, swapped), swapped, first))
+            return;
         ruledOut = "no operator or assignment that feeds the result was the first to differ";
         if (cause != Cause::Scheduling)
             break;
-        const MarkedSteps steps = markDiffering(experiment, watched);
-        if (const std::optional<std::uint32_t> result = steps.firstResultIn(changesIn(watched)))
-            if (const auto store = lastStoreToPart(steps.log(), watched.reference->log, *result))
-                return blameParting(experiment, cause, steps, *store, *result, subjects);
+        if (blames(steps, watched, std::mem_fn(&MarkedSteps::lastStoreToPart)))
+            return;
     }
     experiment.note(say("no-step-parts", wordsFor(cause).name, ruledOut));
 }

@@ -34,12 +34,6 @@ Origin originAtStep(Cause cause, const MarkedSteps& steps, std::uint32_t first, 
     return origin;
 }
 
-std::string nameStep(const StepLabel& label) {
-    if (label.kind != StepLabel::Kind::Operator)
-        return label.name == "return" ? "the value that is returned" : "`" + label.name + "`";
-    return label.gradientOf.empty() ? label.name : "the gradient of " + label.gradientOf;
-}
-
 std::string placeStep(const StepLog& log, std::uint32_t step) {
     const StepLabel& label = log.labelOf(step);
     std::string place = label.at.known() ? "at " + describe(label.at) : "outside your script's own lines";

@@ -7,9 +7,6 @@ namespace sleuth {
 /// Blames the step `first`, from which the fault reached the result `to`. The explanation is left to the caller.
 [[nodiscard]] Origin originAtStep(Cause cause, const MarkedSteps& steps, std::uint32_t first, std::uint32_t to);
 
-/// "aten::div", "the gradient of aten::sqrt" or "`total`".
-[[nodiscard]] std::string nameStep(const StepLabel& label);
-
 /// "at repro.py:25, in `net.2`, in iteration 40".
 [[nodiscard]] std::string placeStep(const StepLog& log, std::uint32_t step);
 

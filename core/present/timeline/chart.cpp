@@ -1,6 +1,7 @@
 #include "core/present/timeline/chart.h"
 
 #include "core/present/timeline/outline.h"
+#include "core/present/words/timeline_rows.h"
 
 #include <algorithm>
 #include <set>
@@ -25,22 +26,18 @@ std::set<SourceLine> linesWithRows(const StepIndex& steps) {
     return lines;
 }
 
-/// For each label.
-std::vector<std::string> chartRowNames(const StepIndex& steps) {
+/// For each label. Processes share their rows, and so do other lines and deep modules.
+std::vector<std::string> mergedRowNames(const StepIndex& steps) {
     const std::set<SourceLine> lines = linesWithRows(steps);
     const std::string& ofSource = steps.labelOf(steps.timeline().source).module;
     std::vector<std::string> names;
     for (std::size_t depth = deepestModule;; --depth) {
         names.clear();
         for (const StepLabel& label : steps.timeline().labels) {
-            if (isOutsideModules(label))
-                names.push_back(lines.contains(label.at) ? describe(label.at) : "other lines");
-            else if (label.phase == StepLabel::Phase::Optimizer)
-                names.emplace_back("optimizer");
-            else
-                names.emplace_back(label.module == ofSource ? ofSource
-                                   : depth == 0             ? std::string_view("other modules")
-                                                            : modulePrefix(label.module, depth));
+            StepLabel merged{.at = label.at, .module = label.module, .phase = label.phase};
+            if (!label.module.empty() && label.module != ofSource)
+                merged.module = depth == 0 ? std::string_view("other modules") : modulePrefix(label.module, depth);
+            names.push_back(isOutsideModules(label) && !lines.contains(label.at) ? "other lines" : rowNameOf(merged));
         }
         if (depth == 0 || std::set(names.begin(), names.end()).size() <= Chart::mostRows)
             return names;
@@ -61,7 +58,7 @@ std::uint32_t Chart::stepNear(std::size_t row, std::uint32_t column, std::uint32
 
 Chart makeChart(const StepIndex& steps) {
     constexpr std::uint32_t noRow = UINT32_MAX;
-    const std::vector<std::string> names = chartRowNames(steps);
+    const std::vector<std::string> names = mergedRowNames(steps);
     Chart chart{.rowOfLabel = std::vector(names.size(), noRow),
                 .columns = std::min(steps.size(), Chart::mostColumns),
                 .stepCount = steps.size()};

@@ -110,7 +110,7 @@ std::string Outline::titleOf(const OutlineNode& node) const {
     }
     constexpr std::string_view usualNamespace = "aten::";
     return label.name.starts_with(usualNamespace) ? label.name.substr(usualNamespace.size())
-           : label.gradientOf.empty()             ? stepName(label)
+           : label.gradientOf.empty()             ? nameStep(label, "")
                                                   : label.name;
 }
 

@@ -35,7 +35,7 @@ std::optional<std::uint32_t> StepIndex::previousMarked(std::uint32_t step) const
 
 std::string StepIndex::describeStep(std::uint32_t step) const {
     const StepLabel& label = labelOf(step);
-    std::string words = label.gradientOf.empty() ? fmt::format("`{}`", cutText(stepName(label), 60))
+    std::string words = label.gradientOf.empty() ? fmt::format("`{}`", cutText(nameStep(label, ""), 60))
                                                  : fmt::format("the gradient of `{}`", label.gradientOf);
     if (label.phase == StepLabel::Phase::Optimizer)
         words += " in the optimizer";

@@ -81,15 +81,9 @@ std::optional<std::uint32_t> openingStep(const Story& story, const CaptureReport
     return hasModules && isWhollyBad ? narrowestState({source, timeline.kept.end()}) : std::nullopt;
 }
 
-std::string stepName(const StepLabel& label) {
-    if (label.kind != StepLabel::Kind::Operator)
-        return label.name == "return" ? "the returned value" : label.name;
-    return label.gradientOf.empty() ? label.name : "the gradient of " + label.gradientOf;
-}
-
 Case caseOfStep(const Story& story, const StepLabel& label, const StepValues& values) {
     const Case& found = *story.found;
-    Capture capture{.name = stepName(label), .role = Role::Probed, .at = label.at, .value = values.value};
+    Capture capture{.name = nameStep(label, ""), .role = Role::Probed, .at = label.at, .value = values.value};
     const RunPtr watched = runWithOnly(capture, found, story.timeline->watchedRun);
     Case shown{.scenario = found.scenario,
                .environment = found.environment,

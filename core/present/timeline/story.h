@@ -27,9 +27,6 @@ struct Story {
 /// one of a model's victims, or the source after it has spoiled itself. It reads the kept values.
 [[nodiscard]] std::optional<std::uint32_t> openingStep(const Story& story, const CaptureReport* leading);
 
-/// "aten::div", "the gradient of aten::sqrt" or "total".
-[[nodiscard]] std::string stepName(const StepLabel& label);
-
 /// A case with one capture, the step's value, and a run for each of the timeline's two. A heatmap can show that.
 /// It reads every element.
 [[nodiscard]] Case caseOfStep(const Story& story, const StepLabel& label, const StepValues& values);

@@ -7,7 +7,6 @@
 #include <algorithm>
 
 namespace sleuth {
-namespace {
 
 std::string rowNameOf(const StepLabel& label) {
     const std::string name = label.phase == StepLabel::Phase::Optimizer ? "the optimizer"
@@ -16,8 +15,6 @@ std::string rowNameOf(const StepLabel& label) {
                                                                         : "elsewhere";
     return label.process.empty() ? name : name + ", " + label.process;
 }
-
-} // namespace
 
 bool TimelineTable::isTelling() const {
     return !rows.empty() &&

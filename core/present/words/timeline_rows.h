@@ -4,6 +4,9 @@
 
 namespace sleuth {
 
+/// Its module, the optimizer, or its line outside both; and its process, if that has a name.
+[[nodiscard]] std::string rowNameOf(const StepLabel& label);
+
 /// A timeline by module and iteration.
 struct TimelineTable {
     struct Cell {
