@@ -16,6 +16,7 @@
 #include "core/prints/keep.h"
 #include "core/replay/plain_recipe.h"
 #include "core/replay/rerun.h"
+#include "core/replay/trace_versions.h"
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -98,6 +99,14 @@ Case examine(const Job& job, FurtherChecks checks, bool quiet, const std::stop_t
                        stop, checks);
 }
 
+std::vector<VersionParting> compareVersions(const VersionTable& table, std::span<const Case> cases, bool quiet,
+                                            const std::stop_token& stop) {
+    std::optional<ProgressLine> line;
+    if (!quiet)
+        line.emplace().update({"Comparing the versions' results"});
+    return traceVersions(table, cases, stop);
+}
+
 Exports exportsFor(const RunOptions& options) {
     Exports exports{.options = {.failOn = options.failOn, .omitsNaturalRuns = options.omitsNaturalRuns}};
     if (!options.savePath.empty())
@@ -164,13 +173,15 @@ int runScenarios(const RunOptions& options, const std::stop_token& stop) {
     }
 
     if (width > 1) {
-        show(versionsText(tabulateVersions(cases, interpreters), cases, style));
+        const VersionTable table = tabulateVersions(cases, interpreters);
+        exports.options.partings = compareVersions(table, cases, options.quiet, stop);
+        show(versionsText(table, cases, exports.options.partings, style));
     } else if (cases.size() > 1) {
         const Summary summary = summarize(cases);
         show(verdictLine(summary.verdict, summary.reason, style) + "\n");
     }
     if (options.jsonPath == "-")
-        printNow(jsonReport(cases, interpreters));
+        printNow(jsonReport(cases, interpreters, exports.options.partings));
     gatherForExports(cases.front(), exports, options.quiet, stop);
     return exports.write(cases, interpreters) ? status : inconclusiveStatus;
 }

@@ -137,7 +137,7 @@ std::vector<Message> exportCases(std::span<const Case> cases, const std::vector<
             warnings.push_back(std::move(warning));
     }
     replaceFile(path, format == ExportFormat::Junit ? junitReport(shown, FailOn(options.failOn))
-                                                    : jsonReport(shown, interpreters));
+                                                    : jsonReport(shown, interpreters, options.partings));
     return warnings;
 }
 

@@ -2,6 +2,7 @@
 
 // The one way to write a case to a file, as docs/reference/exports.md describes it.
 
+#include "core/compare/version_parting.h"
 #include "core/model/recipe.h"
 
 #include <span>
@@ -38,6 +39,8 @@ struct ExportOptions {
     std::string (*printsSection)(const Case&) = nullptr;
     /// For JUnit. See FailOn.
     std::vector<std::string> failOn{"faults"};
+    /// For JSON on several interpreters.
+    std::vector<VersionParting> partings;
     /// Their garbage may be private.
     bool omitsNaturalRuns = false;
     /// Unset, the suffix decides.

@@ -14,9 +14,27 @@ std::string padding(const std::string& text, std::size_t width) {
     return std::string(width + 2 - text.size(), ' ');
 }
 
+Json toJson(const VersionParting& parting) {
+    Json object{{"columns", {parting.older, parting.newer}},
+                {"captures", parting.captures},
+                {"kind", nameOf(parting.kind)},
+                {"explanation", parting.explanation}};
+    if (const auto& step = parting.step) {
+        constexpr std::array phases{"forward", "backward", "optimizer"};
+        object["step"] = {{"file", step->at.file},        {"line", step->at.line},
+                          {"source", step->source},       {"op", step->op},
+                          {"module", step->module},       {"phase", phases.at(static_cast<std::size_t>(step->phase))},
+                          {"iteration", step->iteration}, {"inputs", step->hasEqualInputs ? "equal" : "rounding"}};
+    }
+    return object;
+}
+
 Json toJson(const VersionTable::Row& row) {
-    Json object{
-        {"scenario", row.scenario}, {"summary", row.summary}, {"cells", Json::array()}, {"changes", Json::array()}};
+    Json object{{"scenario", row.scenario},
+                {"summary", row.summary},
+                {"cells", Json::array()},
+                {"changes", Json::array()},
+                {"partings", Json::array()}};
     for (const VersionTable::Cell& cell : row.cells) {
         Json causes = Json::array();
         for (const Cause cause : cell.causes)
@@ -30,7 +48,8 @@ Json toJson(const VersionTable::Row& row) {
 
 } // namespace
 
-std::string versionsText(const VersionTable& table, std::span<const Case> cases, const Style& style) {
+std::string versionsText(const VersionTable& table, std::span<const Case> cases,
+                         std::span<const VersionParting> partings, const Style& style) {
     std::size_t nameWidth = 0;
     std::vector<std::size_t> widths;
     for (const VersionTable::Column& column : table.columns)
@@ -63,11 +82,19 @@ std::string versionsText(const VersionTable& table, std::span<const Case> cases,
                              "\n";
         }
         summaries += style.plain(row.summary) + "\n";
+        for (const VersionParting& parting : partings) {
+            if (&table.rows[parting.row] != &row)
+                continue;
+            summaries += style.plain(parting.explanation) + "\n";
+            if (const auto& step = parting.step)
+                summaries += "  " + style.strong(describe(step->at)) + "  " + style.plain(step->source) + "\n";
+        }
     }
     return text + "\n" + obstacles + summaries;
 }
 
-std::string jsonReport(std::span<const Case> cases, const std::vector<std::string>& interpreters) {
+std::string jsonReport(std::span<const Case> cases, const std::vector<std::string>& interpreters,
+                       std::span<const VersionParting> partings) {
     if (interpreters.size() < 2)
         return cases.size() == 1 ? jsonReport(cases.front()) : jsonReport(cases);
     const VersionTable table = tabulateVersions(cases, interpreters);
@@ -79,6 +106,8 @@ std::string jsonReport(std::span<const Case> cases, const std::vector<std::strin
         report["versions"]["columns"].push_back({{"python", column.interpreter}, {"label", column.label}});
     for (const VersionTable::Row& row : table.rows)
         report["versions"]["rows"].push_back(toJson(row));
+    for (const VersionParting& parting : partings)
+        report["versions"]["rows"][parting.row]["partings"].push_back(toJson(parting));
     for (const Case& found : cases)
         report["cases"].push_back(caseJson(found));
     return jsonText(report);

@@ -28,8 +28,13 @@ class KeptValues:
         self._wanted = {
             ((step["name"], step["line"], step["module"], step["phase"]), step["turn"]): step["most_elements"]
             for step in watch["wanted"]}
+        self.wanted_lines = {step["line"] for step in watch["wanted"]}
         self._ends_after_wanted = watch["ends_after_wanted"]
         self._turns: collections.Counter[tuple[str, int, str, str]] = collections.Counter()
+
+    def wants_next(self, name: str, place: Place) -> bool:
+        key = name, place.line, place.module, place.phase
+        return (key, self._turns[key]) in self._wanted
 
     def offer(self, label: int, name: str, place: Place, value: Any) -> None:
         """Takes the value of the step that was just added, or None."""

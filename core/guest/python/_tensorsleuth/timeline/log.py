@@ -11,10 +11,11 @@ from typing import Any, Iterable, NamedTuple
 
 from ..capture.naming import Names
 from ..capture.values import is_array, is_plain_tensor, is_tensor, memory_of, storage_of_plain
-from ..process import native
+from ..process import native, user_code
 from ..wire import channel
 from ..wire.conditions import StepWatch
 from .kept_values import KeptValues
+from .other_inputs import OtherInputs
 from .step_file import APPEARS, MAKES, PARTIAL, REPEATS, UNREAD, StepFile
 from .summary import Summary
 from .whereabouts import Place, Whereabouts
@@ -41,6 +42,8 @@ class Statement(NamedTuple):
     is_given_non_finite: bool
     # It computes with Python's operators, and calls nothing.
     is_arithmetic: bool
+    # Only where a step is wanted.
+    other_inputs: OtherInputs | None
 
 
 def key_of(value: object) -> int:
@@ -72,6 +75,7 @@ class Log:
         self._labels: dict[Label, int] = {}
         self._costs: collections.Counter[Label] = collections.Counter()
         self._kept = KeptValues(self.file, self._blob_folder, self._watch)
+        self.wanted_lines = self._kept.wanted_lines
         self._writers: dict[int, int] = {}
         # Steps whose value goes straight into the running statement, such as a `return`.
         self._passed_on: list[int] = []
@@ -117,6 +121,26 @@ class Log:
         self._costs[label] += summary.cost
         return summary
 
+    def other_inputs_among(self, values: Iterable[object]) -> OtherInputs:
+        def is_as_written(value: object, digest: int) -> bool:
+            writer = self.writer_of(value)
+            return writer is not None and (
+                self._digests[writer] == digest or _is_view(value) or bool(self.flags[writer] & PARTIAL))
+
+        return OtherInputs(values, is_as_written, self.sees_operators)
+
+    def note_operator_inputs(self, inputs: OtherInputs | None) -> None:
+        """For the steps of this thread's next operator."""
+        self._thread.operator_inputs = inputs
+
+    def _remark_other_inputs(self, label: Label) -> None:
+        statement = None if label.place.phase == "backward" else self.statement_in(user_code.innermost_frame())
+        own, around = statement.other_inputs if statement else None, None
+        if label.kind == "operator":
+            own, around = getattr(self._thread, "operator_inputs", None), own
+        if own:
+            self.file.remark(step=self.file.count - 1, **own.fields(around))
+
     def add(self, label: Label, digest: int, flags: int, sources: list[int], forward: int = 0,
             value: object = None) -> int:
         number = self._labels.get(label)
@@ -128,6 +152,8 @@ class Log:
                            list(dict.fromkeys(sources))[:_MOST_SOURCES], forward)
         self.flags.append(flags)
         self._digests.append(digest)
+        if self.wanted_lines and self._kept.wants_next(label.name, label.place):
+            self._remark_other_inputs(label)
         self._kept.offer(number, label.name, label.place, value)
         return self.file.count - 1
 

@@ -39,6 +39,11 @@ class OperatorSteps:
         if log.scans and call.written():
             with log:
                 given = non_finite.given_to(call)
+        if log.wanted_lines:
+            with log:
+                is_wanted = log.whereabouts.here()[0].line in log.wanted_lines
+                read = [*call.inputs(), *filter(None, [call.keywords.get("generator")])]
+                log.note_operator_inputs(log.other_inputs_among(read) if is_wanted else None)
         result = call()
         with log:
             self._add(call, result, given)

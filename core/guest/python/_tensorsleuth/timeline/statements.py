@@ -10,7 +10,7 @@ from typing import Any, Callable, Sequence
 
 from ..capture.instrument import HOOK_NAME, SHOWING, EverywhereButCompiled
 from ..capture.number_flow import callee_name
-from ..capture.values import is_array, is_tensor
+from ..capture.values import is_array, is_instance, is_tensor
 from .log import Label, Log, Statement
 from .step_file import APPEARS, MAKES, NON_FINITE, UNREAD
 from .summary import scan_number
@@ -34,6 +34,12 @@ def _items_of(value: Any) -> list[Any]:
     if isinstance(value, dict):
         return list(dict.values(value)) if dict.__len__(value) <= _MOST_ITEMS_READ else []
     return value if type(value) is list and len(value) <= _MOST_ITEMS_READ else []
+
+
+def _is_code(frame: FrameType, path: Path, value: object) -> bool:
+    """Or a module's constant. Such a value is part of what the statement does, and no input."""
+    is_in_module = type(frame.f_globals.get(str(path[0]))) is type(sys)
+    return is_in_module or callable(value) and not is_instance(value, "torch.nn", "Module")
 
 
 class StatementSteps(EverywhereButCompiled):
@@ -101,14 +107,16 @@ class StatementSteps(EverywhereButCompiled):
         reads = [*read_by(reader), *also_reads]
         leading = {path[:-1] for path in reads}
         names_non_finite = bool(_NAMES_NON_FINITE.search(ast.dump(reader)))
-        return self._calling(node, functools.partial(self._begin, reads, leading, names_non_finite,
+        # A capture's step has no line.
+        lines = {*range(node.lineno, (reader.end_lineno or node.lineno) + 1), *([0] if type(node) is ast.Expr else [])}
+        return self._calling(node, functools.partial(self._begin, reads, leading, lines, names_non_finite,
                                                      _is_arithmetic(reader)))
 
     def _end(self, node: ast.stmt, written: Sequence[Path], if_arrays: Sequence[Path]) -> ast.stmt:
         return self._calling(node, functools.partial(self._ended, node.lineno, written, if_arrays))
 
-    def _begin(self, reads: list[Path], leading: set[Path], is_given_non_finite: bool, is_arithmetic: bool,
-               _: object) -> None:
+    def _begin(self, reads: list[Path], leading: set[Path], lines: set[int], is_given_non_finite: bool,
+               is_arithmetic: bool, _: object) -> None:
         log, frame = self._log, sys._getframe(2)
         if not log.is_open():
             return
@@ -116,7 +124,8 @@ class StatementSteps(EverywhereButCompiled):
             tensors: list[int] = []
             others: list[int] = []
             is_complete = True
-            for path, value in values_in(frame, reads):
+            read = values_in(frame, reads)
+            for path, value in read:
                 writers = log.writers_of([value, *([] if path in leading else _items_of(value))])
                 (tensors if is_tensor(value) else others).extend(writers)
                 is_complete &= bool(writers) or path[0] not in frame.f_code.co_varnames
@@ -125,7 +134,10 @@ class StatementSteps(EverywhereButCompiled):
             # An argument that no step wrote was computed by the statement that called this function.
             if not is_complete and (caller := log.statement_in(frame.f_back)):
                 others += caller.others
-            log.statements[id(frame)] = Statement(log.file.count, tensors, others, is_given_non_finite, is_arithmetic)
+            other_inputs = None if lines.isdisjoint(log.wanted_lines) else log.other_inputs_among(
+                value for path, value in read if log.writer_of(value) is not None or not _is_code(frame, path, value))
+            log.statements[id(frame)] = Statement(log.file.count, tensors, others, is_given_non_finite, is_arithmetic,
+                                                  other_inputs)
 
     def _ended(self, line: int, written: Sequence[Path], if_arrays: Sequence[Path], _: object) -> None:
         log, frame = self._log, sys._getframe(2)
