@@ -1,8 +1,11 @@
 #include "app/progress_line.h"
 
+#include "core/present/words/numbers.h"
+
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <cmath>
 #include <cstdlib>
 
 namespace sleuth {
@@ -27,6 +30,8 @@ ProgressLine::~ProgressLine() {
 void ProgressLine::update(const Progress& progress) {
     const std::lock_guard lock(mutex_);
     text_ = fmt::format("{}: {} runs done", progress.stage, progress.runsFinished);
+    expectedEnd_ =
+        std::chrono::steady_clock::now() + std::chrono::milliseconds(std::llround(1000 * progress.secondsLeft));
 }
 
 void ProgressLine::show(std::string text) {
@@ -54,7 +59,9 @@ void ProgressLine::tick(const std::stop_token& stop) {
         !pause_.wait_for(lock, stop, milliseconds(onTerminal_ ? 200 : 10'000), [&] { return stop.stop_requested(); })) {
         erase();
         const auto elapsed = duration_cast<seconds>(steady_clock::now() - start).count();
-        const std::string text = showsElapsed_ && !text_.empty() ? fmt::format("{}, {} s", text_, elapsed) : text_;
+        const std::string left = timeLeftText(duration<double>(expectedEnd_ - steady_clock::now()).count());
+        const std::string text =
+            showsElapsed_ && !text_.empty() ? fmt::format("{}, {} s{}", text_, elapsed, left) : text_;
         std::fputs((onTerminal_ ? text : text + "\n").c_str(), stderr);
     }
 }

@@ -31,6 +31,7 @@ private:
     std::condition_variable_any pause_;
     std::string text_;
     bool showsElapsed_ = true;
+    std::chrono::steady_clock::time_point expectedEnd_;
     std::jthread ticker_;
 };
 

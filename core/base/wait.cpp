@@ -10,6 +10,21 @@
 
 namespace sleuth {
 
+Deadline::Deadline(const std::stop_token& other, double seconds)
+    : forwardStop_(other, [this] { stop_.request_stop(); }) {
+    if (seconds == noTimeLimit)
+        return;
+    timer_ = std::jthread([this, seconds](const std::stop_token& unneeded) {
+        try {
+            waitForAny({}, unneeded, seconds);
+        } catch (const Stopped&) {
+            return;
+        }
+        hasPassed_ = !stop_.stop_requested();
+        stop_.request_stop();
+    });
+}
+
 bool waitForAny(std::span<pollfd> events, const std::stop_token& stop, double seconds) {
     const Descriptor bell(checked(::eventfd(0, EFD_CLOEXEC), "cannot wait"));
     const std::stop_callback ring(stop, [&bell] { ::eventfd_write(bell.get(), 1); });

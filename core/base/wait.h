@@ -4,10 +4,12 @@
 
 #include <poll.h>
 
+#include <atomic>
 #include <functional>
 #include <limits>
 #include <span>
 #include <stop_token>
+#include <thread>
 
 namespace sleuth {
 
@@ -17,6 +19,21 @@ struct Stopped : std::exception {
 };
 
 inline constexpr double noTimeLimit = std::numeric_limits<double>::infinity();
+
+/// A stop that comes with another one, or by itself when the seconds have passed.
+class Deadline {
+public:
+    Deadline(const std::stop_token& other, double seconds);
+
+    [[nodiscard]] std::stop_token token() const { return stop_.get_token(); }
+    [[nodiscard]] bool hasPassed() const { return hasPassed_; }
+
+private:
+    std::stop_source stop_;
+    std::atomic<bool> hasPassed_{false};
+    std::stop_callback<std::function<void()>> forwardStop_;
+    std::jthread timer_;
+};
 
 /// As `poll`, and false if the seconds pass first. A stop wakes it at once, and it then throws Stopped.
 bool waitForAny(std::span<pollfd> events, const std::stop_token& stop, double seconds = noTimeLimit);

@@ -188,6 +188,7 @@ void keys(const auto& key, const HowMade<AnyRun>& made) {
     key("selection", instruments.selection);
     key("varied_uses", instruments.variedUses);
     key("step_watch", instruments.stepWatch);
+    key("compile_check", instruments.compileCheck);
     key("output_watch", instruments.outputWatch);
     key("cut", instruments.cut);
     key("reuses_blocks", instruments.reusesBlocks);
@@ -325,6 +326,7 @@ void keys(const auto& key, A<Origin> auto& origin) {
     key("trail", origin.trail);
     key("source", origin.source);
     key("timeline", origin.timeline);
+    key("stage", origin.stage);
 }
 
 void keys(const auto& key, A<Contrast> auto& contrast) {
@@ -462,6 +464,7 @@ void keys(const auto& key, A<Case> auto& found) {
     key("doubts", found.doubts);
     key("ledger", found.ledger);
     key("memcheck", found.memcheck);
+    key("runs_set_aside", found.runsSetAside);
     key("seconds", found.seconds);
     key("sources", found.sources);
     key("prints", found.prints);

@@ -28,6 +28,7 @@ inline Words<Doubt::Kind> wordsOf(Doubt::Kind) {
     return {{Runs, "runs"},
             {Unfinished, "unfinished"},
             {NotCompared, "not-compared"},
+            {CauseOpen, "cause-open"},
             {Seeds, "seeds"},
             {Answer, "answer"},
             {MemcheckFellShort, "memcheck-fell-short"},
@@ -68,6 +69,11 @@ inline Words<Fill> wordsOf(Fill) {
             {Ones32, "ones-32"},
             {Ones16, "ones-16"},
             {Ones8, "0x01"}};
+}
+
+inline Words<CompileCheck> wordsOf(CompileCheck) {
+    using enum CompileCheck;
+    return {{None, "none"}, {Graphs, "graphs"}, {CutOut, "cut-out"}, {Calls, "calls"}};
 }
 
 inline Words<Process> wordsOf(Process) {

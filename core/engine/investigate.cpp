@@ -4,6 +4,7 @@
 #include "core/engine/answers/answer_files.h"
 #include "core/engine/judge/add_evidence.h"
 #include "core/engine/judge/judge.h"
+#include "core/engine/judge/notes.h"
 #include "core/engine/library_versions.h"
 #include "core/engine/memcheck/memchecker.h"
 #include "core/engine/origins/timeline_detail.h"
@@ -15,7 +16,10 @@
 #include "core/model/catalogue.h"
 #include "core/model/options.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <atomic>
 #include <chrono>
 
 namespace sleuth {
@@ -33,8 +37,8 @@ Launcher launcherFor(const Request& request) {
 
 class Investigation {
 public:
-    Investigation(const Request& request, const Observer& observer, std::stop_token stop)
-        : request_(request), observer_(observer), stop_(std::move(stop)) {
+    Investigation(const Request& request, const Observer& observer, const Deadline& deadline)
+        : request_(request), observer_(observer), deadline_(deadline), stop_(deadline.token()) {
         setting_.scenario.name = request.scenario;
         setting_.options = optionsOf(request);
     }
@@ -51,11 +55,16 @@ public:
             planner_ = std::make_unique<Planner>(
                 *lab_, request_, traits,
                 PlanListener{[this](const std::string& stage) { enter(stage); }, [this] { reportEarly(); }});
+            planner_->startAhead();
+            if (prepared_.awaitImports)
+                prepared_.awaitImports();
             planner_->run();
             if (const auto& obstacles = planner_->evidence()->obstacles; !obstacles.empty())
                 unfinished = obstacles.front();
         } catch (const Stopped&) {
-            unfinished = say("stopped");
+            unfinished = deadline_.hasPassed() ? say("budget-spent", fmt::format("{:g}", request_.budgetSeconds))
+                                               : say("stopped");
+            runsLeft_ = runsAhead_;
         } catch (const CannotRun& failure) {
             unfinished = failure.message;
             setting_.details = failure.details;
@@ -83,17 +92,21 @@ private:
         const Preparation preparation{.python = request_.python,
                                       .launcher = launcherFor(request_),
                                       .warmServers = request_.warmServers,
-                                      .onStage = [this](const std::string& stage) { enter(stage); }};
+                                      .onStage = [this](const std::string& stage) { enter(stage); },
+                                      .waitsForImports = false};
         prepared_ = prepareScenario(setting_.scenario, preparation, setting_.environment, stop_);
     }
 
     void openLab(Runner& runner) {
         const int jobs = request_.jobs > 0 ? request_.jobs : std::min(usableCores(), mostDefaultJobs);
-        lab_ = std::make_unique<Lab>(runner, jobs, stop_, [this](const RunPtr& run) {
+        lab_ = std::make_unique<Lab>(runner, jobs, stop_, [this](const RunPtr& run, const Lab::Tally& tally) {
             const std::lock_guard lock(observerMutex_);
-            ++progress_.runsFinished;
+            if (!stop_.stop_requested())
+                runsAhead_ = tally.runsAhead;
+            progress_.runsFinished = tally.runsMade;
+            expectedEnd_ = secondsSoFar() + tally.runsAhead * tally.secondsForARun;
             reportProgress();
-            if (observer_.runFinished)
+            if (run && observer_.runFinished)
                 observer_.runFinished(run);
         });
     }
@@ -103,6 +116,7 @@ private:
             enter("Following it through the run");
             std::vector<RunPtr> runs = runSideBySide(*lab_, all, *found.runs.front(), request_.timeoutSeconds);
             found.runs.insert(found.runs.end(), runs.begin(), runs.end());
+            noteSwitchedOffCompilation(runs, found.notes);
             return runs;
         };
         try {
@@ -112,6 +126,7 @@ private:
         } catch (const std::exception& failure) {
             found.notes.push_back(say("timeline-not-detailed", messageOf(failure)));
         }
+        found.runsSetAside = lab_->tally().runsMade - static_cast<int>(found.runs.size());
         found.seconds = secondsSoFar();
     }
 
@@ -134,9 +149,12 @@ private:
         if (const Evidence* evidence = planner_ ? planner_->evidence() : nullptr) {
             const RunPtr& baseline = evidence->comparer.baseline();
             std::erase_if(found.runs, [&](const RunPtr& run) { return run->number < baseline->number; });
+            found.runsSetAside = lab_->tally().runsMade - static_cast<int>(found.runs.size());
             found.environment.libraries = baseline->libraries;
             found.environment.facts.insert(baseline->facts.begin(), baseline->facts.end());
             addEvidence(*evidence, unfinished, found);
+            if (runsLeft_ > 1)
+                found.ledger.notVaried.push_back(say("runs-left", runsLeft_));
             if (baseline->conditions.process == Process::Fresh) {
                 found.environment.preimported.clear();
                 found.notes.push_back(say("only-fresh-processes"));
@@ -158,17 +176,25 @@ private:
         reportProgress();
     }
 
-    void reportProgress() const {
+    void reportProgress() {
+        const double end = request_.budgetSeconds > 0 ? std::min(expectedEnd_, request_.budgetSeconds) : expectedEnd_;
+        progress_.secondsLeft = std::max(0.0, end - secondsSoFar());
         if (observer_.progress)
             observer_.progress(progress_);
     }
 
     const Request& request_;
     const Observer& observer_;
+    const Deadline& deadline_;
     std::stop_token stop_;
     std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
     std::mutex observerMutex_;
     Progress progress_;
+    /// In seconds since the start.
+    double expectedEnd_ = 0;
+    /// As last counted before any stop; and the same once a stop has ended the search.
+    std::atomic<int> runsAhead_ = 0;
+    int runsLeft_ = 0;
     /// The scenario and its environment, which every case of this investigation starts from.
     Case setting_;
     PreparedScenario prepared_;
@@ -177,8 +203,10 @@ private:
 };
 
 Case investigateOn(Runner* runner, ScenarioTraits traits, const Request& request, const Observer& observer,
-                   const std::stop_token& stop, FurtherChecks checks) {
-    Case found = Investigation(request, observer, stop).conclude(runner, traits);
+                   const std::stop_token& usersStop, FurtherChecks checks) {
+    const Deadline deadline(usersStop, request.budgetSeconds > 0 ? request.budgetSeconds : noTimeLimit);
+    const std::stop_token stop = deadline.token();
+    Case found = Investigation(request, observer, deadline).conclude(runner, traits);
     if (checks.answers)
         checks.answers->addTo(found);
     if (!request.formerName.empty())

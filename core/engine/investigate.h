@@ -19,6 +19,8 @@ struct Progress {
     /// Such as "Poisoning the heap".
     std::string stage;
     int runsFinished = 0;
+    /// A guess that takes nothing more to be found. 0 if there is none.
+    double secondsLeft = 0;
 };
 
 /// Called on worker threads, one call at a time. Any may be empty.

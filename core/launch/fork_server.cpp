@@ -26,16 +26,26 @@ constexpr std::size_t mostWarmServers = 4;
 
 } // namespace
 
-ForkServer::ForkServer(Setup setup, const std::stop_token& stop)
+ForkServer::ForkServer(Setup setup)
     : setup_(std::move(setup)), preimported_(setup_.preimports), workspace_(std::make_shared<Workspace>()) {
-    for (std::string unsafe; !(unsafe = startServer(stop)).empty();)
+    startServer();
+}
+
+void ForkServer::awaitImports(const std::stop_token& stop) {
+    const std::lock_guard lock(importsMutex_);
+    for (std::string unsafe; importSeconds_ == 0 && !(unsafe = awaitServer(stop)).empty(); startServer())
         if (std::erase_if(preimported_,
                           [&](const std::string& name) { return (name + ".").starts_with(unsafe + "."); }) == 0)
             throw CannotRun(fmt::format("{} did not answer as a fork server", setup_.python));
+    importSeconds_ = importSeconds();
 }
 
-std::string ForkServer::startServer(const std::stop_token& stop) {
-    const auto start = std::chrono::steady_clock::now();
+double ForkServer::importSeconds() const {
+    const std::chrono::duration<double> soFar = std::chrono::steady_clock::now() - startedAt_;
+    return importSeconds_ > 0 ? importSeconds_.load() : soFar.count();
+}
+
+void ForkServer::startServer() {
     Descriptor theirs;
     std::tie(requests_, theirs) = socketPair();
     const std::string logPath = workspace_->folder() / "server.log";
@@ -45,10 +55,6 @@ std::string ForkServer::startServer(const std::stop_token& stop) {
     command.input = theirs.get();
     command.output = command.error = log.get();
     server_ = std::make_unique<KeptProcess>(command);
-    theirs = {};
-    std::string unsafe = awaitServer(stop);
-    importSeconds_ = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-    return unsafe;
 }
 
 Command ForkServer::agentCommand(const char* mode, const std::string& detail, const Conditions& conditions) const {
@@ -137,9 +143,10 @@ Run ForkServer::run(const Scenario& scenario, int number, const Conditions& cond
     writeFile(folder.path() / "arguments", arguments);
     // A fresh process imports for itself, perhaps beside other runs, which must not count against the script.
     auto [run, milestones] =
-        folder.read(conditions.process == Process::Forked ? runForked(folder, timeoutSeconds, stop)
-                                                          : runCommand(agentCommand("once", folder.name(), conditions),
-                                                                       timeoutSeconds + 5 * importSeconds_ + 5, stop));
+        folder.read(conditions.process == Process::Forked
+                        ? runForked(folder, timeoutSeconds, stop)
+                        : runCommand(agentCommand("once", folder.name(), conditions), timeoutSeconds, stop,
+                                     [this] { return 5 * importSeconds() + 5; }));
     if (run.processId == 0 && run.outcome.kind != Outcome::Kind::TimedOut)
         throw CannotRun(fmt::format("{} {} before the script started: {}", setup_.python, describe(run.outcome),
                                     lastLineOf(run.standardError)));
@@ -159,20 +166,17 @@ Run ForkServer::run(const Scenario& scenario, int number, const Conditions& cond
     return std::move(run);
 }
 
-std::shared_ptr<ForkServer> WarmServers::get(const ForkServer::Setup& setup, const std::stop_token& stop) {
-    std::unique_lock lock(mutex_);
+std::shared_ptr<ForkServer> WarmServers::get(const ForkServer::Setup& setup) {
+    const std::lock_guard lock(mutex_);
     std::erase_if(servers_, [](const auto& server) { return !server->isAlive(); });
     const auto warm = std::ranges::find(servers_, setup, &ForkServer::setup);
     if (warm != servers_.end()) {
         std::rotate(warm, warm + 1, servers_.end());
         return servers_.back();
     }
-    lock.unlock();
-    auto server = std::make_shared<ForkServer>(setup, stop);
-    lock.lock();
     if (servers_.size() >= mostWarmServers)
         servers_.erase(servers_.begin());
-    return servers_.emplace_back(std::move(server));
+    return servers_.emplace_back(std::make_shared<ForkServer>(setup));
 }
 
 } // namespace sleuth

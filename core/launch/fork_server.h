@@ -19,8 +19,13 @@ public:
         bool operator==(const Setup&) const = default;
     };
 
-    /// Blocks until the server is ready. Throws CannotRun or Stopped.
-    ForkServer(Setup setup, const std::stop_token& stop);
+    /// Starts it. Runs in fresh processes can be made at once.
+    explicit ForkServer(Setup setup);
+    /// Also waits as `awaitImports` does.
+    ForkServer(Setup setup, const std::stop_token& stop) : ForkServer(std::move(setup)) { awaitImports(stop); }
+
+    /// Blocks until it can fork. Throws CannotRun or Stopped.
+    void awaitImports(const std::stop_token& stop);
 
     [[nodiscard]] const Setup& setup() const { return setup_; }
     /// Those of the setup's imports that proved safe before a fork.
@@ -40,8 +45,10 @@ public:
 private:
     [[nodiscard]] Command agentCommand(const char* mode, const std::string& detail, const Conditions& conditions) const;
     [[nodiscard]] Output runForked(const RunFolder& folder, double timeoutSeconds, const std::stop_token& stop);
-    /// These return the import at which the server gave up, or nothing if it is ready.
-    [[nodiscard]] std::string startServer(const std::stop_token& stop);
+    void startServer();
+    /// So far, if it is not ready.
+    [[nodiscard]] double importSeconds() const;
+    /// The import at which the server gave up, or nothing if it is ready.
     [[nodiscard]] std::string awaitServer(const std::stop_token& stop) const;
     void tellServer(const char* verb, const RunFolder& folder);
 
@@ -51,14 +58,18 @@ private:
     std::mutex requestsMutex_;
     Descriptor requests_;
     std::unique_ptr<KeptProcess> server_;
-    double importSeconds_ = 0;
+    std::chrono::steady_clock::time_point startedAt_ = std::chrono::steady_clock::now();
+    std::mutex importsMutex_;
+    /// 0 until it is ready.
+    std::atomic<double> importSeconds_{0};
 };
 
 /// Keeps fork servers between investigations, so that an edited script or a second one skips the import.
 /// Safe to share between threads.
 class WarmServers {
 public:
-    [[nodiscard]] std::shared_ptr<ForkServer> get(const ForkServer::Setup& setup, const std::stop_token& stop);
+    /// It may still be importing.
+    [[nodiscard]] std::shared_ptr<ForkServer> get(const ForkServer::Setup& setup);
 
 private:
     std::mutex mutex_;

@@ -29,6 +29,7 @@ public:
         if (Run first = attempt(crowded_); !wasKilled(first))
             return first;
         Run second = attempt(true);
+        ++second.attempts;
         if (!wasKilled(second)) {
             crowded_ = true;
             second.notes.push_back(say("run-killed"));

@@ -68,7 +68,9 @@ Outcome outcomeOfStatus(int waitStatus) {
     return {};
 }
 
-Output collectOutput(const Watched& process, double timeoutSeconds, const std::stop_token& stop) {
+Output collectOutput(const Watched& process, double ownSeconds, const std::stop_token& stop) {
+    const auto limit = [&] { return ownSeconds + (process.grace ? process.grace() : 0); };
+    double timeoutSeconds = limit();
     const auto start = std::chrono::steady_clock::now();
     Output output;
     Streams streams;
@@ -95,6 +97,7 @@ Output collectOutput(const Watched& process, double timeoutSeconds, const std::s
         if (!ended && events[3].revents != 0)
             throw CannotRun("the fork server was killed while your script ran");
         output.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+        timeoutSeconds = limit();
         if (!ended && !ending && (stopped || streams.flooded() || output.seconds > timeoutSeconds)) {
             timedOut = output.seconds > timeoutSeconds;
             ending = true;
@@ -117,15 +120,15 @@ Output collectOutput(const Watched& process, double timeoutSeconds, const std::s
     return output;
 }
 
-Output runCommand(Command command, double timeoutSeconds, const std::stop_token& stop) {
+Output runCommand(Command command, double timeoutSeconds, const std::stop_token& stop, std::function<double()> grace) {
     const auto output = makePipe();
     const auto error = makePipe();
     command.output = output.second.get();
     command.error = error.second.get();
     const KeptProcess process(command);
-    return collectOutput(
-        {output.first.get(), error.first.get(), process.statusSource(), -1, [&process] { process.end(); }},
-        timeoutSeconds, stop);
+    return collectOutput({output.first.get(), error.first.get(), process.statusSource(), -1,
+                          [&process] { process.end(); }, std::move(grace)},
+                         timeoutSeconds, stop);
 }
 
 std::string lastLineOf(std::string_view text) {

@@ -31,13 +31,16 @@ struct Watched {
     int parentGone = -1;
     /// Kills the process, so that its status comes.
     std::function<void()> end;
+    /// If set, seconds that are added to the time limit. They may grow while it runs.
+    std::function<double()> grace;
 };
 
 /// Reads until the process has ended, and ends it past a limit. Throws Stopped, or CannotRun if its parent goes.
-[[nodiscard]] Output collectOutput(const Watched& process, double timeoutSeconds, const std::stop_token& stop);
+[[nodiscard]] Output collectOutput(const Watched& process, double ownSeconds, const std::stop_token& stop);
 
 /// Runs a command, with its output and error replaced by pipes, and collects them.
-[[nodiscard]] Output runCommand(Command command, double timeoutSeconds, const std::stop_token& stop);
+[[nodiscard]] Output runCommand(Command command, double timeoutSeconds, const std::stop_token& stop,
+                                std::function<double()> grace = {});
 
 [[nodiscard]] Outcome outcomeOfStatus(int waitStatus);
 

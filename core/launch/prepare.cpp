@@ -64,6 +64,7 @@ struct Host {
     std::function<std::unique_ptr<Runner>(const Scenario&)> runnerFor;
     bool isPython = false;
     bool usesHashes = false;
+    std::function<void()> awaitImports = [] {};
 };
 
 Host hostScript(const Scenario& scenario, const Preparation& preparation, Environment& environment,
@@ -79,11 +80,13 @@ Host hostScript(const Scenario& scenario, const Preparation& preparation, Enviro
     // A launcher would follow a wrapper script, and not the interpreter behind it.
     const ForkServer::Setup setup{preparation.launcher.isPlain() ? interpreter.command : interpreter.executable,
                                   needs.preimports, preparation.launcher};
-    auto server =
-        preparation.warmServers ? preparation.warmServers->get(setup, stop) : std::make_shared<ForkServer>(setup, stop);
-    environment.preimported = server->preimported();
+    auto server = preparation.warmServers ? preparation.warmServers->get(setup) : std::make_shared<ForkServer>(setup);
     return {[server](const Scenario& script) { return std::make_unique<ScriptRunner>(script, server); }, true,
-            needs.usesHashes};
+            needs.usesHashes,
+            [server, stop, &environment] {
+                server->awaitImports(stop);
+                environment.preimported = server->preimported();
+            }};
 }
 
 Host hostProgram(const fs::path& program, const Launcher& launcher) {
@@ -103,6 +106,7 @@ Host hostFor(const Scenario& scenario, const Preparation& preparation, Environme
 
 /// Asks the very torch that the scenario will get.
 std::string torchBuildOf(Scenario scenario, const Host& host, const std::stop_token& stop) {
+    host.awaitImports();
     if (host.isPython)
         scenario.path = fs::path(scenario.path).replace_filename("torch_build.py");
     else
@@ -120,7 +124,9 @@ PreparedScenario prepareScenario(const Scenario& scenario, const Preparation& pr
     chosen.arguments.insert(chosen.arguments.begin(), scenario.variant.begin(), scenario.variant.end());
     PreparedScenario prepared{
         repeatingColdRuns(retryingKilledRuns(takingTurnsOnGpus(host.runnerFor(chosen), hasGpu()))), host.isPython,
-        host.usesHashes};
+        host.usesHashes, host.awaitImports};
+    if (preparation.waitsForImports)
+        host.awaitImports();
     // The plain runs have said it all, and under a launcher a question to torch would cost a minute.
     if (!scenario.isBuiltIn() || !preparation.launcher.isPlain())
         return prepared;

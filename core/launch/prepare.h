@@ -19,6 +19,8 @@ struct Preparation {
     std::shared_ptr<WarmServers> warmServers;
     /// Told what is being waited for, such as "Importing torch".
     std::function<void(const std::string&)> onStage = [](const std::string&) {};
+    /// Without this, see `PreparedScenario::awaitImports`.
+    bool waitsForImports = true;
 };
 
 struct PreparedScenario {
@@ -26,6 +28,9 @@ struct PreparedScenario {
     bool isPython = false;
     /// See ScriptNeeds.
     bool usesHashes = false;
+    /// If set, only runs in fresh processes may be made until it has returned. It completes the environment, and
+    /// throws as `prepareScenario` does.
+    std::function<void()> awaitImports;
 };
 
 /// Does what a scenario needs before its first run. Fills `environment` as it goes, so that a failure can say where

@@ -117,6 +117,19 @@ void addDevice(const json& event, Run& run) {
     least = std::min(least, reach);
 }
 
+Miscompilation miscompilationOf(const json& event) {
+    return {event.at("stage"),    event.at("what"),      placeOf(event),    event.at("name"),
+            event.at("is_users"), event.at("is_latent"), event.at("script")};
+}
+
+void addSighting(const std::string& what, CompileReport& report) {
+    static const std::map<std::string, bool CompileReport::*> fields{
+        {"rounding", &CompileReport::rounds},
+        {"random", &CompileReport::drawsRandomNumbers},
+        {"unwritten", &CompileReport::readsUnwrittenMemory}};
+    report.*fields.at(what) = true;
+}
+
 Outcome outcomeOf(const json& event) {
     static const std::map<std::string, Outcome::Kind> kinds{
         {"finished", Outcome::Kind::Finished}, {"raised", Outcome::Kind::Raised}, {"exited", Outcome::Kind::Exited}};
@@ -139,6 +152,14 @@ void apply(const json& event, const std::shared_ptr<const Workspace>& workspace,
         addUse(event, run);
     else if (kind == "deviation")
         run.deviations.push_back(deviationOf(event));
+    else if (kind == "miscompilation")
+        run.compiled.faults[event.at("number")] = miscompilationOf(event);
+    else if (kind == "compiled sighting")
+        addSighting(event.at("what"), run.compiled);
+    else if (kind == "compiled unchecked")
+        run.compiled.obstacles.insert(event.at("why").get<std::string>());
+    else if (kind == "compilation switched off")
+        run.compiled.wasSwitchedOff = true;
     else if (kind == "tag seen")
         run.heap.tagsSeen.push_back(event.at("tag"));
     else if (kind == "source file")
@@ -248,6 +269,11 @@ json encoded(const OutputWatch& watch) {
     return {{"clear_at", json::array({watch.clearAt.file, watch.clearAt.line})}};
 }
 
+json encoded(CompileCheck check) {
+    constexpr std::array names{"", "graphs", "cut-out", "calls"};
+    return check == CompileCheck::None ? json() : json(names.at(static_cast<std::size_t>(check)));
+}
+
 json encoded(const Cut& cut) {
     return {{"output_lines", cut.outputLines}, {"error_lines", cut.errorLines}, {"captures", cut.captures}};
 }
@@ -269,11 +295,12 @@ std::string encodeForAgent(const Conditions& conditions) {
     for (const Cause cause : allCauses)
         if (wordsFor(cause).isFactor())
             levels[std::string(wordsFor(cause).name)] = conditions.levels[cause];
-    return json{{"is_pinned", conditions.process != Process::Natural}, {"levels", levels},
-                {"canary", canary ? json(*canary) : json()},           {"takes_turns", instruments.takesTurns},
-                {"selected_sites", orNull(instruments.selection)},     {"step_watch", orNull(instruments.stepWatch)},
-                {"output_watch", orNull(instruments.outputWatch)},     {"cut", orNull(instruments.cut)},
-                {"varied_uses", orNull(instruments.variedUses)}}
+    return json{
+        {"is_pinned", conditions.process != Process::Natural}, {"levels", levels},
+        {"canary", canary ? json(*canary) : json()},           {"takes_turns", instruments.takesTurns},
+        {"selected_sites", orNull(instruments.selection)},     {"step_watch", orNull(instruments.stepWatch)},
+        {"output_watch", orNull(instruments.outputWatch)},     {"cut", orNull(instruments.cut)},
+        {"varied_uses", orNull(instruments.variedUses)},       {"compile_check", encoded(instruments.compileCheck)}}
         .dump();
 }
 

@@ -113,6 +113,7 @@ struct Doubt {
         Runs,        ///< They failed, or there is no telling what they show.
         Unfinished,  ///< Experiments are missing.
         NotCompared, ///< A file, or a part of one.
+        CauseOpen,   ///< A fault was seen, and the search was stopped before its cause was certain.
         Seeds,
         Answer,
         MemcheckFellShort,
@@ -179,6 +180,8 @@ struct Case {
     std::optional<MemcheckEvidence> memcheck;
     /// By number. The first is the baseline.
     std::vector<RunPtr> runs;
+    /// Further ones: those that were repeated, given up, or made ahead in vain.
+    int runsSetAside = 0;
     double seconds = 0;
     /// By path, as they were when the scenario ran: its own file, and those of the user's that findings point into.
     std::map<std::string, std::string> sources;
@@ -187,6 +190,7 @@ struct Case {
     /// The options of `tensorsleuth run` that bear on the verdict, such as "--seeds", "30", to run it again.
     std::vector<std::string> options;
 
+    [[nodiscard]] std::size_t runsMade() const { return runs.size() + static_cast<std::size_t>(runsSetAside); }
     [[nodiscard]] bool hasTested(Cause cause) const;
 };
 

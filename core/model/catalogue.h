@@ -103,9 +103,16 @@ inline constexpr auto clauses = std::to_array<Wording>({
     {"all-tests-skipped", "every test was skipped"},
     {"natural-runs-unexplained", "natural runs differ from each other, and no factor that was varied explains it"},
     {"stopped", "the search was stopped before every factor was tested"},
+    {"budget-spent", "the budget of {0} s was spent before the search had ended"},
+    {"difference-not-examined",
+     "the run with {0} differed from the baseline in {1}, and the search ended before it could tell why"},
+    {"stray-write-not-examined", "a run wrote outside a block, and the search ended before it could confirm that"},
+    {"non-finite-not-examined", "the baseline shows a NaN or inf, and the search ended before it could trace that"},
+    {"kind-of-memory-open", "the search ended before it could rule out that the memory is freed, or outside a block"},
     {"still-testing", "the other factors are still being tested"},
     {"no-run-ended", "no run came to an end"},
     {"cpu-has-no-lower-level", "instruction sets were not varied: that needs an x86 CPU with AVX"},
+    {"compiled-not-judged", "compiled and eager results differ, and that could not be judged: {0}"},
     {"cpu-level-ignored", "instruction sets were not varied: this torch ignores ATEN_CPU_CAPABILITY"},
     {"seeds-ended-early",
      "under {0} of {1} seeds ({2}) the run ended early, so a NaN may have gone unseen: the first {3}"},
@@ -195,6 +202,18 @@ inline constexpr auto sentences = std::to_array<Wording>({
      "Instruction sets were varied for torch and the BLAS libraries, but not for a NumPy before 1.20."},
     {"operator-far-off", "Given equal inputs, {0} at {1} differs{2} with {3}. That is no rounding."},
 
+    // Compiled code.
+    {"compiled-draws-otherwise", "Compiled code draws random numbers, and may draw others than eager does. That is no "
+                                 "fault. The rest of each graph was held against eager without them."},
+    {"compiled-partly-checked", "Some compiled code was not held against eager call by call: {0}."},
+    {"miscompiled-unseen", "Compiled code goes wrong, though no result shows it. {0}"},
+    {"eager-run-failed", "Compiled code was not held against eager: without compilation, the run {0}."},
+    {"eager-ends-otherwise", "Without compilation your script ends in another way, though no compiled call was found "
+                             "to be further off than rounding."},
+    {"eager-prints-otherwise", "Without compilation your script prints other text, and the same tensors."},
+    {"watched-without-compilation", "torch.compile was switched off in the runs that followed each operator, since "
+                                    "compiled code hides them."},
+
     // Seeds.
     {"seeds-finite", "{0} NaN or inf{1}."},
     {"printed-inf-meant", "Every seed prints an inf, as in `{0}`, which is taken as meant."},
@@ -264,6 +283,7 @@ inline constexpr auto phrases = std::to_array<Wording>({
     {"factor-clock", "the clock"},
     {"clock-pin-dropped", "the clock, because the script fails when it is pinned"},
     {"factor", "{0}"},
+    {"runs-left", "what about {0} more runs would have tried"},
     {"factor-hash-seed", "the hash seed"},
     {"factor-addresses", "the addresses of objects"},
     {"factor-cpu", "instruction sets"},

@@ -14,6 +14,7 @@ enum class Cause {
     UseAfterFree,
     NonFinite, ///< NaN or inf under some seeds or, as a note, in the baseline.
     Wrong,     ///< The same in every run, and not the expected answer.
+    Compiled,  ///< Between compiled code and its eager original.
     Unexplained,
     Threads,
     Scheduling,

@@ -90,6 +90,8 @@ std::string describe(const Conditions& conditions) {
         parts.push_back(fmt::format("looking for the line behind {}", wordsFor(varied->cause).name));
     if (conditions.instruments.stepWatch)
         parts.emplace_back("steps watched");
+    if (conditions.instruments.compileCheck != CompileCheck::None)
+        parts.emplace_back("compiled code checked");
     if (conditions.instruments.cut)
         parts.emplace_back("cut short");
     return fmt::format("{}", fmt::join(parts, ", "));

@@ -87,6 +87,14 @@ struct Cut {
     bool operator==(const Cut&) const = default;
 };
 
+/// Makes a run hold compiled code against eager, and go on from the result of Dynamo's graph, run eagerly.
+enum class CompileCheck {
+    None,
+    Graphs, ///< Each call of a compiled graph, forward and backward, against that graph.
+    CutOut, ///< The same, and a wrong piece is written as a script.
+    Calls,  ///< Each call of a compiled or scripted function, against its Python original.
+};
+
 /// What a run records or leaves out, to answer a question about a finding.
 struct Instruments {
     /// Unless 0, the script's clocks jump by this many days at every reading. What grows or shrinks with that is a
@@ -102,6 +110,7 @@ struct Instruments {
     bool reusesBlocks = false;
     /// Threads and workers run one at a time, as far as they can.
     bool takesTurns = false;
+    CompileCheck compileCheck = CompileCheck::None;
 
     bool operator==(const Instruments&) const = default;
 };
@@ -150,6 +159,16 @@ struct Conditions {
     [[nodiscard]] CpuLevel cpuLevel() const { return static_cast<CpuLevel>(levels[Cause::CpuFeatures]); }
 
     [[nodiscard]] ClockLevel clockLevel() const { return static_cast<ClockLevel>(levels[Cause::Clock]); }
+
+    [[nodiscard]] Conditions eager() const { return with(Cause::Compiled, 1); }
+    /// Whether the results come from compiled code, where the script asks for it.
+    [[nodiscard]] bool runsCompiledCode() const {
+        return levels[Cause::Compiled] == 0 && instruments.compileCheck == CompileCheck::None;
+    }
+    /// Under another clock or without compilation, a healthy script may give other results or end elsewhere.
+    [[nodiscard]] bool isSameProgramAs(const Conditions& other) const {
+        return clockLevel() == other.clockLevel() && runsCompiledCode() == other.runsCompiledCode();
+    }
 
     /// Such a run answers a question about a finding, and is no evidence on a factor.
     [[nodiscard]] bool isAuxiliary() const { return instruments != Instruments{}; }

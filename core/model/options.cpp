@@ -11,6 +11,8 @@ namespace {
 
 constexpr auto optionRows = std::to_array<RunOption>({
     {"--timeout", &Request::timeoutSeconds, "Seconds that one run may take (120)", "S", 0.001, 1e7},
+    {"--budget", &Request::budgetSeconds, "End the search after this long, with the best verdict so far", "SECONDS",
+     0.001, 1e7, false},
     {"--repeat", &Request::naturalRuns, "Add N natural runs: nothing pinned, no allocator", "N", 2, 10'000},
     {"--seed", &Request::seed, "Start from this seed (0), and look for NaN and inf under it", "S", 0, UINT32_MAX},
     {"--seeds", &Request::seeds, "Look for NaN and inf under N seeds", "N", 1, mostSeeds},

@@ -85,6 +85,8 @@ struct Origin {
     /// The capture that lies in the block, if there is one. The others with this origin were computed from it.
     std::string source;
     std::optional<Timeline> timeline;
+    /// For `compiled`: see `Miscompilation::stage`.
+    std::string stage;
 
     [[nodiscard]] const BlockEvent& decidingEvent() const { return touched ? *touched : freed ? *freed : allocated; }
 };

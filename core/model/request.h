@@ -19,6 +19,8 @@ struct Request {
     std::string python;
     /// For each run.
     double timeoutSeconds = 120;
+    /// For the whole search. 0 is no limit.
+    double budgetSeconds = 0;
     int naturalRuns = 0;
     /// How many runs at once; 0 for one a core, up to 8.
     int jobs = 0;

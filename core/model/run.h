@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/compile_report.h"
 #include "core/model/conditions.h"
 #include "core/model/message.h"
 #include "core/model/origin.h"
@@ -193,8 +194,11 @@ struct TestResult {
 
 /// One execution. Immutable once it has ended, so any thread may read it.
 struct Run {
-    /// Counts from 1, in the order of starting.
+    /// Counts from 1, in the order of asking.
     int number = 0;
+    /// In the order of starting, and how often it was started. A case file does not keep these.
+    int placeInTime = 0;
+    int attempts = 1;
     Conditions conditions;
     /// Set if the run was not made here, and its captures were read from this file or folder.
     std::string savedAs;
@@ -248,6 +252,7 @@ struct Run {
     std::map<std::string, TestResult> tests;
     /// What an audit found, in order.
     std::vector<Deviation> deviations;
+    CompileReport compiled;
 
     void add(Capture capture);
     [[nodiscard]] const Capture* find(const std::string& name) const;

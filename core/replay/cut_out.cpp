@@ -4,6 +4,7 @@
 #include "core/base/wait.h"
 #include "core/formats/mapped_file.h"
 #include "core/hunt/run_hunt.h"
+#include "core/launch/output.h"
 #include "core/launch/runner.h"
 #include "core/launch/workspace.h"
 #include "core/model/groups.h"
@@ -44,11 +45,41 @@ std::string savedCall(const Case& found, std::optional<std::uint64_t> step, cons
     return call ? std::string(textOf(call->value.values.bytes.read().view)) : "";
 }
 
+/// Whether it fails its own comparison in a plain Python, with nothing of ours loaded and nothing cached.
+bool failsByItself(const std::string& script, const Request& request, const std::stop_token& stop) {
+    const Workspace workspace;
+    const std::filesystem::path file = workspace.folder() / "cut_out.py";
+    writeFile(file, script);
+    const Output output = runCommand({{"env", "TMPDIR=" + workspace.folder().string(),
+                                       "TORCHINDUCTOR_CACHE_DIR=" + (workspace.folder() / "cache").string(), "nice",
+                                       "-n", "0", std::filesystem::absolute(request.python), file}},
+                                     request.timeoutSeconds, stop);
+    return output.standardError.find("\nMismatched elements: ") != std::string::npos;
+}
+
+std::string cutOutGraph(const Case& found, const Origin& origin, const std::stop_token& stop) {
+    if (!origin.culprit || (origin.stage != "Inductor" && origin.stage != "AOTAutograd"))
+        return "";
+    const Rerun rerun(found);
+    const auto runner = rerun.prepare(stop);
+    const Conditions& pinned = found.runs.front()->conditions;
+    runner->run(1, pinned, rerun.request.timeoutSeconds, stop); // It shows how long compiling takes.
+    const Run run =
+        runner->run(2, pinned.with({.compileCheck = CompileCheck::CutOut}), rerun.request.timeoutSeconds, stop);
+    for (const auto& [number, fault] : run.compiled.faults)
+        if (fault.at.line == origin.culprit->at.line && !fault.script.empty() &&
+            failsByItself(fault.script, rerun.request, stop))
+            return fault.script;
+    return "";
+}
+
 } // namespace
 
 std::string cutOutCall(const Case& found, const std::stop_token& stop) {
     const std::vector<FindingGroup> groups = groupFindings(found);
     const OriginPtr origin = groups.empty() ? nullptr : groups.front().origin;
+    if (origin && origin->cause == Cause::Compiled)
+        return cutOutGraph(found, *origin, stop);
     const std::optional<std::uint64_t> step = origin && !found.crash ? guiltyCallOf(*origin) : std::nullopt;
     if (found.environment.python.empty() || (!step && (!found.crash || found.crash->op.empty())))
         return "";

@@ -60,6 +60,8 @@ std::optional<PlainRecipe> settingFor(const Case& found, Cause cause, const Cont
     if (cause == Cause::CpuFeatures)
         return recipe(cpuVariables(*example.reference), cpuVariables(*example.varied),
                       "Only the instruction sets that the kernels may use differ.");
+    if (cause == Cause::Compiled)
+        return recipe({"TORCHDYNAMO_DISABLE=1", "PYTORCH_JIT=0"}, {}, "The first switches torch's compilers off.");
     if (cause == Cause::Wrong)
         return PlainRecipe{.sides = {Side{}}};
     return std::nullopt;

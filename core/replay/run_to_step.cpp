@@ -11,7 +11,7 @@ std::vector<StepValues> runToStep(const Case& found, const Timeline& timeline, s
     Rerun rerun(found);
     rerun.request.warmServers = warmServers;
     const std::unique_ptr<Runner> runner = rerun.prepare(stop);
-    Lab lab(*runner, 2, stop, [](const RunPtr&) {});
+    Lab lab(*runner, 2, stop);
     return fetchStepValues(found, timeline, step, [&](const std::vector<Conditions>& all) {
         return runSideBySide(lab, all, *found.runs.front(), rerun.request.timeoutSeconds);
     });

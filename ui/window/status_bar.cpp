@@ -1,5 +1,6 @@
 #include "ui/window/status_bar.h"
 
+#include "core/present/words/numbers.h"
 #include "ui/hunt/hunt_runner.h"
 #include "ui/state/current_case.h"
 #include "ui/state/file_kinds.h"
@@ -24,7 +25,7 @@ QString summaryOf(const Case& found) {
         return counted(found.runs.size(), "file") + " compared" +
                (found.files->tolerance ? " within a tolerance" : " bit by bit");
     const QString environment = fromUtf8(describe(found.environment));
-    return counted(found.runs.size(), "run") + QString(" in %1 s").arg(found.seconds, 0, 'f', 1) +
+    return counted(found.runsMade(), "run") + QString(" in %1 s").arg(found.seconds, 0, 'f', 1) +
            (environment.isEmpty() ? "" : " on " + environment);
 }
 
@@ -92,7 +93,7 @@ StatusBar::StatusBar(CurrentCase& current, const HuntRunner& hunt) {
     connect(investigator, &Investigator::runningChanged, busy, &QWidget::setVisible);
     connect(investigator, &Investigator::progressed, this, [status](const Progress& progress) {
         status->setText(fromUtf8(progress.stage) + "…  " + counted(static_cast<quint64>(progress.runsFinished), "run") +
-                        " finished");
+                        " finished" + fromUtf8(timeLeftText(progress.secondsLeft)));
     });
     connect(investigator, &Investigator::memcheckProgressed, this,
             [status](const QString& stage) { status->setText("Memcheck: " + stage + "…"); });

@@ -12,6 +12,12 @@ bool differIn(Cause cause, const Contrast& contrast) {
     return contrast.reference->conditions.selectedLevel(cause) != contrast.varied->conditions.selectedLevel(cause);
 }
 
+/// A compiler logs, and we do not see all that compiled code formats or prints.
+bool differInCompilation(const Contrast& contrast) {
+    return differIn(Cause::Compiled, contrast) || contrast.reference->conditions.instruments.compileCheck !=
+                                                      contrast.varied->conditions.instruments.compileCheck;
+}
+
 bool mayReorderLines(const Contrast& contrast) {
     return std::ranges::any_of(allCauses,
                                [&](Cause cause) { return wordsFor(cause).reordersLines && differIn(cause, contrast); });
@@ -148,6 +154,8 @@ void Comparer::compareStreams(const Contrast& contrast, TextRules rules, RunDiff
         // A run that ended elsewhere has other last words, and left its files half written.
         if (difference.text || (rules.cutShort && stream == Stream::Files))
             return;
+        if (stream == Stream::Error && differInCompilation(contrast))
+            continue;
         std::string_view varied = textOf(*contrast.varied, stream);
         if (isCut) // Perhaps within a line.
             varied = varied.substr(0, varied.rfind('\n') + 1);
@@ -167,6 +175,8 @@ RunDifference Comparer::compareLeaving(const Contrast& contrast, Leave leave) co
     difference.outcome = !wasCutShort(*contrast.reference, *contrast.varied) &&
                          !contrast.reference->outcome.sameAs(contrast.varied->outcome);
     difference.tests = compareTests(*contrast.reference, *contrast.varied);
+    if (differInCompilation(contrast) && !difference.outcome)
+        std::erase_if(difference.captures, [](const auto& entry) { return entry.second.missing; });
     TextRules rules{.masks = {&progress_}};
     const auto leaveOut = [&](const Timings& timings) {
         subtract(difference.captures, timings.captures());
@@ -176,7 +186,7 @@ RunDifference Comparer::compareLeaving(const Contrast& contrast, Leave leave) co
         leaveOut(shownTimings_);
     else
         rules.comparesRedraws = !hasNoisyText() && !linesChangePlaces();
-    if (differIn(Cause::Clock, contrast))
+    if (differIn(Cause::Clock, contrast) || differInCompilation(contrast))
         leaveOut(timings_);
     if (leave == Leave::TimingsAndNoise) {
         rules.masks.push_back(&noisyText_);

@@ -3,6 +3,7 @@
 #include "core/engine/difference/words.h"
 #include "core/tensor/compare.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace sleuth {
@@ -19,6 +20,14 @@ bool isWithinRounding(const DType& dtype, double distance, double largest, doubl
 bool isWithinRounding(const TensorValue& reference, const TensorValue& varied, double termsMagnitude) {
     return isWithinRounding(reference.dtype(), largestDistance(reference, varied), magnitudes(reference).largest,
                             termsMagnitude);
+}
+
+ElementSet beyondLastDigits(const TensorValue& reference, const TensorValue& varied) {
+    const double epsilon = reference.dtype().epsilon();
+    const double share = epsilon > 1e-4 ? 4 * epsilon : 256 * epsilon;
+    const double mean =
+        magnitudes(reference).sum / static_cast<double>(std::max<std::uint64_t>(1, elementCount(reference.shape)));
+    return compareWithin(reference, varied, {.relative = share, .absolute = share * mean}).elements;
 }
 
 /// Text does not say its dtype, so float32's tolerance serves, plus one in the last printed place.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/tensor/element_set.h"
 #include "core/tensor/tensor_value.h"
 
 #include <string_view>
@@ -18,5 +19,8 @@ inline constexpr double roundingMargin = 30;
 
 /// Half the digits may differ; in the 16- and 8-bit types, which have few, the last two bits.
 [[nodiscard]] double relativeTolerance(const DType& dtype);
+
+/// The elements that differ by more than a few operators' rounding.
+[[nodiscard]] ElementSet beyondLastDigits(const TensorValue& reference, const TensorValue& varied);
 
 } // namespace sleuth

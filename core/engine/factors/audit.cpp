@@ -71,9 +71,21 @@ bool isWithinRounding(const RunDifference& difference, const Contrast& contrast)
            });
 }
 
-std::optional<bool> auditOperators(Experiment& experiment, const RunPtr& reference, Conditions varied) {
+std::optional<bool> auditOperators(Experiment& experiment, RunPtr reference, Conditions varied) {
     if (!reference->libraries.contains("torch"))
         return std::nullopt;
+    // No audit sees into compiled kernels. They get their own check, and the operators are audited in eager code.
+    bool kernelsRound = false;
+    if (reference->uses.contains(Cause::Compiled) && varied.runsCompiledCode()) {
+        const Instruments check{.compileCheck = CompileCheck::Graphs};
+        const std::vector<RunPtr> runs = experiment.once({varied.with(check), reference->conditions.eager()});
+        const CompileReport& kernels = runs[0]->compiled;
+        if (!kernels.faults.empty() && experiment.once(reference->conditions.with(check))->compiled.faults.empty())
+            return false;
+        kernelsRound = kernels.rounds && kernels.obstacles.empty() && runs[0]->outcome.finished();
+        reference = runs[1];
+        varied = varied.eager();
+    }
     const bool isOfThreads = varied.cpuLevel() == reference->conditions.cpuLevel();
     if (isOfThreads) // It tries two threads as well, and stands in for the round on three, so it has that one's poison.
         varied = experiment.poison.addedTo(varied.with(Cause::Threads, std::max(3U, varied.threads())), Fill::Nan);
@@ -90,7 +102,7 @@ std::optional<bool> auditOperators(Experiment& experiment, const RunPtr& referen
         isAudited = true;
         return false;
     }
-    if (deviations.empty() || !rounds(deviations[0]) || !audit->heap.strayWrites.empty() ||
+    if (!(deviations.empty() ? kernelsRound : rounds(deviations[0])) || !audit->heap.strayWrites.empty() ||
         !experiment.agree(reference, audit))
         return std::nullopt;
     isAudited = true;

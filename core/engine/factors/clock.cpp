@@ -6,8 +6,15 @@ namespace {
 
 using Sign = Timings::Sign;
 
-bool readsTheClock(Experiment& experiment) {
+bool readsTheClock(const Experiment& experiment) {
     return experiment.baseline()->uses.contains(Cause::Clock) && experiment.pinned().clockLevel() == ClockLevel::Pinned;
+}
+
+std::vector<Conditions> otherClocks(const Experiment& experiment) {
+    if (!readsTheClock(experiment))
+        return {};
+    const Conditions& pinned = experiment.pinned();
+    return {pinned.with(Cause::Clock, ClockLevel::Earlier), pinned.with(Cause::Clock, ClockLevel::Faster)};
 }
 
 RunPtr runUnder(Experiment& experiment, ClockLevel level) {
@@ -79,9 +86,7 @@ void tellTimingsFromFindings(Experiment& experiment) {
     if (!readsTheClock(experiment))
         return;
     experiment.listener.stageBegan("Varying the clock");
-    const Conditions& pinned = experiment.pinned();
-    const std::vector<RunPtr> runs = experiment.once(
-        {pinned.with(Cause::Clock, ClockLevel::Earlier), pinned.with(Cause::Clock, ClockLevel::Faster)});
+    const std::vector<RunPtr> runs = experiment.once(otherClocks(experiment));
     const RunPtr& faster = runs[1];
     RunPtr earlier = runs[0];
     bool seedsDo = seedsFollow(experiment, earlier);
@@ -113,7 +118,8 @@ std::string explainReading(const std::string& place, const std::string&) {
 Factor clockFactor() {
     return {.cause = Cause::Clock,
             .examineFirst = tellTimingsFromFindings,
-            .wasVaried = readsTheClock,
+            .ownRuns = otherClocks,
+            .wasVaried = [](Experiment& experiment) { return readsTheClock(experiment); },
             .sites = FactorSites{.explain = explainReading, .confirms = followsTheSameWay}};
 }
 

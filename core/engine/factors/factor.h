@@ -25,6 +25,8 @@ struct Factor {
     std::vector<Level> (*levels)(const Experiment&) = nullptr;
     /// Makes runs of its own before the first round, since what it changes would be blamed on the others.
     void (*examineFirst)(Experiment&) = nullptr;
+    /// The runs that it asks for outside the rounds, whatever they show.
+    std::vector<Conditions> (*ownRuns)(const Experiment&) = nullptr;
     /// Counted from 0. The first round is memory's alone, and from the sixth on all rounds run at once.
     int firstRound = 1;
     /// Shown while a round runs on its behalf. A factor without one has no round made for it, and joins the others'.
@@ -42,6 +44,8 @@ struct Factor {
     /// Asked after the last round: whether it reached the script. It may add an obstacle or a note. Null if it always
     /// does.
     bool (*wasVaried)(Experiment&) = nullptr;
+    /// Its own runs give its line.
+    bool findsItsOrigins = false;
     /// Without them, its line is that of the step at which two runs part.
     std::optional<FactorSites> sites;
 };
@@ -57,12 +61,13 @@ struct Factor {
 [[nodiscard]] Factor hashSeedFactor();
 [[nodiscard]] Factor cpuFeaturesFactor();
 [[nodiscard]] Factor threadsFactor();
+[[nodiscard]] Factor compiledFactor();
 
 /// In the order in which they are told apart. What may race comes last, or its noise would pass for the next one's
 /// effect.
 [[nodiscard]] inline std::vector<Factor> allFactors() {
-    return {schedulingFactor(),   clockFactor(),    rngFactor(),         addressesFactor(),
-            listingOrderFactor(), hashSeedFactor(), cpuFeaturesFactor(), threadsFactor()};
+    return {schedulingFactor(), clockFactor(),       rngFactor(),     addressesFactor(), listingOrderFactor(),
+            hashSeedFactor(),   cpuFeaturesFactor(), threadsFactor(), compiledFactor()};
 }
 
 } // namespace sleuth

@@ -27,6 +27,9 @@ constexpr std::array<OrdinaryFill, 2> ordinaryFills{{
 
 constexpr std::array everyFill{Fill::Nan, Fill::Large, Fill::LargeNegative, Fill::NearOne, Fill::Ones, Fill::Random};
 
+/// A guess, for the time that is left: the search for a line, and the rounds after it.
+constexpr int runsToALine = 10;
+
 /// Every fill against one plain run.
 class FillSplit {
 public:
@@ -35,6 +38,7 @@ public:
 
     /// `first` is a run with the whole heap poisoned, or all of it but for known sites. False if it was only noise.
     bool examine(const RunPtr& first) {
+        experiment_.expect(conditionsLike(first, everyFill), runsToALine);
         attribute(first);
         if (!changesIn(first).any() && first->heap.strayWrites.empty())
             return false;
@@ -76,12 +80,16 @@ private:
         });
     }
 
-    std::vector<RunPtr> runsLike(const RunPtr& poisoned, std::span<const Fill> fills) {
+    static std::vector<Conditions> conditionsLike(const RunPtr& poisoned, std::span<const Fill> fills) {
         std::vector<Conditions> all;
         all.reserve(fills.size());
         for (const Fill fill : fills)
             all.push_back(wholeHeap(fill, poisoned->conditions));
-        return experiment_.once(all);
+        return all;
+    }
+
+    std::vector<RunPtr> runsLike(const RunPtr& poisoned, std::span<const Fill> fills) {
+        return experiment_.once(conditionsLike(poisoned, fills));
     }
 
     /// Whether an ordinary fill changes elements that the extreme ones leave alone.
@@ -237,7 +245,7 @@ void MemorySearch::examine(const Contrast& contrast) {
         return;
     experiment_.listener.stageBegan("Poisoning the heap");
     if (FillSplit(experiment_, contrast.reference).examine(contrast.varied))
-        tried_.insert(everyFill.begin(), everyFill.end());
+        hasTriedEveryFill_ = true;
     else
         examined_.erase(contrast.varied);
 }

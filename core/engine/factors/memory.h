@@ -9,8 +9,7 @@ class MemorySearch {
 public:
     explicit MemorySearch(Experiment& experiment) : experiment_(experiment) {}
 
-    [[nodiscard]] bool hasTried(Fill fill) const { return tried_.contains(fill); }
-    void markTried(Fill fill) { tried_.insert(fill); }
+    [[nodiscard]] bool hasTriedEveryFill() const { return hasTriedEveryFill_; }
 
     [[nodiscard]] bool hasNewStrayWrite(const Run& run) const;
 
@@ -24,7 +23,7 @@ public:
 
 private:
     Experiment& experiment_;
-    std::set<Fill> tried_;
+    bool hasTriedEveryFill_ = false;
     std::set<RunPtr> examined_;
 };
 

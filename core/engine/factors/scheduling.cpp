@@ -10,13 +10,21 @@ bool canBeDelayed(const Experiment& experiment) {
     return experiment.traits.isPython && experiment.baseline()->uses.contains(Cause::Scheduling);
 }
 
-/// Each against the baseline.
-std::vector<Contrast> delayedRuns(Experiment& experiment, int count) {
+std::vector<Conditions> delays(const Experiment& experiment, int count) {
     std::vector<Conditions> all;
     for (int level = 1; level <= count; ++level)
         all.push_back(experiment.pinned().with(Cause::Scheduling, level));
+    return all;
+}
+
+std::vector<Conditions> firstDelays(const Experiment& experiment) {
+    return delays(experiment, canBeDelayed(experiment) ? 2 * experiment.budget.runsForARace : 0);
+}
+
+/// Each against the baseline.
+std::vector<Contrast> delayedRuns(Experiment& experiment, int count) {
     std::vector<Contrast> contrasts;
-    for (const RunPtr& run : experiment.once(all))
+    for (const RunPtr& run : experiment.once(delays(experiment, count)))
         contrasts.push_back({experiment.baseline(), run});
     return contrasts;
 }
@@ -117,7 +125,8 @@ bool claimWhatIsLeft(Experiment& experiment) {
 } // namespace
 
 Factor schedulingFactor() {
-    return {.cause = Cause::Scheduling, .examineFirst = forceRaces, .wasVaried = claimWhatIsLeft};
+    return {
+        .cause = Cause::Scheduling, .examineFirst = forceRaces, .ownRuns = firstDelays, .wasVaried = claimWhatIsLeft};
 }
 
 } // namespace sleuth

@@ -92,6 +92,7 @@ void addEvidence(const Evidence& evidence, const Message& unfinished, Case& foun
         found.doubts.push_back({Doubt::Kind::Unfinished, unfinished});
     else if (Message natural = doubtAboutNaturalRuns(evidence, found); !natural.empty())
         found.doubts.push_back({Doubt::Kind::Runs, std::move(natural)});
+    found.doubts.insert(found.doubts.end(), evidence.sightings.begin(), evidence.sightings.end());
 
     if (evidence.seeds)
         addSeedEvidence(*evidence.seeds, found);

@@ -12,9 +12,8 @@
 namespace sleuth {
 namespace {
 
-/// Another clock may end a run at a deadline that it would never reach.
 bool isAside(const Run& run, const Run& baseline) {
-    return run.conditions.isAuxiliary() || run.conditions.clockLevel() != baseline.conditions.clockLevel();
+    return run.conditions.isAuxiliary() || !run.conditions.isSameProgramAs(baseline.conditions);
 }
 
 Message failureOf(const Run& baseline, const Case& found) {

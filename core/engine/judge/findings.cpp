@@ -1,5 +1,6 @@
 #include "core/engine/judge/findings.h"
 
+#include "core/engine/difference/rounding.h"
 #include "core/engine/plan/proof.h"
 #include "core/engine/suite/owners.h"
 #include "core/model/suite.h"
@@ -19,6 +20,20 @@ bool endedInAny(const std::set<std::string>& tests, const Contrast& contrast) {
     });
 }
 
+/// Compiled code rounds in its own way nearly everywhere, which would hide the elements that are wrong.
+void dropLastDigits(const Contrast& contrast, RunDifference& difference) {
+    CaptureChanges beyond;
+    for (auto [name, change] : difference.captures) {
+        if (!change.missing && !change.reshaped)
+            change.elements = change.elements & beyondLastDigits(contrast.varied->find(name)->value,
+                                                                 contrast.reference->find(name)->value);
+        if (change.missing || change.any())
+            beyond[name] = change;
+    }
+    if (!beyond.empty())
+        difference.captures = std::move(beyond);
+}
+
 class Collector {
 public:
     Collector(const Evidence& evidence, Case& found)
@@ -35,6 +50,8 @@ public:
         for (const Contrast& contrast : factor.contrasts) {
             differences.push_back(cause == Cause::Unexplained ? comparer_.compareWithNoise(contrast)
                                                               : changesBy(cause, contrast));
+            if (cause == Cause::Compiled && !factor.rounding)
+                dropLastDigits(contrast, differences.back());
             if (only)
                 differences.back().keepOnly(*only);
             for (const auto& [name, change] : differences.back().captures)

@@ -41,8 +41,10 @@ Message memchecksDoubts(const Case& found) {
 /// Memory is called clear only where memcheck has nothing against that.
 Message reasonFor(const Case& found) {
     const Message ofMemcheck = memchecksDoubts(found);
-    if (hasFault(found))
-        return joinClauses({tellWorstFinding(found), ofMemcheck});
+    if (hasFault(found)) {
+        const auto open = std::ranges::find(found.doubts, Doubt::Kind::CauseOpen, &Doubt::kind);
+        return joinClauses({tellWorstFinding(found), open == found.doubts.end() ? Message() : open->why, ofMemcheck});
+    }
 
     if (const Doubt* doubt = leadingDoubt(found)) {
         if (doubt->kind == Doubt::Kind::NotCompared)

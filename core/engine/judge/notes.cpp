@@ -92,6 +92,7 @@ void noteRuns(const Run& baseline, const Case& found, Notes& notes) {
             }
         }
     }
+    noteSwitchedOffCompilation(found.runs, notes);
     if (partlyFilled)
         notes.push_back(say("block-partly-filled", heap::largestFilledBytes >> 30));
 }
@@ -121,7 +122,7 @@ void noteWhatWasLetPass(const Evidence& evidence, const Case& found, Notes& note
     std::optional<Cause> reorders;
     for (const RunPtr& run : found.runs) {
         if (run->conditions.isAuxiliary() || run->conditions.process == Process::Natural ||
-            run->conditions.clockLevel() != baseline->conditions.clockLevel())
+            !run->conditions.isSameProgramAs(baseline->conditions))
             continue;
         const RunDifference difference = evidence.comparer.compareWithNoise({baseline, run});
         if (maskedLine.empty())
@@ -139,6 +140,15 @@ void noteWhatWasLetPass(const Evidence& evidence, const Case& found, Notes& note
 }
 
 } // namespace
+
+void noteSwitchedOffCompilation(const std::vector<RunPtr>& runs, std::vector<Message>& notes) {
+    const auto wasSwitchedOff = [](const RunPtr& run) {
+        return run->compiled.wasSwitchedOff && run->conditions.runsCompiledCode();
+    };
+    if (const Message note = say("watched-without-compilation");
+        std::ranges::any_of(runs, wasSwitchedOff) && std::ranges::count(notes, note) == 0)
+        notes.push_back(note);
+}
 
 std::string someOf(const std::vector<std::string>& names) {
     const auto shown = std::min<std::size_t>(names.size(), 3);

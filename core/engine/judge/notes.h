@@ -13,4 +13,7 @@ namespace sleuth {
 /// "`a`, `b`, `c` and 7 more".
 [[nodiscard]] std::string someOf(const std::vector<std::string>& names);
 
+/// Adds that note, if one of the runs calls for it and it is not there yet.
+void noteSwitchedOffCompilation(const std::vector<RunPtr>& runs, std::vector<Message>& notes);
+
 } // namespace sleuth

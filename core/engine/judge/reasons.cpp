@@ -136,7 +136,7 @@ Message tellAgreement(const Case& found) {
     const Message threads = threadsCaveat(found);
     const std::string_view part = device.empty() ? "" : found.hasTested(Cause::OutOfBounds) ? "main " : "some ";
     const std::string varied = fmt::format("{}memory{}", part, threads.empty() ? ", seeds and threads" : " and seeds");
-    return joinClauses({say("stable", describeSteady(found), varied, found.runs.size()),
+    return joinClauses({say("stable", describeSteady(found), varied, found.runsMade()),
                         right.empty() ? say("only-repeatable") : right, device, threads, omissionCaveat(found)});
 }
 

@@ -90,7 +90,8 @@ private:
         onStage(setup.preimports.empty()
                     ? "Starting Python under Valgrind"
                     : fmt::format("Importing {} under Valgrind, once", fmt::join(setup.preimports, ", ")));
-        const std::shared_ptr<ForkServer> server = servers_.get(setup, stop);
+        const std::shared_ptr<ForkServer> server = servers_.get(setup);
+        server->awaitImports(stop);
         valgrind_->takeReports(); // What importing does is not the scenario's doing.
         onStage("Running under Valgrind");
         Scenario script = found.scenario;

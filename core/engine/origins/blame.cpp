@@ -128,7 +128,14 @@ std::string byOperator(const BlockEvent& event) {
     return event.op.empty() ? "" : " by " + event.op;
 }
 
+/// The agent gives such a frame the line of the last node in the kernel.
+bool isInGeneratedKernel(const BlockEvent& event) {
+    return !event.pythonStack.empty() && event.pythonStack[0].function == "<kernel made by Inductor>";
+}
+
 void accuse(Origin& origin, const BlockEvent& event, FaultIn faultIn, std::string hint) {
+    if (isInGeneratedKernel(event))
+        hint = "This happens in a kernel that Inductor made of this line and of those that feed it.";
     if (event.at.known())
         origin.culprit = Culprit{event.at, event.source, event.op, faultIn, std::move(hint)};
 }

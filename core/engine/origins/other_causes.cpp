@@ -46,7 +46,7 @@ void findOriginsOfOtherCauses(Experiment& experiment) {
         const auto known = experiment.evidence.factors.find(factor.cause);
         const bool logsItsUses = factor.sites && !factor.sites->standsIn;
         if (known == experiment.evidence.factors.end() || known->second.rounding || known->second.contrasts.empty() ||
-            !(isScript || logsItsUses))
+            factor.findsItsOrigins || !(isScript || logsItsUses))
             continue;
         const Subjects subjects = subjectsChangedBy(factor.cause, experiment);
         if (!isWorthALine(subjects))

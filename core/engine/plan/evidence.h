@@ -79,6 +79,8 @@ struct Evidence {
     std::vector<Message> notes;
     /// Why an experiment could not be made.
     std::vector<Message> obstacles;
+    /// What a stopped search had seen, and had not examined.
+    std::vector<Doubt> sightings;
     /// One of these two is looked for.
     std::optional<SeedEvidence> seeds;
     std::optional<NonFiniteEvidence> nonFinite;

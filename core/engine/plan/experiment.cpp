@@ -9,9 +9,9 @@ namespace sleuth {
 namespace {
 
 Evidence firstRuns(Lab& lab, const Request& request, const Conditions& pinned) {
-    auto baseline = lab.start(pinned, request.timeoutSeconds);
-    auto canary = lab.start(wholeHeap(Fill::Nan, pinned), request.timeoutSeconds);
-    return {.comparer = Comparer(baseline.get()), .canaryRun = canary.get()};
+    const std::vector<RunPtr> runs =
+        lab.run({{pinned, request.timeoutSeconds}, {wholeHeap(Fill::Nan, pinned), request.timeoutSeconds}});
+    return {.comparer = Comparer(runs[0]), .canaryRun = runs[1]};
 }
 
 double timeoutFor(const Conditions& conditions, const Run& baseline, double limitSeconds) {
@@ -26,6 +26,14 @@ double timeoutFor(const Conditions& conditions, const Run& baseline, double limi
     // Watching makes a run slower, which must not count against the script.
     const double longest = limitSeconds + (conditions.isAuxiliary() ? 5 * baseline.seconds : 0);
     return isDisturbed ? std::min(longest, 10 + slowdown * baseline.seconds) : longest;
+}
+
+std::vector<Lab::Order> ordersFor(const std::vector<Conditions>& all, const Run& baseline, double limitSeconds) {
+    std::vector<Lab::Order> orders;
+    orders.reserve(all.size());
+    for (const Conditions& conditions : all)
+        orders.push_back({conditions, timeoutFor(conditions, baseline, limitSeconds)});
+    return orders;
 }
 
 } // namespace
@@ -48,13 +56,14 @@ std::vector<RunPtr> Experiment::runs() const {
 
 std::vector<RunPtr> runSideBySide(Lab& lab, const std::vector<Conditions>& all, const Run& baseline,
                                   double limitSeconds) {
-    std::vector<std::future<RunPtr>> started;
-    started.reserve(all.size());
-    for (const Conditions& conditions : all)
-        started.push_back(lab.start(conditions, timeoutFor(conditions, baseline, limitSeconds)));
-    std::vector<RunPtr> finished(all.size());
-    std::ranges::transform(started, finished.begin(), &std::future<RunPtr>::get);
-    return finished;
+    return lab.run(ordersFor(all, baseline, limitSeconds));
+}
+
+void Experiment::expect(std::vector<Conditions> soon, int others) {
+    soon.insert(soon.end(), expectedInAnyCase.begin(), expectedInAnyCase.end());
+    const std::vector<RunPtr> known = runs();
+    std::erase_if(soon, [&](const Conditions& wanted) { return std::ranges::count(known, wanted, &Run::conditions); });
+    lab_.expect(ordersFor(soon, *baseline(), request.timeoutSeconds), others);
 }
 
 std::vector<RunPtr> Experiment::run(const std::vector<Conditions>& all) {

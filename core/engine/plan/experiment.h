@@ -72,6 +72,8 @@ public:
     Evidence evidence;
     const Budget budget;
     Poison poison;
+    /// Runs that will be asked for whatever is found before.
+    std::vector<Conditions> expectedInAnyCase;
 
     [[nodiscard]] const RunPtr& baseline() const { return evidence.comparer.baseline(); }
     [[nodiscard]] const Conditions& pinned() const { return baseline()->conditions; }
@@ -84,6 +86,10 @@ public:
     /// The same, but an earlier run under equal conditions serves.
     RunPtr once(const Conditions& conditions) { return once(std::vector{conditions})[0]; }
     std::vector<RunPtr> once(const std::vector<Conditions>& all);
+
+    /// Lets idle cores begin on these, in place of what was expected before. `others` guesses how many more runs
+    /// the search will take.
+    void expect(std::vector<Conditions> soon, int others = 0);
 
     [[nodiscard]] RunDifference compare(const Contrast& contrast) const { return evidence.comparer.compare(contrast); }
     [[nodiscard]] RunDifference changesIn(const RunPtr& run) const { return compare({baseline(), run}); }

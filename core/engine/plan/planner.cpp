@@ -7,6 +7,7 @@
 #include "core/engine/origins/other_causes.h"
 #include "core/engine/plan/proof.h"
 #include "core/engine/plan/split.h"
+#include "core/engine/plan/stop.h"
 #include "core/model/catalogue.h"
 
 namespace sleuth {
@@ -23,23 +24,46 @@ bool neverEnds(const Run& run) {
     return run.outcome.kind == Outcome::Kind::TimedOut || run.outcome.kind == Outcome::Kind::Flooded;
 }
 
+/// It depends on nothing that the other runs show, so it can import while the fork server does. Its fill reaches what
+/// libraries allocate as they are imported, and being ordinary it hides no other effect.
+std::optional<Conditions> firstFreshRun(const Conditions& pinned, ScenarioTraits traits) {
+    if (!traits.isPython || pinned.process != Process::Forked)
+        return std::nullopt;
+    return withLevel(wholeHeap(Fill::NearOne, pinned), hashSeedFactor(), 1);
+}
+
+/// What the rounds have tried so far.
+struct Tried {
+    std::set<Fill> fills;
+    std::map<Cause, std::size_t> levels;
+};
+
 class Rounds {
 public:
     explicit Rounds(Experiment& experiment) : experiment_(experiment), memory_(experiment) {}
 
     void runAll() {
         for (const Factor& factor : factors_)
+            if (factor.ownRuns)
+                std::ranges::copy(factor.ownRuns(experiment_), std::back_inserter(experiment_.expectedInAnyCase));
+        if (freshRun_)
+            experiment_.expectedInAnyCase.push_back(*freshRun_);
+        expectRoundsFrom(0);
+        for (const Factor& factor : factors_)
             if (factor.examineFirst)
                 factor.examineFirst(experiment_);
         for (int number = 0; number < roundsInTurn; ++number) {
-            if (const std::optional<Round> round = plan(number))
+            expectRoundsFrom(number);
+            if (number == roundsInTurn - 1)
+                tryFreshRun();
+            if (const std::optional<Round> round = begin(number))
                 play({*round});
             if (number == lastRoundOfMemory)
                 memory_.reportIfClean();
         }
         // What is left needs fresh processes, which can import side by side.
         std::vector<Round> rest;
-        while (std::optional<Round> round = plan(roundsInTurn + static_cast<int>(rest.size())))
+        while (std::optional<Round> round = begin(roundsInTurn + static_cast<int>(rest.size())))
             rest.push_back(std::move(*round));
         play(rest);
         confirmBaseline(experiment_);
@@ -52,31 +76,75 @@ public:
 
 private:
     /// Nothing if it would try neither a new fill nor a level that needs a round.
-    std::optional<Round> plan(int number) {
+    std::optional<Round> plan(int number, Tried& tried) const {
         const Fill fill = number < roundsInTurn ? fillsByRound.at(static_cast<std::size_t>(number)) : Fill::Nan;
-        std::string_view stage = memory_.hasTried(fill) ? "" : "Poisoning the heap";
-        Round round{experiment_.poison.addedTo(experiment_.pinned(), fill)};
+        Round round{.conditions = experiment_.poison.addedTo(experiment_.pinned(), fill),
+                    .stage = memory_.hasTriedEveryFill() || tried.fills.contains(fill) ? "" : "Poisoning the heap"};
         for (const Factor& factor : factors_) {
             const std::vector<Level> levels = factor.levels ? factor.levels(experiment_) : std::vector<Level>();
-            const std::size_t tried = levelsTried_[factor.cause];
-            if (number < factor.firstRound || tried >= levels.size() ||
+            const std::size_t count = tried.levels[factor.cause];
+            if (number < factor.firstRound || count >= levels.size() ||
                 (factor.stage.empty() && number >= roundsInTurn))
                 continue;
-            round.conditions = withLevel(round.conditions, factor, levels[tried]);
+            round.conditions = withLevel(round.conditions, factor, levels[count]);
             round.varied.push_back(factor);
             if (!factor.stage.empty())
-                stage = factor.stage;
+                round.stage = factor.stage;
             if (experiment_.hasEffect(factor.cause) ||
-                (tried == 0 && !factor.movesWithOthers && (!factor.stage.empty() || number <= lastRoundOfMemory)))
+                (count == 0 && !factor.movesWithOthers && (!factor.stage.empty() || number <= lastRoundOfMemory)))
                 round.likely.push_back(factor);
         }
-        if (stage.empty())
+        if (round.stage.empty())
             return std::nullopt;
-        experiment_.listener.stageBegan(std::string(stage));
-        memory_.markTried(fill);
+        tried.fills.insert(fill);
         for (const Factor& factor : round.varied)
-            ++levelsTried_[factor.cause];
+            ++tried.levels[factor.cause];
         return round;
+    }
+
+    std::optional<Round> begin(int number) {
+        std::optional<Round> round = plan(number, tried_);
+        if (round)
+            experiment_.listener.stageBegan(std::string(round->stage));
+        return round;
+    }
+
+    /// As they will be if nothing more is found.
+    void expectRoundsFrom(int first) {
+        Tried tried = tried_;
+        tried.levels[Cause::HashSeed] += freshRun_ ? 1 : 0;
+        std::vector<Conditions> ahead;
+        for (int number = first;; ++number) {
+            const std::optional<Round> round = plan(number, tried);
+            if (round)
+                ahead.push_back(round->conditions);
+            else if (number >= roundsInTurn)
+                break;
+        }
+        // Where poison has changed something, the rounds will be others.
+        if (first == 0 && experiment_.changesIn(experiment_.evidence.canaryRun).any())
+            return experiment_.expect({}, static_cast<int>(ahead.size()));
+        experiment_.expect(ahead);
+    }
+
+    /// It stands for the first hash seed, unless it differs from a forked run with the same fill.
+    void tryFreshRun() {
+        const std::optional<Conditions> conditions = std::exchange(freshRun_, std::nullopt);
+        if (!conditions)
+            return;
+        const bool isClean = experiment_.poison.isHarmless && !experiment_.poison.sparing;
+        const RunPtr forked = isClean ? experiment_.baseline()
+                                      : experiment_.once(wholeHeap(conditions->fills().fresh, experiment_.pinned()));
+        // Garbage that ends the script early would hide what the hash seed does.
+        if (!forked->outcome.sameAs(experiment_.baseline()->outcome))
+            return static_cast<void>(std::erase(experiment_.expectedInAnyCase, *conditions));
+        const Factor hashSeed = hashSeedFactor();
+        experiment_.listener.stageBegan(std::string(hashSeed.stage));
+        const RunPtr fresh = experiment_.once(*conditions);
+        if (isClean)
+            split(experiment_, memory_, {*conditions, {hashSeed}, {hashSeed}}, fresh);
+        if (isClean || experiment_.agree(forked, fresh))
+            ++tried_.levels[Cause::HashSeed];
     }
 
     void play(const std::vector<Round>& rounds) {
@@ -100,7 +168,9 @@ private:
     Experiment& experiment_;
     MemorySearch memory_;
     const std::vector<Factor> factors_ = allFactors();
-    std::map<Cause, std::size_t> levelsTried_;
+    Tried tried_;
+    /// Until it has been looked at.
+    std::optional<Conditions> freshRun_ = firstFreshRun(experiment_.pinned(), experiment_.traits);
 };
 
 void addWhatWasAskedFor(Experiment& experiment) {
@@ -126,6 +196,11 @@ void addWhatWasAskedFor(Experiment& experiment) {
 
 } // namespace
 
+void Planner::startAhead() {
+    if (const auto fresh = firstFreshRun(Conditions().with(Cause::Rng, request_.seed), traits_))
+        lab_.expect({{*fresh, request_.timeoutSeconds}});
+}
+
 void Planner::run() {
     // Neither is thrown again once it has been heeded.
     for (Conditions pinned;;) {
@@ -135,6 +210,12 @@ void Planner::run() {
             pinned.process = Process::Fresh;
         } catch (const PinnedClockBreaks&) {
             pinned = pinned.with(Cause::Clock, ClockLevel::Real);
+        } catch (const Stopped&) {
+            if (experiment_) {
+                lab_.adoptFinished();
+                accountForStop(*experiment_);
+            }
+            throw;
         }
     }
 }
@@ -149,6 +230,7 @@ void Planner::runUnder(const Conditions& pinned) {
         return;
     }
     Rounds(*experiment_).runAll();
+    experiment_->expect({});
     addWhatWasAskedFor(*experiment_);
 }
 

@@ -11,6 +11,8 @@ public:
     Planner(Lab& lab, const Request& request, ScenarioTraits traits, PlanListener listener)
         : lab_(lab), request_(request), traits_(traits), listener_(std::move(listener)) {}
 
+    /// Starts what need not wait for the fork server. Does not block.
+    void startAhead();
     /// Blocks. Throws Stopped or CannotRun, and the evidence so far still holds then.
     void run();
 

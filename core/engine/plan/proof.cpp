@@ -82,9 +82,10 @@ void confirmBaseline(Experiment& experiment) {
     const Evidence& evidence = experiment.evidence;
     std::vector<RunPtr> steady = experiment.runs();
     std::erase_if(steady, [&](const RunPtr& run) {
-        return run->conditions.instruments.cut || run->conditions.clockLevel() != experiment.pinned().clockLevel() ||
+        return run->conditions.instruments.cut || !run->conditions.isSameProgramAs(experiment.pinned()) ||
                !experiment.agree(experiment.baseline(), run);
     });
+    const int latest = (*std::ranges::max_element(steady, {}, &Run::placeInTime))->placeInTime;
     // Where something has come and gone, the runs that agree with the baseline may be the lucky ones.
     const auto cameAndWent = [](const auto& entry) { return !entry.second.unconfirmed.empty(); };
     const bool isFlaky = !evidence.unrepeatable.empty() || std::ranges::any_of(evidence.factors, cameAndWent);
@@ -95,7 +96,7 @@ void confirmBaseline(Experiment& experiment) {
             continue;
         const int without = countRunsWithout(cause, steady, evidence);
         for (const Contrast& contrast : factor.contrasts)
-            lacking = std::max({lacking, contrast.varied->number > steady.back()->number ? 1 : 0,
+            lacking = std::max({lacking, contrast.varied->placeInTime > latest ? 1 : 0,
                                 runsNeeded(experiment, cause, *experiment.baseline()) - without});
     }
     experiment.repeatBaseline(lacking);
@@ -115,7 +116,7 @@ void accountForEveryRun(Experiment& experiment) {
     for (const RunPtr& run : experiment.runs()) {
         const Instruments& instruments = run->conditions.instruments;
         if ((instruments != Instruments{} && instruments != Instruments{.selection = experiment.poison.sparing}) ||
-            run->conditions.clockLevel() != experiment.pinned().clockLevel())
+            !run->conditions.isSameProgramAs(experiment.pinned()))
             continue;
         Subjects changed = experiment.changesIn(run).subjects();
         std::erase_if(changed, [&](const Subject& subject) { return accounted.contains(subject); });

@@ -12,6 +12,8 @@ struct Round {
     std::vector<Factor> varied;
     /// Those to suspect first.
     std::vector<Factor> likely;
+    /// Shown while it runs.
+    std::string_view stage;
 };
 
 [[nodiscard]] Conditions withLevel(const Conditions& conditions, const Factor& factor, Level level);

@@ -77,13 +77,12 @@ private:
             prepareScenario({.name = request.scenario, .arguments = request.arguments, .isModule = true},
                             {.python = request.python, .warmServers = request.warmServers}, environment, stop_);
         // Tests spend most of their time on one thread, so a run on two leaves room for another.
-        Lab lab(*prepared.runner, usableCores() > 1 ? 3 : 1, stop_, [](const RunPtr&) {});
-        std::vector<std::future<RunPtr>> started;
-        started.reserve(all.size());
+        Lab lab(*prepared.runner, usableCores() > 1 ? 3 : 1, stop_);
+        std::vector<Lab::Order> orders;
+        orders.reserve(all.size());
         for (const Conditions& conditions : all)
-            started.push_back(lab.start(conditions, request.timeoutSeconds));
-        std::vector<RunPtr> runs(all.size());
-        std::ranges::transform(started, runs.begin(), &std::future<RunPtr>::get);
+            orders.push_back({conditions, request.timeoutSeconds});
+        std::vector<RunPtr> runs = lab.run(orders);
         runsFinished_ += static_cast<int>(runs.size());
         return runs;
     }

@@ -69,6 +69,7 @@ Json withOrigin(Json finding, const OriginPtr& origin) {
                    {"freed", origin->freed ? toJson(*origin->freed) : Json()},
                    {"touched", origin->touched ? toJson(*origin->touched) : Json()},
                    {"explanation", origin->explanation},
+                   {"stage", textOrNull(origin->stage)},
                    {"source_capture", textOrNull(origin->source)},
                    {"trail",
                     {{"by", origin->trail.byOperator ? "operator" : "line"},
@@ -285,6 +286,7 @@ Json caseJson(const Case& found) {
                 {"findings", toJson(found.findings)},
                 {"captures", toJson(found.captures)},
                 {"runs", toJson(found.runs)},
+                {"runs_made", found.runsMade()},
                 {"seconds", found.seconds}};
     if (!found.nonFinite.empty())
         report["non_finite"] = withTimeline({{"summary", sentenceOf(found.nonFinite)}}, found.nonFiniteOrigin);

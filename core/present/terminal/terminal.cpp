@@ -199,7 +199,7 @@ private:
             line(style_.faint(found_.scenario.title +
                               (found_.scenario.link.empty() ? "" : ": " + found_.scenario.link)));
         const std::string environment = describe(found_.environment);
-        line(style_.faint(fmt::format("{} {} in {:.1f} s{}{}", found_.runs.size(), subjectWordsFor(found_).runs,
+        line(style_.faint(fmt::format("{} {} in {:.1f} s{}{}", found_.runsMade(), subjectWordsFor(found_).runs,
                                       found_.seconds, environment.empty() ? "" : " on ", environment)));
     }
 

@@ -7,7 +7,7 @@
 namespace sleuth {
 
 inline constexpr std::string_view cutOutIntroduction =
-    "This script shows the fault in that one call. It was cut out of the program, shrunk, and confirmed by itself.";
+    "This script shows the fault alone. It was cut out of the program, shrunk, and confirmed by itself.";
 
 /// Names and values, torch's version first. No paths.
 [[nodiscard]] std::vector<std::pair<std::string, std::string>> environmentFacts(const Case& found);

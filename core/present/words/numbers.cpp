@@ -1,5 +1,7 @@
 #include "core/present/words/numbers.h"
 
+#include <fmt/core.h>
+
 #include <cmath>
 #include <limits>
 
@@ -19,6 +21,13 @@ double partOf(std::complex<double> value, ComplexPart part) {
         break;
     }
     return value.real();
+}
+
+std::string timeLeftText(double seconds) {
+    if (seconds < 1)
+        return "";
+    return seconds < 100 ? fmt::format(", about {:.0f} s left", seconds)
+                         : fmt::format(", about {:.0f} min left", seconds / 60);
 }
 
 } // namespace sleuth

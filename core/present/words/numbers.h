@@ -17,4 +17,7 @@ void forEachNumber(const TensorValue& value, ComplexPart part, const Visitor& vi
             visit(partOf(*number, part));
 }
 
+/// ", about 40 s left", or nothing for less than a second.
+[[nodiscard]] std::string timeLeftText(double seconds);
+
 } // namespace sleuth

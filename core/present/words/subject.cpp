@@ -21,7 +21,7 @@ SubjectWords subjectWordsFor(const Case& found) {
             .mapCaption =
                 found.complete ? "Why elements differ." : "Why elements differ, of the factors tested so far.",
             .foundWith = fmt::format("Found in {} runs that pin memory, seeds and threads and vary them one at a time:",
-                                     found.runs.size())};
+                                     found.runsMade())};
 }
 
 } // namespace sleuth

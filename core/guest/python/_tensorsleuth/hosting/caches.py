@@ -8,7 +8,8 @@ import os
 import sys
 from typing import Any, Callable, ContextManager, Iterator, Mapping
 
-from ..process import native
+from ..compiled import inductor
+from ..process import native, user_code
 from ..process.import_hooks import when_imported
 from . import extensions
 from .cache_store import CacheStore
@@ -35,6 +36,11 @@ def _surround(module: Any, name: str, context: Callable[[Arguments], ContextMana
             variables[name] = surrounded
 
 
+def _dynamo(_: CacheStore, convert_frame: Any) -> None:
+    """It reads the clock and lists folders, which is none of the script's doing."""
+    _surround(convert_frame, "_compile", lambda _: native.heap_paused())
+
+
 def _inductor(store: CacheStore, module: Any) -> None:
     @contextlib.contextmanager
     def context(_: Arguments) -> Iterator[None]:
@@ -43,9 +49,11 @@ def _inductor(store: CacheStore, module: Any) -> None:
             stack.enter_context(compiling())
             # Precompiled headers go to the default folder in any case.
             for name in filter(vars(paths).get, ("cache_dir", "default_cache_dir")):
+                user_code.declare_generated(getattr(paths, name)())
                 stack.enter_context(store.using(getattr(paths, name)()))
             yield
 
+    inductor.serve_any_thread_count()
     # The backward graph is compiled when it is first needed, by one of the last two.
     for name in ("compile_fx", "_compile_fx_inner", "fx_codegen_and_compile"):
         _surround(module, name, context)
@@ -129,7 +137,10 @@ def _torch_hub(store: CacheStore, hub: Any) -> None:
 
 
 _LIBRARIES: dict[str, Callable[[CacheStore, Any], None]] = {
+    "torch._dynamo.convert_frame": _dynamo,
     "torch._inductor.compile_fx": _inductor,
+    "torch._inductor.codecache": lambda _, module: inductor.adapt_caches(module),
+    "torch._functorch._aot_autograd.autograd_cache": lambda _, module: inductor.keep_graphs_apart(module),
     "torch._inductor.cpu_vec_isa": _inductors_trials,
     "torch.utils.cpp_extension": extensions.share_builds,
     "torch.hub": _torch_hub,

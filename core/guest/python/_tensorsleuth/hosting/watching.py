@@ -5,6 +5,7 @@ import os
 
 from ..capture.instrument import Extension
 from ..capture.recorder import Recorder
+from ..compiled import switch
 from ..pins.uses import Uses
 from ..process import native
 from ..watches import sites
@@ -43,6 +44,8 @@ def install(conditions: Conditions, run_folder: str, uses: Uses, recorder: Recor
     steps, outputs, selected = conditions["step_watch"], conditions["output_watch"], conditions["selected_sites"]
     rewritings: list[Extension] = []
     recorder.names_blocks = bool(selected)
+    if conditions["is_pinned"]:
+        switch.install(conditions)
     if uses.cause == "rng":
         from ..watches.draws import FirstDraws
 

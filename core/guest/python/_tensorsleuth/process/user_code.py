@@ -13,6 +13,7 @@ AGENT_FOLDER = os.path.realpath(__file__).rsplit(os.sep, 3)[0]
 _STANDARD_LIBRARY = os.path.dirname(os.path.realpath(os.__file__)) + os.sep
 _scripts: set[str] = set()
 _packages: list[str] = []
+_generated: set[str] = set()
 
 
 def declare_script(path: str) -> None:
@@ -27,6 +28,13 @@ def declare_package(paths: Iterable[str]) -> None:
     for path in (os.path.realpath(each) for each in paths):
         if "-packages/" in path or not path.startswith(_STANDARD_LIBRARY):
             _packages.append(path + os.sep)
+
+
+def declare_generated(folder: str) -> None:
+    """What a compiler writes there is not the user's, unless the script works in that folder."""
+    path = os.path.realpath(folder) + os.sep
+    if not (os.getcwd() + os.sep).startswith(path):
+        _generated.add(path)
 
 
 def _library_checkouts() -> list[str]:
@@ -44,7 +52,7 @@ def is_user_file(path: str) -> bool:
         return True
     if "/site-packages/" in path or "/dist-packages/" in path:
         return False
-    libraries = (AGENT_FOLDER + os.sep, _STANDARD_LIBRARY, *_library_checkouts())
+    libraries = (AGENT_FOLDER + os.sep, _STANDARD_LIBRARY, *_generated, *_library_checkouts())
     return not path.startswith(libraries) and os.path.exists(path)
 
 

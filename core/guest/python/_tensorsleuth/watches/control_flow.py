@@ -1,9 +1,10 @@
 """Keeps `torch.cond`, its kin and `torch.compile` working under a dispatch mode, where torch would raise."""
 from __future__ import annotations
 
-import functools
 import sys
 from typing import Any, Callable
+
+from ..compiled import switch
 
 
 def _cond(predicate: Any, if_true: Any, if_false: Any, operands: Any) -> Any:
@@ -29,7 +30,7 @@ def make_way_for(mode: Any, torch: Any) -> None:
     modes = sys.modules["torch.utils._python_dispatch"]
     if not hasattr(torch._ops, "HigherOrderOperator"):
         return
-    call, compile_function = torch._ops.HigherOrderOperator.__call__, torch.compile
+    call = torch._ops.HigherOrderOperator.__call__
 
     def call_operator(operator: Any, /, *arguments: Any, **keywords: Any) -> Any:
         if modes._get_current_dispatch_mode() is not mode:
@@ -39,12 +40,5 @@ def make_way_for(mode: Any, torch: Any) -> None:
         with modes._pop_mode_temporarily():
             return call(operator, *arguments, **keywords)
 
-    @functools.wraps(compile_function)
-    def compile_leniently(*arguments: Any, **keywords: Any) -> Any:
-        """torch compiles nothing under a mode, and with `fullgraph` takes that for an error."""
-        compiled = compile_function(*arguments, **{**keywords, "fullgraph": False})
-        torch._dynamo.config.disable = True  # Else it compiles the watcher, which runs outside the mode.
-        return compiled
-
     torch._ops.HigherOrderOperator.__call__ = call_operator
-    torch.compile = compile_leniently
+    switch.switch_off_for_watch()

@@ -91,7 +91,7 @@ def shows_operators(torch: Any) -> bool:
     return series_of(torch) >= (1, 13)
 
 
-def intercept(watcher: Callable[[Call], Any], in_workers: bool = False) -> None:
+def operator_mode(watcher: Callable[[Call], Any], in_workers: bool = True) -> Any:
     """`watcher` returns the call's result."""
     def dispatch(_: Any, operator: Any, types: Any, arguments: Any = (), keywords: Any = None) -> Any:
         call = Call(operator, arguments, keywords or {})
@@ -100,14 +100,18 @@ def intercept(watcher: Callable[[Call], Any], in_workers: bool = False) -> None:
             return call()
         return watcher(call)
 
+    __import__("torch.utils._python_dispatch")
+    # Without the second member, torch 2 spends seconds importing its compiler.
+    members = {"__torch_dispatch__": dispatch, "_should_skip_dynamo": classmethod(lambda _: False)}
+    return type("OperatorWatch", (sys.modules["torch.utils._python_dispatch"].TorchDispatchMode,), members)()
+
+
+def intercept(watcher: Callable[[Call], Any], in_workers: bool = False) -> None:
+    """For the rest of the run."""
     def install(torch: Any) -> None:
-        if not shows_operators(torch):
-            return
-        __import__("torch.utils._python_dispatch")
-        # Without the second member, torch 2 spends seconds importing its compiler.
-        members = {"__torch_dispatch__": dispatch, "_should_skip_dynamo": classmethod(lambda _: False)}
-        mode = type("OperatorWatch", (sys.modules["torch.utils._python_dispatch"].TorchDispatchMode,), members)()
-        mode.__enter__()
-        control_flow.make_way_for(mode, torch)
+        if shows_operators(torch):
+            mode = operator_mode(watcher, in_workers)
+            mode.__enter__()
+            control_flow.make_way_for(mode, torch)
 
     when_imported("torch", install)

@@ -55,6 +55,7 @@ class Conditions(TypedDict):
     step_watch: StepWatch | None
     output_watch: OutputWatch | None
     cut: Cut | None
+    compile_check: Literal["graphs", "calls", "cut-out"] | None
 
 
 class Program(NamedTuple):

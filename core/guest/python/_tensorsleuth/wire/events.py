@@ -13,6 +13,7 @@ NOWHERE = ("", 0)
 Frame = Tuple[str, str, int, bool]
 
 Role = Literal["printed", "saved", "probed", "module", "leftover"]
+Sighting = Literal["rounding", "random", "unwritten"]
 TestOutcome = Literal["passed", "failed", "error", "skipped"]
 
 
@@ -123,6 +124,25 @@ def deviation(operator: str, at: Place, backward: bool, *, dtype: str, width: in
               scale: float, unrepeatable: bool, device: str) -> None:
     send("deviation", name=operator, at=at, backward=backward, dtype=dtype, width=width, largest=largest, scale=scale,
          distance=distance if math.isfinite(distance) else None, unrepeatable=unrepeatable, device=device)
+
+
+def compiled_sighting(what: Sighting) -> None:
+    send("compiled sighting", what=what, from_workers_too=True)
+
+
+def compiled_unchecked(why: str) -> None:
+    send("compiled unchecked", why=why, from_workers_too=True)
+
+
+def compilation_switched_off() -> None:
+    send("compilation switched off", from_workers_too=True)
+
+
+def miscompilation(number: int, stage: str, what: str, at: Place = NOWHERE, operator: str = "", *,
+                   is_users: bool = False, is_latent: bool = False, script: str = "") -> None:
+    """Replaces what was said under that number."""
+    send("miscompilation", number=number, stage=stage, what=what, at=at, name=operator, is_users=is_users,
+         is_latent=is_latent, script=script, from_workers_too=True)
 
 
 def tag_seen(tag: int) -> None:
