@@ -11,6 +11,7 @@
 #include <cmath>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <utility>
 
@@ -57,6 +58,9 @@ constexpr auto waiters = std::to_array<std::string_view>({"_pytest",
                                                           "urllib3",
                                                           "zmq"});
 
+/// These time their own work, and no result follows from that.
+constexpr auto compilers = std::to_array<std::string_view>({"torch._dynamo"});
+
 struct Release {
     void operator()(Object* object) const { python::Py_DecRef(object); }
 };
@@ -81,9 +85,9 @@ std::string_view moduleOf(Object* frame) {
     return textOf(globals ? python::PyDict_GetItemString(globals.get(), "__name__") : nullptr);
 }
 
-bool isWaiter(Object* frame) {
+bool isInAny(std::span<const std::string_view> packages, Object* frame) {
     const std::string_view name = moduleOf(frame);
-    return std::ranges::any_of(waiters, [&](std::string_view package) {
+    return std::ranges::any_of(packages, [&](std::string_view package) {
         return name.starts_with(package) && (name.size() == package.size() || name[package.size()] == '.');
     });
 }
@@ -106,10 +110,12 @@ bool isInImportOfLibrary(Object* frame) {
 /// Nothing if the real clock is due.
 std::optional<ClockReader> currentReader() {
     Object* frame = python::PyEval_GetFrame();
-    if (frame == nullptr || isWaiter(frame))
+    if (frame == nullptr || isInAny(waiters, frame))
         return std::nullopt;
     if (isPaused()) // A compiler reads the clock all the time, from a deep stack.
         return ClockReader{};
+    if (isInAny(compilers, frame))
+        return ClockReader{.isImporting = true};
     const auto line = static_cast<std::uint64_t>(python::PyLong_AsLong(attribute(frame, "f_lineno").get()));
     python::PyErr_Clear(); // An instruction may have no line.
     return ClockReader{std::hash<std::string_view>()(moduleOf(frame)) + line, isInImportOfLibrary(frame)};

@@ -60,6 +60,22 @@ def align_scratch_arrays(source: str) -> str:
                   r"[](size_t count) { return std::unique_ptr<\1[]>(new (std::align_val_t(64)) \1[count]()); }(", source)
 
 
+def order_atomic_sums(source: str) -> tuple[str, set[str]]:
+    """Holds the C++ kernels that add with atomics to one thread, and also returns their names.
+
+    Any order of such a sum is right, and its noise would be taken for a race in all that follows from it.
+    """
+    names = set()
+
+    def ordered(kernel: re.Match[str]) -> str:
+        if "atomic_add" not in kernel[0] or "#pragma omp parallel" not in kernel[0]:
+            return kernel[0]
+        names.add(kernel[1])
+        return re.sub(r"#pragma omp parallel( num_threads\(\w+\))?", "#pragma omp parallel num_threads(1)", kernel[0])
+
+    return re.sub(r"(?ms)^(cpp_\w+) = async_compile\.cpp.*?^'''\)", ordered, source), names
+
+
 def adapt_caches(codecache: Any) -> None:
     keep_graphs_apart(codecache)
     setattr(builtins, lines.HOOK_NAME, lines.caller_at)
@@ -68,7 +84,8 @@ def adapt_caches(codecache: Any) -> None:
     def write_marked(source: str, *arguments: Any, **keywords: Any) -> Any:
         graph = sys.modules["torch._inductor.virtualized"].V.graph
         if hasattr(graph, "name_to_buffer"):
-            source = lines.mark_calls(align_scratch_arrays(source), functools.partial(_line_of_buffer, graph))
+            source, atomic_kernels = order_atomic_sums(align_scratch_arrays(source))
+            source = lines.mark_calls(source, functools.partial(_line_of_buffer, graph), atomic_kernels)
         return write(source, *arguments, **keywords)
 
     codecache.PyCodeCache.write = staticmethod(write_marked)

@@ -14,6 +14,10 @@ Results = Dict[str, Any]
 
 # How many times eager's largest error is allowed: plain, and shaken.
 _MARGIN, _SHAKEN_MARGIN = 4, 2
+# Eager sums pairwise and a kernel may sum in a row, which leaves far more error where terms cancel. So this margin
+# holds as long as the error is a small share of the typical value, or eager's result is itself nothing but rounding,
+# as the gradient of a bias before a normalization is.
+_MARGIN_FOR_SUMS, _SMALL_SHARE = 1024, 1e-3
 
 
 class Eager(NamedTuple):
@@ -62,7 +66,7 @@ class _Suspect:
     def __init__(self, name: str, compiled: Any, eager: Any) -> None:
         self.name, self._compiled, self._eager = name, compiled, eager
         self._share = _last_digits(eager.dtype)
-        self._exact, self._allowed = eager, 0.0
+        self._exact = eager
         self._bad = _excess(compiled, eager, self._share) > 0
 
     def is_cleared(self) -> bool:
@@ -82,6 +86,11 @@ class _Suspect:
         unknown = _as_numbers(exact).isnan() & ~_as_numbers(self._eager).isnan() & self._bad
         self._bad &= ~unknown
         self.allow_for(self._eager, _MARGIN)
+        sizes = _as_numbers(exact).abs().nan_to_num(0, 0)
+        typical = float(precision.typical_of(sizes))
+        error = _largest_finite(_excess(self._eager, exact, 0) * (sizes <= typical / _SMALL_SHARE))
+        most = math.inf if error > 100 * float(sizes.max()) else _SMALL_SHARE * typical
+        self._allow(min(_MARGIN_FOR_SUMS * error, most) if self._share else 0)
         return bool(unknown.any())
 
     def allow_for(self, other: Any | None, margin: float) -> None:
@@ -89,8 +98,11 @@ class _Suspect:
         if other is None or other.shape != self._exact.shape:
             return
         error = _excess(other, self._exact, self._share)
-        self._allowed = max(self._allowed, margin * _largest_finite(error))
-        self._bad &= (_excess(self._compiled, self._exact, self._share) > self._allowed) & ~error.isinf()
+        self._bad &= ~error.isinf()
+        self._allow(margin * _largest_finite(error))
+
+    def _allow(self, distance: float) -> None:
+        self._bad &= _excess(self._compiled, self._exact, self._share) > distance
 
     def wrong(self) -> Wrong:
         first = int(self._bad.nonzero()[0])

@@ -2,11 +2,13 @@
 from __future__ import annotations
 
 import functools
+import os
 import re
 from types import FunctionType
-from typing import Any, Callable
+from typing import Any, Callable, Container
 
 from ..process.user_code import is_user_file
+from ..wire import events
 from ..wire.events import NOWHERE, Place
 
 HOOK_NAME = "__tensorsleuth_at__"
@@ -30,12 +32,15 @@ def _call(function: Any, /, *arguments: Any, **keywords: Any) -> Any: return fun
 
 
 @functools.lru_cache(maxsize=None)
-def caller_at(file: str, line: int, name: str) -> Callable[..., Any]:
+def caller_at(file: str, line: int, name: str, sums_with_atomics: bool) -> Callable[..., Any]:
     """Calls its first argument from a frame at that line. So sites, stacks and crashes need to know no compiler."""
+    if sums_with_atomics:
+        events.note(f"The kernel that Inductor made of {os.path.basename(file)}:{line} lets its threads add in any order, "
+                    "so its last digits may differ from run to run. That is rounding, and it ran on one thread here.")
     return FunctionType(_call.__code__.replace(co_filename=file, co_firstlineno=line, co_name=name), globals())
 
 
-def mark_calls(source: str, line_of_buffer: Callable[[str], Place]) -> str:
+def mark_calls(source: str, line_of_buffer: Callable[[str], Place], atomic_kernels: Container[str] = ()) -> str:
     """Makes each call in the `call` function of Inductor's module come from the line of the last buffer in it."""
     lines, is_inside = source.split("\n"), False
     for index, text in enumerate(lines):
@@ -48,5 +53,5 @@ def mark_calls(source: str, line_of_buffer: Callable[[str], Place]) -> str:
         file, line = line_of_buffer(f"buf{max(numbers)}")
         if line:
             name = _ALLOCATION if call[3].startswith("empty_") else _KERNEL if "fused" in call[3] else call[3]
-            lines[index] = f"{call[1]}{HOOK_NAME}({file!r}, {line}, {name!r})({call[3]}, {call[4][1:]}"
+            lines[index] = f"{call[1]}{HOOK_NAME}{(file, line, name, call[3] in atomic_kernels)}({call[3]}, {call[4][1:]}"
     return "\n".join(lines)

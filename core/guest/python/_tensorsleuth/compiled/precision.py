@@ -26,8 +26,9 @@ def wider(dtype: Any) -> Any:
 
 
 def typical_of(sizes: Any) -> Any:
-    """A median, since a mask's huge values would hide the others."""
-    return sizes.reshape(-1)[::max(1, sizes.numel() // _MOST_SAMPLED) | 1].median()
+    """The median of those that are not 0. A mean would follow a mask's huge values."""
+    sample = sizes.reshape(-1)[::max(1, sizes.numel() // _MOST_SAMPLED) | 1]
+    return sample[sample > 0].median() if sample.any() else sample.sum()
 
 
 def _mapped(change: Callable[[Any], Any], value: Any) -> Any:

@@ -13,7 +13,7 @@ from ..process import native, user_code
 from ..process.import_hooks import when_imported
 from . import extensions
 from .cache_store import CacheStore
-from .untested import compiling
+from .untested import compiling, torch_compiling
 
 Arguments = Mapping[str, Any]
 
@@ -38,7 +38,7 @@ def _surround(module: Any, name: str, context: Callable[[Arguments], ContextMana
 
 def _dynamo(_: CacheStore, convert_frame: Any) -> None:
     """It reads the clock and lists folders, which is none of the script's doing."""
-    _surround(convert_frame, "_compile", lambda _: native.heap_paused())
+    _surround(convert_frame, "_compile", lambda _: torch_compiling())
 
 
 def _inductor(store: CacheStore, module: Any) -> None:
@@ -47,6 +47,7 @@ def _inductor(store: CacheStore, module: Any) -> None:
         paths = sys.modules.get("torch._inductor.runtime.cache_dir_utils") or sys.modules["torch._inductor.codecache"]
         with contextlib.ExitStack() as stack:
             stack.enter_context(compiling())
+            stack.enter_context(torch_compiling())
             # Precompiled headers go to the default folder in any case.
             for name in filter(vars(paths).get, ("cache_dir", "default_cache_dir")):
                 user_code.declare_generated(getattr(paths, name)())

@@ -10,8 +10,6 @@ from __future__ import annotations
 
 import contextlib
 import gc
-import importlib
-import importlib.util
 import os
 import select
 import signal
@@ -21,36 +19,10 @@ from typing import Iterator, NoReturn
 
 from ..pins import allocators
 from ..process import native
-from ..survey.imports import TENSOR_LIBRARIES
 from . import caches, run
+from .preimports import Preimports
 
-_DEVICES = ("/dev/nvidia", "/dev/kfd", "/dev/dri/", "/dev/dxg", "/dev/accel")
 _SET_PARENT_DEATH_SIGNAL = 1
-
-
-def _count_open_devices() -> int:
-    """A GPU's driver opens its device as it starts, and does not work in a child that is forked after that."""
-    count = 0
-    for descriptor in os.listdir("/proc/self/fd"):
-        with contextlib.suppress(OSError):
-            count += os.readlink(f"/proc/self/fd/{descriptor}").startswith(_DEVICES)
-    return count
-
-
-def _imports_safely(name: str) -> bool:
-    """Whether this process may still fork afterwards."""
-    threads, devices = len(os.listdir("/proc/self/task")), _count_open_devices()
-    if name in TENSOR_LIBRARIES:
-        importlib.import_module(name)
-    else:
-        try:
-            if importlib.util.find_spec(name):
-                importlib.import_module(name)
-        except Exception:  # If the script does need it, each run raises this at the right line.
-            return False
-        if len(os.listdir("/proc/self/task")) > threads:
-            return False
-    return _count_open_devices() == devices
 
 
 @contextlib.contextmanager
@@ -66,10 +38,13 @@ def _temporary_folders_in(workspace: str) -> Iterator[None]:
 
 
 def _preimport(names: list[str], requests: int) -> None:
+    def give_up(name: str) -> NoReturn:
+        os.write(requests, b"-" + name.encode())
+        os._exit(0)
+
+    preimports = Preimports(give_up)
     for name in names:
-        if not _imports_safely(name):
-            os.write(requests, b"-" + name.encode())
-            os._exit(0)
+        preimports.add(name)
     if "numpy" in sys.modules and native.has_heap:
         allocators.bypass_numpy_cache(sys.modules["numpy"])
     caches.adapt_libraries()

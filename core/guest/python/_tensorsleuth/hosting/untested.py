@@ -16,6 +16,21 @@ _taken: list[str | None] = []
 
 
 @contextlib.contextmanager
+def torch_compiling() -> Iterator[None]:
+    """What torch logs meanwhile is no result: it follows the state of its caches, and names the process."""
+    import logging
+
+    handle = logging.Logger.handle
+    setattr(logging.Logger, "handle",
+            lambda logger, record: None if record.name.startswith("torch.") else handle(logger, record))
+    try:
+        with native.heap_paused():
+            yield
+    finally:
+        setattr(logging.Logger, "handle", handle)
+
+
+@contextlib.contextmanager
 def compiling() -> Iterator[None]:
     """Neither this thread nor a program that is started meanwhile is poisoned, pinned or captured."""
     with _guard:

@@ -7,13 +7,12 @@ from importlib.machinery import ModuleSpec
 from importlib.util import find_spec, resolve_name
 from typing import Iterable, Iterator
 
-from ..process.user_code import is_user_file
+from ..process.user_code import is_installed, is_user_file
 
 TENSOR_LIBRARIES = ("numpy", "torch")
-# Slow to import, and known to compute nothing then that a result rests on. Any other library might: what it
-# allocated in the fork server would never be poisoned.
-_HEAVY_LIBRARIES = {"scipy", "pandas", "sklearn", "matplotlib", "PIL", "sympy", "networkx", "einops", "torchvision",
-                    "torchaudio", "transformers", "pytest", "lightning", "pytorch_lightning", "torchmetrics", "timm"}
+# Each reads its number of threads, or starts its pool, as it is imported. So each run must import it for itself.
+LIBRARIES_WITH_POOLS = {"numba", "polars", "cv2", "itk", "tensorflow", "keras", "jax", "onnxruntime", "openvino", "duckdb",
+                        "taichi", "cupy", "paddle", "mpi4py", "ray"}
 _HEAVY_PARTS = ("torch.utils.cpp_extension",)
 _HARMLESS_CALLS = ("pytest.", "logging.getLogger.", "dataclass.", "dataclasses.dataclass.")
 
@@ -149,5 +148,6 @@ class Survey:
                 self._visited.add(module)
                 if not is_tensor_library and file.endswith(".py") and is_user_file(file):
                     self.read_file(file, module if file.endswith("/__init__.py") else module.rpartition(".")[0])
-                elif self.undisturbed and (is_tensor_library or (top in _HEAVY_LIBRARIES and file)):
+                elif self.undisturbed and (is_tensor_library or (
+                        file and is_installed(file) and top not in LIBRARIES_WITH_POOLS)):
                     self.preimports.append(module)
