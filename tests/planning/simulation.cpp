@@ -1,6 +1,6 @@
 #include "tests/planning/simulation.h"
 
-#include "core/engine/investigate.h"
+#include "core/base/wait.h"
 #include "core/engine/plan/planner.h"
 #include "core/guest/heap/pattern.h"
 #include "core/guest/heap/plan.h"
@@ -26,9 +26,11 @@ void insertSorted(std::vector<std::uint64_t>& sites, std::uint64_t site) {
 
 class SimulatedRunner : public Runner {
 public:
-    SimulatedRunner(double seconds, const Script& script) : seconds_(seconds), script_(script) {}
+    SimulatedRunner(double seconds, Script script, double realSeconds = 0) : seconds_(seconds), realSeconds_(realSeconds), script_(std::move(script)) {}
 
-    Run run(int number, const Conditions& conditions, double, const std::stop_token&) override {
+    Run run(int number, const Conditions& conditions, double, const std::stop_token& stop) override {
+        if (realSeconds_ > 0)
+            waitForAny({}, stop, realSeconds_);
         Run run;
         run.number = number;
         run.conditions = conditions;
@@ -46,7 +48,8 @@ public:
 
 private:
     double seconds_;
-    const Script& script_;
+    double realSeconds_;
+    Script script_;
 };
 
 std::string summarize(const std::string& subject, const auto& finding, const std::string& elements) {
@@ -139,6 +142,13 @@ float Machine::kernel(const std::string& device, int line, float error) {
     return 1;
 }
 
+bool Machine::callCompiled(const CompileReport& report) {
+    run_.uses[Cause::Compiled] = {0};
+    if (conditions.instruments.compileCheck == CompileCheck::Graphs)
+        run_.compiled = report;
+    return conditions.runsCompiledCode();
+}
+
 void Machine::writeOutside(int line) {
     memoryOf(Cause::OutOfBounds, line);
     if (isSelected(line, heap::Moment::Allocated))
@@ -186,6 +196,21 @@ Case simulate(double seconds, const Script& script, Request request) {
     SimulatedRunner runner(seconds, script);
     request.jobs = 1; // The scripts draw from one generator.
     return investigate(runner, {.isPython = true}, request);
+}
+
+Case simulateOnCores(int cores, double seconds, const Script& script, const Observer& observer, const std::stop_token& stop) {
+    SimulatedRunner runner(slow, script, seconds);
+    return investigate(runner, {.isPython = true}, {.jobs = cores}, observer, stop);
+}
+
+Case simulateUntil(int runs, const Script& script) {
+    std::stop_source stop;
+    SimulatedRunner runner(slow, [&](Machine& machine) {
+        script(machine);
+        if (--runs == 0)
+            stop.request_stop();
+    });
+    return investigate(runner, {.isPython = true}, {.jobs = 1}, {}, stop.get_token());
 }
 
 std::vector<std::string> findingsOf(const Case& found) {

@@ -2,8 +2,7 @@
 
 // Flakes and races cannot be had from a real script on demand, so here a script is a function of its conditions.
 
-#include "core/model/case.h"
-#include "core/model/request.h"
+#include "core/engine/investigate.h"
 
 #include <functional>
 
@@ -38,6 +37,9 @@ public:
     /// An operator that gives 1, off by another multiple of `error` in each run.
     float kernel(const std::string& device, int line, float error);
 
+    /// Calls compiled code, and says whether it really runs compiled. A check sees what `report` has.
+    bool callCompiled(const CompileReport& report);
+
     void print(const std::string& name, const std::vector<float>& values);
     void leave(const std::string& name, const std::vector<float>& values);
     void say(const std::string& line);
@@ -62,6 +64,13 @@ inline constexpr double slow = 60;
 
 /// The whole investigation of a script whose runs claim to take `seconds`.
 [[nodiscard]] Case simulate(double seconds, const Script& script, Request request = {});
+
+/// The same on several cores, where each run really takes that long. The script must keep no state.
+[[nodiscard]] Case simulateOnCores(int cores, double seconds, const Script& script, const Observer& observer = {},
+                                   const std::stop_token& stop = {});
+
+/// The same as `simulate`, stopped as soon as so many runs have ended.
+[[nodiscard]] Case simulateUntil(int runs, const Script& script);
 
 /// Each finding as "out uninitialized [0 2] line 3", "text rng" or "out threads [1] rounding", sorted.
 [[nodiscard]] std::vector<std::string> findingsOf(const Case& found);

@@ -25,11 +25,11 @@ bool neverEnds(const Run& run) {
 }
 
 /// It depends on nothing that the other runs show, so it can import while the fork server does. Its fill reaches what
-/// libraries allocate as they are imported, and being ordinary it hides no other effect.
+/// libraries allocate as they are imported, and being ordinary, and the same in every block, it hides no other effect.
 std::optional<Conditions> firstFreshRun(const Conditions& pinned, ScenarioTraits traits) {
     if (!traits.isPython || pinned.process != Process::Forked)
         return std::nullopt;
-    return withLevel(wholeHeap(Fill::NearOne, pinned), hashSeedFactor(), 1);
+    return withLevel(wholeHeap(Fill::FloatsBelowOne, pinned), hashSeedFactor(), 1);
 }
 
 /// What the rounds have tried so far.

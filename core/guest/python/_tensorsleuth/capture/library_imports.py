@@ -6,6 +6,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import gc
 import importlib
 import os
 import sys
@@ -87,10 +88,14 @@ def exempt() -> None:
         _watch_writes()
         written: set[str] = set()
         _import.written = written
+        collects = gc.isenabled()
+        gc.disable()  # As in the fork server, where it saves a tenth of the time.
         try:
             with _silenced():
                 return load(spec)
         finally:
+            if collects:
+                gc.enable()
             del _import.written
             _report(written)
 
