@@ -12,18 +12,15 @@ namespace {
 
 /// A library may write one part of its cache only once it has found another.
 constexpr int mostColdAttempts = 3;
-/// Enough to halve a graph of a thousand nodes.
-constexpr int mostCompilationsOfACheck = 12;
 
 class WarmingRunner : public Runner {
 public:
     explicit WarmingRunner(std::unique_ptr<Runner> runner) : runner_(std::move(runner)) {}
 
     Run run(int number, const Conditions& conditions, double timeoutSeconds, const std::stop_token& stop) override {
-        // It may compile many pieces of a graph, and what it prints meanwhile is not compared.
+        // What such a run prints or draws while it compiles is not compared.
         if (conditions.instruments.compileCheck != CompileCheck::None)
-            return runner_->run(number, conditions, timeoutSeconds + std::ceil(mostCompilationsOfACheck * coldSeconds_),
-                                stop);
+            return runner_->run(number, conditions, timeoutSeconds, stop);
         for (int attempt = 1;; ++attempt) {
             Run run = runner_->run(number, conditions, timeoutSeconds + std::ceil(2 * coldSeconds_), stop);
             if (run.filledCache && run.outcome.kind != Outcome::Kind::TimedOut)

@@ -14,6 +14,9 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
+#include <fstream>
+#include <iterator>
+#include <numeric>
 
 namespace sleuth {
 namespace {
@@ -23,6 +26,18 @@ constexpr double longestImportSeconds = 900;
 
 /// Each holds some hundred megabytes.
 constexpr std::size_t mostWarmServers = 4;
+
+/// How long torch has compiled in a run, by the agent's account. While it still does, the time grows with the run's.
+double secondsOfCompiling(const RunFolder& folder) {
+    constexpr double mostSeconds = 1800;
+    std::error_code neverBegan;
+    if (!std::filesystem::is_empty(folder.path() / "compiling", neverBegan) && !neverBegan) {
+        const auto madeAt = std::filesystem::last_write_time(folder.path() / "arguments", neverBegan);
+        return std::min(mostSeconds, std::chrono::duration<double>(std::chrono::file_clock::now() - madeAt).count());
+    }
+    std::ifstream parts(folder.path() / "seconds of compiling");
+    return std::min(mostSeconds, std::accumulate(std::istream_iterator<double>(parts), {}, 0.0));
+}
 
 } // namespace
 
@@ -123,7 +138,7 @@ Output ForkServer::runForked(const RunFolder& folder, double timeoutSeconds, con
     const Descriptor status = folder.makeFifo("status");
     tellServer("run", folder);
     return collectOutput(
-        {output.get(), error.get(), status.get(), server_->statusSource(), [&] { tellServer("end", folder); }},
+        {output.get(), error.get(), status.get(), server_->statusSource(), [&] { tellServer("end", folder); }, [&] { return secondsOfCompiling(folder); }},
         timeoutSeconds, stop);
 }
 
@@ -146,7 +161,7 @@ Run ForkServer::run(const Scenario& scenario, int number, const Conditions& cond
         folder.read(conditions.process == Process::Forked
                         ? runForked(folder, timeoutSeconds, stop)
                         : runCommand(agentCommand("once", folder.name(), conditions), timeoutSeconds, stop,
-                                     [this] { return 5 * importSeconds() + 5; }));
+                                     [&] { return 5 * importSeconds() + 5 + secondsOfCompiling(folder); }));
     if (run.processId == 0 && run.outcome.kind != Outcome::Kind::TimedOut)
         throw CannotRun(fmt::format("{} {} before the script started: {}", setup_.python, describe(run.outcome),
                                     lastLineOf(run.standardError)));

@@ -61,11 +61,8 @@ std::string cutOutGraph(const Case& found, const Origin& origin, const std::stop
     if (!origin.culprit || (origin.stage != "Inductor" && origin.stage != "AOTAutograd"))
         return "";
     const Rerun rerun(found);
-    const auto runner = rerun.prepare(stop);
-    const Conditions& pinned = found.runs.front()->conditions;
-    runner->run(1, pinned, rerun.request.timeoutSeconds, stop); // It shows how long compiling takes.
-    const Run run =
-        runner->run(2, pinned.with({.compileCheck = CompileCheck::CutOut}), rerun.request.timeoutSeconds, stop);
+    const Run run = rerun.prepare(stop)->run(1, found.runs.front()->conditions.with({.compileCheck = CompileCheck::CutOut}),
+                                             rerun.request.timeoutSeconds, stop);
     for (const auto& [number, fault] : run.compiled.faults)
         if (fault.at.line == origin.culprit->at.line && !fault.script.empty() &&
             failsByItself(fault.script, rerun.request, stop))

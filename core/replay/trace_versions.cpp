@@ -13,7 +13,7 @@ public:
         : baseline_(found.runs.front()), rerun_(found) {
         rerun_.request.python = interpreter; // The case names the program behind a wrapper script.
         runner_ = rerun_.prepare(stop);
-        lab_ = std::make_unique<Lab>(*runner_, 1, stop, [](const RunPtr&) {});
+        lab_ = std::make_unique<Lab>(*runner_, 1, stop);
     }
 
     [[nodiscard]] RunPtr run(const StepWatch& watch) const {

@@ -152,6 +152,25 @@ def test_a_heavy_library_is_imported_once(sleuth):
     assert (result.verdict, preimported(result)) == ("stable", ["sympy", "sympy.abc"]), result
 
 
+@pytest.mark.parametrize("source, is_shared", [
+    ("VALUE = 1", True), ("import random\nrandom.seed(0)", False), ("open('log.txt', 'w').close()", False),
+    ("import polars", False)], ids=["harmless", "seeds", "writes", "loads a pool"])
+def test_an_unknown_library_is_imported_once_if_that_is_harmless(sleuth, source, is_shared):
+    sleuth.write("site-packages/stranger.py", source)
+    sleuth.write("site-packages/polars.py", "")
+    sleuth.environment["PYTHONPATH"] = str(sleuth.folder / "site-packages")
+    result = sleuth.script("import numpy as np\nimport stranger\nprint(np.ones(1))\n")
+    assert (result.verdict, preimported(result)) == ("stable", ["numpy"] + ["stranger"] * is_shared), result
+    assert not (sleuth.folder / "log.txt").exists()
+
+
+def test_garbage_that_a_library_keeps_from_its_import_is_found(sleuth):
+    sleuth.write("site-packages/stranger.py", "import numpy as np\nTABLE = np.empty(300)")
+    sleuth.environment["PYTHONPATH"] = str(sleuth.folder / "site-packages")
+    result = sleuth.script("import numpy as np\nimport stranger\nprint('head', stranger.TABLE[:2] + np.ones(2))\n")
+    assert result.elements("head") == {"uninitialized": [0, 1]}, result
+
+
 @pytest.mark.parametrize("source, verdict", [
     ("import threading, time\nthreading.Thread(target=time.sleep, args=[600], daemon=True).start()\n", "stable"),
     ("raise ImportError('broken')\n", "inconclusive")], ids=["starts a thread", "raises"])

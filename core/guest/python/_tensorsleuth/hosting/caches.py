@@ -36,9 +36,9 @@ def _surround(module: Any, name: str, context: Callable[[Arguments], ContextMana
             variables[name] = surrounded
 
 
-def _dynamo(_: CacheStore, convert_frame: Any) -> None:
+def _dynamo(store: CacheStore, convert_frame: Any) -> None:
     """It reads the clock and lists folders, which is none of the script's doing."""
-    _surround(convert_frame, "_compile", lambda _: torch_compiling())
+    _surround(convert_frame, "_compile", lambda _: torch_compiling(store.run_folder))
 
 
 def _inductor(store: CacheStore, module: Any) -> None:
@@ -47,7 +47,7 @@ def _inductor(store: CacheStore, module: Any) -> None:
         paths = sys.modules.get("torch._inductor.runtime.cache_dir_utils") or sys.modules["torch._inductor.codecache"]
         with contextlib.ExitStack() as stack:
             stack.enter_context(compiling())
-            stack.enter_context(torch_compiling())
+            stack.enter_context(torch_compiling(store.run_folder))
             # Precompiled headers go to the default folder in any case.
             for name in filter(vars(paths).get, ("cache_dir", "default_cache_dir")):
                 user_code.declare_generated(getattr(paths, name)())

@@ -3,7 +3,9 @@ from __future__ import annotations
 
 import contextlib
 import os
+import sys
 import threading
+import time
 from typing import Iterator
 
 from ..process import native
@@ -16,18 +18,32 @@ _taken: list[str | None] = []
 
 
 @contextlib.contextmanager
-def torch_compiling() -> Iterator[None]:
-    """What torch logs meanwhile is no result: it follows the state of its caches, and names the process."""
-    import logging
-
-    handle = logging.Logger.handle
-    setattr(logging.Logger, "handle",
-            lambda logger, record: None if record.name.startswith("torch.") else handle(logger, record))
+def _off_the_clock(run_folder: str) -> Iterator[None]:
+    """The time does not count against the run: see core/launch/fork_server.cpp."""
+    began, mark = time.monotonic(), os.path.join(run_folder, "compiling", f"{os.getpid()}.{threading.get_ident()}")
+    if not run_folder or os.path.exists(mark):
+        yield
+        return
+    os.makedirs(mark)
     try:
-        with native.heap_paused():
+        yield
+    finally:
+        with open(os.path.join(run_folder, "seconds of compiling"), "a") as file:
+            print(time.monotonic() - began, file=file)
+        os.rmdir(mark)
+
+
+@contextlib.contextmanager
+def torch_compiling(run_folder: str) -> Iterator[None]:
+    """What torch logs meanwhile is no result: it follows the state of its caches, and names the process."""
+    logger = sys.modules["logging"].Logger
+    handle = logger.handle
+    logger.handle = lambda self, record: None if record.name.startswith("torch.") else handle(self, record)
+    try:
+        with native.heap_paused(), _off_the_clock(run_folder):
             yield
     finally:
-        setattr(logging.Logger, "handle", handle)
+        logger.handle = handle
 
 
 @contextlib.contextmanager

@@ -1,0 +1,11 @@
+import torch
+
+
+def soften(scores):
+    if scores.max() > 10:
+        scores = scores / scores.max()
+    return scores.softmax(0)
+
+
+fast = torch.jit.trace(soften, torch.ones(3))
+print("weights:", fast(torch.tensor([10.0, 20.0, 30.0])))
