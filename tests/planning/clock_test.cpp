@@ -31,7 +31,7 @@ TEST(Clock, TimingsOfEveryTypeAreOneNote) {
     expectFindings(script, {});
     const Case found = simulate(slow, script);
     EXPECT_THAT(found.notes, testing::ElementsAre(testing::Field(&Message::code, "timings")));
-    EXPECT_EQ(found.runs.size(), 8);
+    EXPECT_EQ(found.runs.size(), 9);
 }
 
 TEST(Clock, GarbageThatIsDividedByADurationIsStillGarbage) {
