@@ -126,8 +126,12 @@ private:
         } catch (const std::exception& failure) {
             found.notes.push_back(say("timeline-not-detailed", messageOf(failure)));
         }
-        found.runsSetAside = lab_->tally().runsMade - static_cast<int>(found.runs.size());
+        countRuns(found);
         found.seconds = secondsSoFar();
+    }
+
+    void countRuns(Case& found) const {
+        found.runsSetAside = lab_ ? lab_->tally().runsMade - static_cast<int>(found.runs.size()) : 0;
     }
 
     [[nodiscard]] double secondsSoFar() const {
@@ -149,7 +153,7 @@ private:
         if (const Evidence* evidence = planner_ ? planner_->evidence() : nullptr) {
             const RunPtr& baseline = evidence->comparer.baseline();
             std::erase_if(found.runs, [&](const RunPtr& run) { return run->number < baseline->number; });
-            found.runsSetAside = lab_->tally().runsMade - static_cast<int>(found.runs.size());
+            countRuns(found);
             found.environment.libraries = baseline->libraries;
             found.environment.facts.insert(baseline->facts.begin(), baseline->facts.end());
             addEvidence(*evidence, unfinished, found);
@@ -163,6 +167,7 @@ private:
             keepMentionedSources(found);
             addVersionsOnStacks(found);
         } else {
+            countRuns(found);
             found.doubts.push_back({Doubt::Kind::Runs, unfinished});
             judge(found);
         }

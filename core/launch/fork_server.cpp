@@ -137,9 +137,9 @@ Output ForkServer::runForked(const RunFolder& folder, double timeoutSeconds, con
     const Descriptor error = folder.makeFifo("stderr");
     const Descriptor status = folder.makeFifo("status");
     tellServer("run", folder);
-    return collectOutput(
-        {output.get(), error.get(), status.get(), server_->statusSource(), [&] { tellServer("end", folder); }, [&] { return secondsOfCompiling(folder); }},
-        timeoutSeconds, stop);
+    return collectOutput({output.get(), error.get(), status.get(), server_->statusSource(),
+                          [&] { tellServer("end", folder); }, [&] { return secondsOfCompiling(folder); }},
+                         timeoutSeconds, stop);
 }
 
 void ForkServer::startHunter(const RunFolder& folder) {

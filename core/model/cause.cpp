@@ -34,7 +34,7 @@ constexpr std::array<CauseWords, allCauses.size()> causeRows{{
      "Every run gives this answer, so look at the computation, or at the expected answer.", "The expected answer.",
      "It misses the expected answer by more than the tolerance, or has another shape."},
     {Cause::Compiled, "compiled", 'X', 0x994455, "whether the code is compiled",
-     "Keep that part out of compilation, as with `torch.compiler.disable`, and report it with `-o bug.md`.",
+     "Keep that part out of compilation, as with `torch.compiler.disable`, and report it.",
      "The same result with and without compilation, up to rounding.",
      "On equal inputs, the compiled result is much further from the one in float64 than eager's rounding takes it.",
      "compilation {}", [](Level level) -> std::string { return level == 0 ? "on" : "off"; }, 0, false, "compilation"},

@@ -61,8 +61,9 @@ std::string cutOutGraph(const Case& found, const Origin& origin, const std::stop
     if (!origin.culprit || (origin.stage != "Inductor" && origin.stage != "AOTAutograd"))
         return "";
     const Rerun rerun(found);
-    const Run run = rerun.prepare(stop)->run(1, found.runs.front()->conditions.with({.compileCheck = CompileCheck::CutOut}),
-                                             rerun.request.timeoutSeconds, stop);
+    const Run run =
+        rerun.prepare(stop)->run(1, found.runs.front()->conditions.with({.compileCheck = CompileCheck::CutOut}),
+                                 rerun.request.timeoutSeconds, stop);
     for (const auto& [number, fault] : run.compiled.faults)
         if (fault.at.line == origin.culprit->at.line && !fault.script.empty() &&
             failsByItself(fault.script, rerun.request, stop))

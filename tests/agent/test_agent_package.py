@@ -9,7 +9,8 @@ import tensorsleuth
 
 PACKAGE = Path(tensorsleuth.__file__).parent / "_tensorsleuth"
 # Each folder may use those before it.
-FOLDERS = ["process", "wire", "survey", "pins", "capture", "watches", "timeline", "scenarios", "hosting", "hunt"]
+FOLDERS = ["process", "wire", "survey", "pins", "capture", "watches", "compiled", "timeline", "scenarios", "hosting",
+           "hunt"]
 # The fork server starts a hunter, and a notebook is read before it is run.
 EXCEPTIONS = {("hosting", "hunt"), ("survey", "scenarios")}
 

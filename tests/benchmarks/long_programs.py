@@ -1,4 +1,4 @@
-"""Times a long printing loop and huge leftovers against one plain run: long_programs.py BINARY [--python EXE]."""
+"""Times long loops and huge leftovers against one plain run: long_programs.py BINARY [--python EXE]."""
 import argparse
 import json
 import statistics
@@ -24,12 +24,22 @@ rows = [Row(index) for index in range(200_000)]
 losses = list(np.arange(100_000.0))
 print(np.ones(2))
 """,
+    "200,000 assignments": """
+import numpy as np
+state = np.empty(4)
+state[:3] = 1
+for step in range(100_000):
+    mixed = state * 0.5
+    state = mixed + 1
+print("state", state)
+""",
 }
+GUILTY_LINES = {"200,000 assignments": 3}
 
 
 def timed(command):
     start = time.perf_counter()
-    output = subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout
+    output = subprocess.run(command, stdout=subprocess.PIPE).stdout
     return time.perf_counter() - start, output
 
 
@@ -40,7 +50,7 @@ def main():
     options = parser.parse_args()
 
     print(f"As multiples of one plain run on {options.python}, with its output going to a pipe.")
-    print(f"{'script':16}{'plain':>8}{'median run':>12}{'whole verdict':>15}{'runs':>6}")
+    print(f"{'script':20}{'plain':>8}{'median run':>12}{'whole verdict':>15}{'runs':>6}")
     with tempfile.TemporaryDirectory() as folder:
         script = Path(folder, "long.py")
         for name, source in SCRIPTS.items():
@@ -48,9 +58,10 @@ def main():
             plain = timed([options.python, script])[0]
             whole, output = timed([options.binary, "run", "-q", script, "--python", options.python, "--json", "-"])
             report = json.loads(output)
-            assert report["verdict"] == "stable", report["reason"]
+            assert report["verdict"] == ("diverges" if name in GUILTY_LINES else "stable"), report["reason"]
+            assert name not in GUILTY_LINES or report["groups"][0]["culprit"]["line"] == GUILTY_LINES[name]
             run = statistics.median(run["seconds"] for run in report["runs"])
-            print(f"{name:16}{plain:7.2f}s{run / plain:12.2f}{whole / plain:15.2f}{len(report['runs']):6}")
+            print(f"{name:20}{plain:7.2f}s{run / plain:12.2f}{whole / plain:15.2f}{len(report['runs']):6}")
 
 
 if __name__ == "__main__":

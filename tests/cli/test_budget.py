@@ -1,24 +1,22 @@
 """`--budget`, on scripts whose later runs never end, so that the test does not depend on the machine's speed."""
-import random
 
-# The seed is 0 in the baseline and in the first poisoned run, and other runs sleep.
-SLOW_UNDER_OTHER_SEEDS = """
-    import random, time
+SLOW_ON_MORE_THREADS = """
+    import os, time
     import numpy as np
-    if random.random() != {first}:
+    if os.environ["OMP_NUM_THREADS"] != "1":
         time.sleep(600)
-    print("out", np.{make}(3))
+    print("out", np.{}(3))
 """
 
 
 def run_with_budget(sleuth, make):
-    return sleuth.script(SLOW_UNDER_OTHER_SEEDS.format(first=random.Random(0).random(), make=make), "--budget", "6")
+    return sleuth.script(SLOW_ON_MORE_THREADS.format(make), "--budget", "6")
 
 
 def test_what_was_not_tried_is_not_called_stable(sleuth):
     result = run_with_budget(sleuth, "zeros")
     assert (result.status, result.json["code"], result.json["complete"]) == (2, "budget-spent", False), result
-    assert {"factor-seeds", "runs-left"} <= {entry["code"] for entry in result.json["ledger"]["not_varied"]}
+    assert {"factor-threads", "runs-left"} <= {entry["code"] for entry in result.json["ledger"]["not_varied"]}
     assert result.json["runs_made"] > len(result.json["runs"])
 
 

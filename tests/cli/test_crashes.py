@@ -41,7 +41,7 @@ def test_a_librarys_faulty_call_is_cut_out_for_the_bug_report(sleuth, width):
     sleuth.needs_torch((1, 13), below=(2, 0))
     result = sleuth.script(MODEL % (width, width), "-o", "report.md")
     report = (sleuth.folder / "report.md").read_text()
-    assert report.startswith("### Describe the bug\n\nThis script shows the fault in that one call"), result
+    assert report.startswith("### Describe the bug\n\nThis script shows the fault alone"), result
     script = report.partition("```python\n")[2].partition("```")[0]
     assert len(script.splitlines()) <= 15 and "linalg_lstsq" in script and "Linear" not in script
     assert sleuth.script(script, "--no-origin").json["groups"][0]["cause"] == "uninitialized"

@@ -46,7 +46,9 @@ def test_nothing_is_preimported_after_the_script_prepares_the_ground(sleuth):
 
 
 def test_fresh_processes_take_over_when_a_preimport_changes_behaviour(sleuth):
-    sleuth.write("installed/site-packages/looks_first.py", "import sys\nCAME_FIRST = 'numpy' not in sys.modules\n")
+    """A library that seeds is left to the runs, and then finds NumPy imported before it."""
+    sleuth.write("installed/site-packages/looks_first.py",
+                 "import random, sys\nrandom.seed(0)\nCAME_FIRST = 'numpy' not in sys.modules\n")
     sleuth.environment["PYTHONPATH"] = str(sleuth.folder / "installed/site-packages")
     result = sleuth.script("""
         import looks_first

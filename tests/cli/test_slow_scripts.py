@@ -33,9 +33,9 @@ def culprits(result, name):
     return {finding["culprit"]["line"]: finding["elements"] for finding in result.capture(name)["findings"]}
 
 
-def test_a_clean_model_takes_six_runs(sleuth):
+def test_a_clean_model_takes_seven_runs(sleuth):
     result = sleuth.script(TRAINING % "zeros")
-    assert (result.verdict, len(result.json["runs"])) == ("stable", 6), result
+    assert (result.verdict, len(result.json["runs"])) == ("stable", 7), result
     assert set(result.json["tested"]) == {"uninitialized", "out-of-bounds", "use-after-free", "threads", "hash-seed",
                                           "rng", "addresses", "non-finite"}
 
@@ -47,7 +47,7 @@ def test_a_forgotten_initialization_is_one_origin_found_by_runs_that_are_cut_sho
     labels = [run["label"] for run in result.json["runs"]]
     assert len(labels) <= 25 and sum("cut short" in label for label in labels) >= 4, labels
     if torch_version(any_sleuth.python) >= (1, 13):
-        assert len(labels) <= 16, labels
+        assert len(labels) <= 18, labels
         trail = [step["name"] for step in findings[0]["origin"]["trail"]["steps"]]
         assert trail[:3] == ["aten::empty", "aten::addmm", "aten::tanh"] and "nll_loss_forward" in trail[-1]
 

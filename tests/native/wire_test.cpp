@@ -52,6 +52,11 @@ events.omission("big", "saved", "too large")
 events.use("rng", 2, "a generator", [("f", "b.py", 3, True)])
 events.deviation("aten::sum", at, False, dtype="float32", width=4, distance=float("inf"), largest=2, scale=3,
                  unrepeatable=True, device="cuda")
+events.miscompilation(1, "", "it differs")
+events.miscompilation(1, "Inductor", "it is wrong", at, "add", is_users=True, script="import torch")
+events.compiled_sighting("random")
+events.compiled_unchecked("it talks")
+events.compilation_switched_off()
 events.tag_seen(9)
 events.source_file(4, "b.py")
 events.output_call("numpy.add", ("b.py", 5), masked=True, contiguous=False)
@@ -95,6 +100,10 @@ assert not unsent, unsent
                 ElementsAre(Pair(2, FieldsAre("a generator", ElementsAre(FieldsAre("f", "b.py", 3, "", true))))));
     EXPECT_THAT(run.deviations,
                 ElementsAre(FieldsAre("aten::sum", at, false, testing::_, HUGE_VAL, 2, 3, true, "cuda")));
+    EXPECT_THAT(
+        run.compiled,
+        FieldsAre(ElementsAre(Pair(1, FieldsAre("Inductor", "it is wrong", at, "add", true, false, "import torch"))),
+                  false, true, false, ElementsAre("it talks"), true));
     EXPECT_THAT(run.heap.tagsSeen, ElementsAre(9));
     EXPECT_THAT(run.heap.sourceFiles, ElementsAre(Pair(4, "b.py")));
     EXPECT_THAT(run.heap.outputCalls, ElementsAre(FieldsAre("numpy.add", SourceLine{"b.py", 5}, true, false)));
@@ -127,7 +136,8 @@ TEST(Wire, CarriesConditionsWithTheKeysThatTheAgentDeclares) {
                                                          true},
                                   .outputWatch = OutputWatch{{"b.py", 3}},
                                   .cut = Cut{1, 2, 3},
-                                  .takesTurns = true};
+                                  .takesTurns = true,
+                                  .compileCheck = CompileCheck::CutOut};
     const auto result = afterPython(R"python(
 given = conditions.read_conditions(folder)
 for kind, part in ((conditions.Conditions, given), (conditions.StepWatch, given["step_watch"]),
@@ -138,7 +148,8 @@ print(given.pop("levels")["threads"], *given.items())
 )python",
                                     Conditions().with(Cause::Threads, 3).with(instruments));
     EXPECT_EQ(result.run.standardOutput,
-              "3 ('canary', None) ('cut', {'captures': 3, 'error_lines': 2, 'output_lines': 1}) ('is_pinned', True) "
+              "3 ('canary', None) ('compile_check', 'cut-out') "
+              "('cut', {'captures': 3, 'error_lines': 2, 'output_lines': 1}) ('is_pinned', True) "
               "('output_watch', {'clear_at': ['b.py', 3]}) ('selected_sites', [5, 6]) "
               "('step_watch', {'ends_after_wanted': True, 'finds_non_finite': True, 'keeps_values': True, "
               "'mended_lines': [['b.py', 4]], 'of': 'audit', "

@@ -26,7 +26,8 @@ void insertSorted(std::vector<std::uint64_t>& sites, std::uint64_t site) {
 
 class SimulatedRunner : public Runner {
 public:
-    SimulatedRunner(double seconds, Script script, double realSeconds = 0) : seconds_(seconds), realSeconds_(realSeconds), script_(std::move(script)) {}
+    SimulatedRunner(double seconds, Script script, double realSeconds = 0)
+        : seconds_(seconds), realSeconds_(realSeconds), script_(std::move(script)) {}
 
     Run run(int number, const Conditions& conditions, double, const std::stop_token& stop) override {
         if (realSeconds_ > 0)
@@ -198,7 +199,8 @@ Case simulate(double seconds, const Script& script, Request request) {
     return investigate(runner, {.isPython = true}, request);
 }
 
-Case simulateOnCores(int cores, double seconds, const Script& script, const Observer& observer, const std::stop_token& stop) {
+Case simulateOnCores(int cores, double seconds, const Script& script, const Observer& observer,
+                     const std::stop_token& stop) {
     SimulatedRunner runner(slow, script, seconds);
     return investigate(runner, {.isPython = true}, {.jobs = cores}, observer, stop);
 }

@@ -27,7 +27,8 @@ TEST(Stop, AKindOfMemoryThatWasNotConfirmedIsSaidToBeOpen) {
 }
 
 TEST(Stop, ADifferenceWithoutACauseLeadsTheReasonAndIsNoFinding) {
-    const Case found = simulateUntil(3, [](Machine& m) { m.print("drawn", {static_cast<float>(m.use(Cause::Rng, 2))}); });
+    const Case found =
+        simulateUntil(3, [](Machine& m) { m.print("drawn", {static_cast<float>(m.use(Cause::Rng, 2))}); });
     EXPECT_EQ(found.verdict, Verdict::Inconclusive);
     EXPECT_EQ(found.reason.code, "difference-not-examined");
     EXPECT_THAT(findingsOf(found), testing::IsEmpty());

@@ -32,7 +32,7 @@ public:
         const bool needsCompilation = !eager.outcome.finished() && contrast_.reference->outcome.finished();
         if (!needsCompilation && changesResults(contrast_) && !hasFirmFault() &&
             changesResults({contrast_.varied, graphCheck_}))
-            include(*experiment_.run(experiment_.pinned().with({.compileCheck = CompileCheck::Calls})));
+            checkCalls();
         if (seen_.drawsRandomNumbers)
             experiment_.note(say("compiled-draws-otherwise"));
         if (!faults_.empty() && (hasFirmFault() || !mayBeHarmless()))
@@ -54,6 +54,13 @@ private:
         seen_.obstacles.insert(run.compiled.obstacles.begin(), run.compiled.obstacles.end());
         if (!run.outcome.finished() && !run.outcome.sameAs(contrast_.varied->outcome))
             seen_.obstacles.insert("the run that checks it " + describe(run.outcome));
+    }
+
+    void checkCalls() {
+        const RunPtr run = experiment_.run(experiment_.pinned().with({.compileCheck = CompileCheck::Calls}));
+        include(*run);
+        if (!run->compiled.rounds && seen_.obstacles.empty())
+            seen_.obstacles.insert("Dynamo or TorchScript changes a gradient, or a tensor that no call takes or gives");
     }
 
     [[nodiscard]] bool hasFirmFault() const { return !std::ranges::all_of(faults_, &Miscompilation::isLatent); }

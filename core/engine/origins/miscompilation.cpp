@@ -25,8 +25,8 @@ Account accountOfOperator(const Miscompilation& fault) {
 /// Of a stage that reads Python, and may compute something else from the start.
 Account accountOfCapture(const Miscompilation& fault) {
     const std::string explanation = fmt::format(
-        "{} does not do what the Python code does: {}{}",
-        fault.stage == "Dynamo" ? "Dynamo's graph" : "what " + fault.stage + " made", fault.what,
+        "{} differs from the Python code: {}{}",
+        fault.stage == "Dynamo" ? "Dynamo's graph" : "the result of " + fault.stage, fault.what,
         fault.at.known() ? fmt::format(". Eager's {} at {} is the first value on the way there that it never computes",
                                        fault.op, describe(fault.at))
                          : "");

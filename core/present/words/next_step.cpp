@@ -10,6 +10,8 @@ namespace {
 
 std::string afterCulprit(const Origin& origin, const Culprit& culprit) {
     const std::string place = describe(culprit.at);
+    if (origin.cause == Cause::Compiled && culprit.faultIn == FaultIn::Library)
+        return fmt::format("Keep {} out of compilation, and add `-o report.md` for a bug report.", place);
     if (culprit.faultIn == FaultIn::Library)
         return fmt::format(
             "Check that the call at {} keeps to its documented rules. If it does, add `-o report.md` for "

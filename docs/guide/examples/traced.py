@@ -1,7 +1,7 @@
 import torch
 
 
-def soften(scores):
+def soften(scores: torch.Tensor) -> torch.Tensor:
     if scores.max() > 10:
         scores = scores / scores.max()
     return scores.softmax(0)

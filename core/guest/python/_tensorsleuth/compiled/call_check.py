@@ -163,8 +163,8 @@ class CallCheck:
                                        f"{wrong.how}", is_users=compiler == "torch.jit.trace")
             report()
             with contextlib.suppress(_CopyFailed):
-                known = _in_a_copy(lambda: self._values_of(call, compiled, compiler))
-                report(*_in_a_copy(lambda: _first_step_lacking(known, call, original, wrong.name)))
+                known = _in_a_copy(functools.partial(self._values_of, call, compiled, compiler))
+                report(*_in_a_copy(functools.partial(_first_step_lacking, known, call, original, wrong.name)))
 
     def _values_of(self, call: _Call, compiled: Any, compiler: str) -> list[value_flow.Summary]:
         self._flow = value_flow.Flow()

@@ -28,6 +28,10 @@ def _schema_of(node: Any, arguments: Any, keywords: Any) -> Any | None:
     return operator._schema if is_custom else None
 
 
+def _version_of(tensor: Any) -> int:
+    return 0 if tensor.is_inference() else int(tensor._version)
+
+
 def _layout(tensor: Any) -> str:
     # A symbolic size would be guarded on if it were compared.
     sizes, strides = ([getattr(getattr(each, "node", None), "hint", each) for each in numbers]
@@ -42,13 +46,13 @@ def _untruth_of(node: Any, stepper: Stepper, is_first_call: bool) -> str:
     schema = _schema_of(node, arguments, keywords)
     parameters = schema.arguments if schema else []
     given = {**dict(zip((each.name for each in parameters), arguments)), **keywords}
-    read_only = [(each.name, tensor, tensor.detach().clone(), tensor._version) for each in parameters
+    read_only = [(each.name, tensor, tensor.detach().clone(), _version_of(tensor)) for each in parameters
                  if not (each.alias_info and each.alias_info.is_write) for tensor in tensors_in(given.get(each.name))]
     outputs = tensors_in(stepper.run(node))
     if not schema:
         return ""
     for name, tensor, before, version in read_only:
-        if tensor._version != version or not ((tensor == before) | (before != before)).all():
+        if _version_of(tensor) != version or not ((tensor == before) | (before != before)).all():
             return f"writes to its argument `{name}`, which its schema `{schema}` calls read-only"
     for name, tensor, *_ in read_only:
         if storage_of(tensor) in set(map(storage_of, outputs)) - {0} and not any(

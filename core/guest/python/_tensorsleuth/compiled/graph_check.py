@@ -22,6 +22,8 @@ from .trials import CannotCompile, Compiler, verdict_on
 
 # Whoever has more should mend these first.
 _MOST_FAULTS = 3
+# Each holds a copy of its inputs, parameters included, until the script goes backward through it.
+_MOST_CALLS_KEPT = 8
 
 _seen = functools.lru_cache(maxsize=None)(events.compiled_sighting)
 _unchecked = functools.lru_cache(maxsize=None)(events.compiled_unchecked)
@@ -50,6 +52,8 @@ class _GraphCheck:
         self._calls = 0
         self._called_at = events.NOWHERE
         self._is_done = False
+        # By the number of the call, each with whether it drew random numbers.
+        self._awaiting_backward: dict[int, tuple[Piece, bool]] = {}
         self._compiled_without_draws: Any = None
 
     def __call__(self, *inputs: Any) -> Any:
@@ -63,17 +67,19 @@ class _GraphCheck:
         outputs = self._graph(*inputs)
         draws = has_drawn_since(state)
         self._check(piece, draws, results_of(outputs, self._names, inputs))
-        pending = [piece]
-
-        def check_gradients(_: Any) -> None:
-            if pending and not self._is_done:
-                pending[0].call.goes_backward = True
-                self._check(pending.pop(), draws)
-
-        for output in tensors_in(outputs):
-            if output.grad_fn is not None:
-                output.register_hook(check_gradients)
+        results = [each for each in tensors_in(outputs) if each.grad_fn is not None]
+        if results:
+            self._awaiting_backward[self._calls] = piece, draws
+            self._awaiting_backward.pop(self._calls - _MOST_CALLS_KEPT, None)
+        for result in results:
+            result.register_hook(functools.partial(self._check_gradients, self._calls))
         return outputs
+
+    def _check_gradients(self, number: int, _: Any) -> None:
+        if number in self._awaiting_backward and not self._is_done:
+            piece, draws = self._awaiting_backward.pop(number)
+            piece.call.goes_backward = True
+            self._check(piece, draws)
 
     def _check(self, piece: Piece, draws: bool, eager: Results | None = None) -> None:
         compiled = self._compiled
@@ -85,8 +91,10 @@ class _GraphCheck:
                     compiled = self._compiled_without_draws = (self._compiled_without_draws
                                                                or self._compiler.compile(piece.graph))
                 wrong = verdict_on(piece, compiled, eager, _seen)
-                if wrong:
-                    self._is_done = True
+                self._is_done = wrong is not None
+                if wrong and verdict_on(piece, piece.graph):
+                    _unchecked("a graph gives another result each time, even when it is run eagerly")
+                elif wrong:
                     self._report(piece, wrong)
                 elif eager and self._calls == 1:
                     self._compare_sharing(piece, eager)

@@ -56,8 +56,8 @@ def _line_of_buffer(graph: Any, name: str) -> Place:
 
 def align_scratch_arrays(source: str) -> str:
     """Aligned as tensors are, a kernel's own arrays get moats. Else running past one would wreck the heap."""
-    return re.sub(r"std::make_unique<([\w:]+) ?\[\]>\(",
-                  r"[](size_t count) { return std::unique_ptr<\1[]>(new (std::align_val_t(64)) \1[count]()); }(", source)
+    aligned = r"[](size_t count) { return std::unique_ptr<\1[]>(new (std::align_val_t(64)) \1[count]()); }("
+    return re.sub(r"std::make_unique<([\w:]+) ?\[\]>\(", aligned, source)
 
 
 def order_atomic_sums(source: str) -> tuple[str, set[str]]:

@@ -35,8 +35,8 @@ def _call(function: Any, /, *arguments: Any, **keywords: Any) -> Any: return fun
 def caller_at(file: str, line: int, name: str, sums_with_atomics: bool) -> Callable[..., Any]:
     """Calls its first argument from a frame at that line. So sites, stacks and crashes need to know no compiler."""
     if sums_with_atomics:
-        events.note(f"The kernel that Inductor made of {os.path.basename(file)}:{line} lets its threads add in any order, "
-                    "so its last digits may differ from run to run. That is rounding, and it ran on one thread here.")
+        events.note(f"The kernel that Inductor made of {os.path.basename(file)}:{line} lets its threads add in any "
+                    "order, so its last digits may differ between runs. That is rounding. Here it ran on one thread.")
     return FunctionType(_call.__code__.replace(co_filename=file, co_firstlineno=line, co_name=name), globals())
 
 
@@ -53,5 +53,6 @@ def mark_calls(source: str, line_of_buffer: Callable[[str], Place], atomic_kerne
         file, line = line_of_buffer(f"buf{max(numbers)}")
         if line:
             name = _ALLOCATION if call[3].startswith("empty_") else _KERNEL if "fused" in call[3] else call[3]
-            lines[index] = f"{call[1]}{HOOK_NAME}{(file, line, name, call[3] in atomic_kernels)}({call[3]}, {call[4][1:]}"
+            caller = f"{HOOK_NAME}{(file, line, name, call[3] in atomic_kernels)}"
+            lines[index] = f"{call[1]}{caller}({call[3]}, {call[4][1:]}"
     return "\n".join(lines)

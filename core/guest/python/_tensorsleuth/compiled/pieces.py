@@ -75,7 +75,8 @@ def beginning_of(piece: Piece, last: Any) -> Piece:
     end = nodes.index(last) + 1
     kept = nodes[:end] + [node for node in nodes[end:] if node.op == "placeholder" or (
         name_of(node) == "_exit_autocast" and node.args[0] in nodes[:end])]
-    graph, copies = _new_graph(), {}
+    graph = _new_graph()
+    copies: dict[Any, Any] = {}
     for node in kept:
         copies[node] = graph.node_copy(node, copies.__getitem__)
     graph.output(tuple(copies[node] for node in kept if node.op != "placeholder" and _gives_tensors(node)

@@ -74,11 +74,6 @@ def _original_for_a_watch(_: Any, function: Any, *__: Any) -> Any:
     return function
 
 
-def switch_off_for_watch() -> None:
-    """Dynamo compiles nothing under a dispatch mode, and with `fullgraph` takes that for an error."""
-    when_imported("torch._dynamo", functools.partial(_handle_functions, _original_for_a_watch, True))
-
-
 def install(conditions: Conditions) -> None:
     check = conditions["compile_check"]
     graphs: GraphHandler = lambda _, compile_graph, __: compile_graph()
@@ -95,6 +90,9 @@ def install(conditions: Conditions) -> None:
 
         graphs = GraphChecks(cuts_out=check == "cut-out")
     when_imported("torch._dynamo", functools.partial(_handle_graphs, graphs))
-    if functions is not _as_it_is:
+    if conditions["step_watch"]:
+        # Dynamo compiles nothing under a dispatch mode, and with `fullgraph` takes that for an error.
+        when_imported("torch._dynamo", functools.partial(_handle_functions, _original_for_a_watch, True))
+    elif functions is not _as_it_is:
         when_imported("torch._dynamo", functools.partial(_handle_functions, functions, False))
     when_imported("torch", functools.partial(torchscript.handle_calls, functions, _report_use))

@@ -55,7 +55,7 @@ class _Originals:
         if not isinstance(scripted, kinds) or isinstance(original, kinds):
             return
         self._by_id[id(scripted)] = original, compiler
-        weakref.finalize(scripted, self._by_id.pop, id(scripted), None)
+        weakref.finalize(scripted, functools.partial(self._by_id.pop, id(scripted), None))
         for kind in set(kinds) - self._led_kinds:
             self._led_kinds.add(kind)
             self._lead_calls_of(kind)
@@ -68,8 +68,8 @@ class _Originals:
                 return call(scripted, *arguments, **keywords)
             original, compiler = self._by_id[id(scripted)]
             self._report_use()
-            return self._handle(functools.partial(call, scripted), functools.partial(_call_original, scripted, original),
-                                compiler)(*arguments, **keywords)
+            eager = functools.partial(_call_original, scripted, original)
+            return self._handle(functools.partial(call, scripted), eager, compiler)(*arguments, **keywords)
 
         kind.__call__ = led_call
 

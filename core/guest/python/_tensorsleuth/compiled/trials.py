@@ -1,7 +1,6 @@
 """Compiles pieces of a graph anew, to learn where it first goes wrong and in which stage."""
 from __future__ import annotations
 
-import bisect
 import contextlib
 import sys
 from typing import Any, Callable, Iterator
@@ -68,23 +67,16 @@ class Compiler:
     def first_wrong_step(self, piece: Piece) -> tuple[Any, Wrong] | None:
         """The graph is right up to the node before it, and wrong up to this one."""
         steps = pieces.steps_of(piece.graph)
-        faults: dict[int, Wrong | None] = {}
-
-        def fault_up_to(index: int) -> Wrong | None:
-            if index not in faults:
-                faults[index] = self.fault_of(pieces.beginning_of(piece, steps[index]))
-            return faults[index]
-
-        class Beginnings:
-            def __getitem__(self, index: int) -> bool:
-                return fault_up_to(index) is not None
-
-            def __len__(self) -> int:
-                return len(steps)
-
-        first = bisect.bisect_left(Beginnings(), True, hi=len(steps) - 1)
-        fault = fault_up_to(first)
-        return (steps[first], fault) if fault else None
+        found = None
+        first, end = 0, len(steps)
+        while first < end:
+            middle = (first + end - 1) // 2
+            fault = self.fault_of(pieces.beginning_of(piece, steps[middle]))
+            if fault:
+                found, end = (steps[middle], fault), middle
+            else:
+                first = middle + 1
+        return found
 
     def shortest_end(self, piece: Piece) -> tuple[Piece, Wrong] | None:
         """Tries the last node alone, and then twice as many each time."""

@@ -12,15 +12,15 @@ from .invocation import is_plain
 
 
 class Summary(NamedTuple):
-    count: int
+    elements: int
     # Of the magnitudes, and of the values weighted by their places.
     size: float
     moment: float
     tolerance: float
 
     def matches(self, other: Summary) -> bool:
-        return self.count == other.count and max(abs(self.size - other.size), abs(self.moment - other.moment)
-                                                 ) <= self.tolerance * self.size
+        distance = max(abs(self.size - other.size), abs(self.moment - other.moment))
+        return self.elements == other.elements and distance <= self.tolerance * self.size
 
 
 class _Step(NamedTuple):

@@ -16,8 +16,8 @@ _DEVICES = ("/dev/nvidia", "/dev/kfd", "/dev/dri/", "/dev/dxg", "/dev/accel")
 _KNOWN_LIBRARIES = {"scipy", "pandas", "sklearn", "matplotlib", "PIL", "sympy", "networkx", "einops", "torchvision",
                     "torchaudio", "transformers", "pytest", "lightning", "pytorch_lightning", "torchmetrics", "timm",
                     "_tensorsleuth", *TENSOR_LIBRARIES}
-_ACTS = {"os.rename", "os.remove", "os.rmdir", "os.mkdir", "os.truncate", "os.symlink", "os.link", "os.system", "os.fork",
-         "subprocess.Popen", "socket.bind", "socket.connect"}
+_ACTS = {"os.rename", "os.remove", "os.rmdir", "os.mkdir", "os.truncate", "os.symlink", "os.link", "os.system",
+         "os.fork", "subprocess.Popen", "socket.bind", "socket.connect"}
 
 
 def _count_open_devices() -> int:

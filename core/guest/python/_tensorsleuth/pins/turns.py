@@ -16,6 +16,7 @@ import time
 from typing import Any, Iterator
 
 from ..process import native, user_code
+from ..wire import channel
 
 _HANDOVERS = (
     ("threading", "Thread", "start"),
@@ -34,6 +35,8 @@ _QUIET_LOOKS = 3
 
 _sleep = time.sleep
 _seconds_left = _LONGEST_WAITING
+# The threads of this process that have handed out work, in that order.
+_waiting: list[int] = []
 
 
 def _threads_under(process: str) -> Iterator[str]:
@@ -52,14 +55,26 @@ def _others_are_busy() -> bool:
     return False
 
 
+def _spin(seconds: float) -> None:
+    end = time.monotonic() + seconds
+    while time.monotonic() < end:
+        pass
+
+
 def _wait_for_others() -> None:
+    """Whoever waits here sleeps, and yet is in the middle of its turn. So those who came earlier wait for it, and in a
+    worker it keeps running for the parent to see."""
     global _seconds_left
-    began, quiet = time.monotonic(), 0
-    while quiet < _QUIET_LOOKS and time.monotonic() - began < min(_LONGEST_TURN, _seconds_left):
-        _sleep(0.0005)
-        with native.heap_paused():
-            # Reading lets go of the GIL, so a thread that wants it is seen to run.
-            quiet = 0 if _others_are_busy() else quiet + 1
+    began, quiet, thread = time.monotonic(), 0, threading.get_ident()
+    _waiting.append(thread)
+    try:
+        while quiet < _QUIET_LOOKS and time.monotonic() - began < min(_LONGEST_TURN, _seconds_left):
+            (_spin if _waiting[-1] == thread and not channel.in_run_process() else _sleep)(0.0005)
+            with native.heap_paused():
+                # Reading lets go of the GIL, so a thread that wants it is seen to run.
+                quiet = 0 if _waiting[-1] != thread or _others_are_busy() else quiet + 1
+    finally:
+        _waiting.remove(thread)
     _seconds_left -= time.monotonic() - began
 
 
@@ -76,9 +91,7 @@ def _then_wait(original: Any) -> Any:
 def _sleep_busily(seconds: float) -> None:
     if seconds >= _SHORT_SLEEP or not user_code.is_user_file(sys._getframe(1).f_code.co_filename):
         return _sleep(seconds)
-    end = time.monotonic() + seconds
-    while time.monotonic() < end:
-        pass
+    _spin(seconds)
 
 
 def _number_futures() -> None:
@@ -89,6 +102,7 @@ def _number_futures() -> None:
 
 def enforce() -> None:
     _number_futures()
+    os.register_at_fork(after_in_child=_waiting.clear)
     sys.setswitchinterval(_LONGEST_TURN / 10)
     setattr(time, "sleep", _sleep_busily)
     for module, kind, method in _HANDOVERS:

@@ -11,8 +11,8 @@ from ..process.user_code import is_installed, is_user_file
 
 TENSOR_LIBRARIES = ("numpy", "torch")
 # Each reads its number of threads, or starts its pool, as it is imported. So each run must import it for itself.
-LIBRARIES_WITH_POOLS = {"numba", "polars", "cv2", "itk", "tensorflow", "keras", "jax", "onnxruntime", "openvino", "duckdb",
-                        "taichi", "cupy", "paddle", "mpi4py", "ray"}
+LIBRARIES_WITH_POOLS = {"numba", "polars", "cv2", "itk", "tensorflow", "keras", "jax", "onnxruntime", "openvino",
+                        "duckdb", "taichi", "cupy", "paddle", "mpi4py", "ray"}
 _HEAVY_PARTS = ("torch.utils.cpp_extension",)
 _HARMLESS_CALLS = ("pytest.", "logging.getLogger.", "dataclass.", "dataclasses.dataclass.")
 
@@ -149,5 +149,5 @@ class Survey:
                 if not is_tensor_library and file.endswith(".py") and is_user_file(file):
                     self.read_file(file, module if file.endswith("/__init__.py") else module.rpartition(".")[0])
                 elif self.undisturbed and (is_tensor_library or (
-                        file and is_installed(file) and top not in LIBRARIES_WITH_POOLS)):
+                        os.path.isfile(file) and is_installed(file) and top not in LIBRARIES_WITH_POOLS)):
                     self.preimports.append(module)

@@ -1,10 +1,8 @@
-"""Keeps `torch.cond`, its kin and `torch.compile` working under a dispatch mode, where torch would raise."""
+"""Keeps `torch.cond` and its kin working under a dispatch mode, where torch would raise."""
 from __future__ import annotations
 
 import sys
 from typing import Any, Callable
-
-from ..compiled import switch
 
 
 def _cond(predicate: Any, if_true: Any, if_false: Any, operands: Any) -> Any:
@@ -41,4 +39,3 @@ def make_way_for(mode: Any, torch: Any) -> None:
             return call(operator, *arguments, **keywords)
 
     torch._ops.HigherOrderOperator.__call__ = call_operator
-    switch.switch_off_for_watch()
