@@ -47,11 +47,18 @@ ForkServer::ForkServer(Setup setup)
 }
 
 void ForkServer::awaitImports(const std::stop_token& stop) {
-    const std::lock_guard lock(importsMutex_);
-    for (std::string unsafe; importSeconds_ == 0 && !(unsafe = awaitServer(stop)).empty(); startServer())
-        if (std::erase_if(preimported_,
-                          [&](const std::string& name) { return (name + ".").starts_with(unsafe + "."); }) == 0)
-            throw CannotRun(fmt::format("{} did not answer as a fork server", setup_.python));
+    std::unique_lock lock(importsMutex_, std::defer_lock);
+    while (!lock.try_lock()) // Another search is waiting for the same server.
+        waitForAny({}, stop, 0.05);
+    try {
+        for (std::string unsafe; importSeconds_ == 0 && !(unsafe = awaitServer(stop)).empty(); startServer())
+            if (std::erase_if(preimported_,
+                              [&](const std::string& name) { return (name + ".").starts_with(unsafe + "."); }) == 0)
+                throw CannotRun(fmt::format("{} did not answer as a fork server", setup_.python));
+    } catch (...) {
+        wasGivenUp_ = true;
+        throw;
+    }
     importSeconds_ = importSeconds();
 }
 
@@ -122,7 +129,8 @@ std::string ForkServer::awaitServer(const std::stop_token& stop) const {
 }
 
 bool ForkServer::isAlive() const {
-    return !waitForInput(statusSource(), {}, 0);
+    // While it imports, its process may be replaced at any time.
+    return importSeconds_ == 0 ? !wasGivenUp_ : !waitForInput(statusSource(), {}, 0);
 }
 
 void ForkServer::tellServer(const char* verb, const RunFolder& folder) {

@@ -62,6 +62,7 @@ private:
     std::mutex importsMutex_;
     /// 0 until it is ready.
     std::atomic<double> importSeconds_{0};
+    std::atomic<bool> wasGivenUp_{false};
 };
 
 /// Keeps fork servers between investigations, so that an edited script or a second one skips the import.

@@ -110,6 +110,40 @@ def test_scripted_module_keeps_its_own_state(any_sleuth):
     """))
 
 
+def test_frozen_module_is_held_against_its_original_as_it_was_then(sleuth):
+    sleuth.needs_torch(least=(1, 13), below=WITHOUT_TORCHSCRIPT)
+    assert_healthy(sleuth.script("""
+        import torch
+        torch.manual_seed(0)
+        net = torch.nn.Sequential(torch.nn.Conv2d(2, 3, 1), torch.nn.BatchNorm2d(3))
+        frozen = torch.jit.optimize_for_inference(torch.jit.script(net))
+        torch.nn.init.ones_(net[0].bias)
+        print(frozen(torch.randn(4, 2, 2, 2)))
+    """))
+
+
+def test_trace_that_has_lost_its_dropout(sleuth):
+    sleuth.needs_torch(least=(1, 13), below=WITHOUT_TORCHSCRIPT)
+    result = sleuth.script("""
+        import torch
+        torch.manual_seed(0)
+        traced = torch.jit.trace(torch.nn.Dropout().eval(), torch.ones(8))
+        print(traced.train()(torch.ones(8)))
+    """)
+    assert culprit_of(result) == ("torch.jit.trace", 4, "script")
+
+
+def test_code_that_means_to_differ_is_not_blamed(sleuth):
+    sleuth.needs_torch(least=(1, 13), below=WITHOUT_TORCHSCRIPT)
+    result = sleuth.script("""
+        import torch
+        def scale(x):
+            return x * (2 if torch.jit.is_scripting() else 3)
+        print(torch.jit.script(scale)(torch.ones(2)))
+    """)
+    assert result.verdict == "inconclusive" and "asks whether it is compiled" in result.reason, result
+
+
 def test_script_without_compilation_claims_none(sleuth):
     result = sleuth.script("import torch\nunused = torch.jit.trace(torch.neg, torch.ones(1))\nprint(torch.ones(2))")
     assert result.verdict == "stable" and "compilation" not in result.stdout, result
@@ -144,6 +178,20 @@ def test_wrong_gradient_beside_dropout(compiler):
     """)
     assert culprit_of(result)[1] == 5 and "the gradient of" in result.stdout
     assert "compiled-draws-otherwise" in note_codes(result)
+
+
+def test_values_at_a_threshold_excuse_only_a_few_elements(compiler):
+    """Each sum is 0 but for rounding in the first column, whose mask may fall either way."""
+    compiler.write("faulty.py", FAULTY_BACKEND)
+    result = compiler.script("""
+        import torch, faulty
+        torch.manual_seed(0)
+        def is_large(x):
+            total = torch.cumsum(x, 1) - x / 3 * 3
+            return total > 0
+        print("mask", torch.compile(is_large, backend=faulty.backend)(torch.rand(8, 500) / 2 + 0.1))
+    """)
+    assert culprit_of(result)[1] == 4
 
 
 def test_result_that_shares_memory(compiler):

@@ -38,10 +38,18 @@ TEST(Compiled, WhatCouldNotBeCheckedIsNeitherClearedNorBlamed) {
     EXPECT_THAT(findingsOf(found), testing::IsEmpty());
 }
 
-TEST(Compiled, SharedMemoryCountsOnlyWhereAResultIsFarOff) {
-    const CompileReport report{.faults = {{1, faultAt(4, true)}}, .rounds = true};
-    expectFindings(compiledScript(report, {1.0000001F}, {1}), {"out compiled [0] rounding"});
+TEST(Compiled, SharedMemoryCountsOnlyWhereNothingElseExplainsAResult) {
+    CompileReport report{.faults = {{1, faultAt(4, true)}}};
     expectFindings(compiledScript(report, {7}, {1}), {"out compiled [0] line 4"});
+    report.rounds = true;
+    expectFindings(compiledScript(report, {1.0000001F}, {1}), {"out compiled [0] rounding"});
+    EXPECT_EQ(simulate(slow, compiledScript(report, {7}, {1})).verdict, Verdict::Inconclusive);
+}
+
+TEST(Compiled, RandomCodeThatCouldNotBeCheckedIsNotClaimed) {
+    const Case found =
+        simulate(slow, compiledScript({.drawsRandomNumbers = true, .obstacles = {"it talks"}}, {7}, {1}));
+    EXPECT_FALSE(found.hasTested(Cause::Compiled));
 }
 
 } // namespace

@@ -82,7 +82,9 @@ std::optional<bool> auditOperators(Experiment& experiment, RunPtr reference, Con
         const CompileReport& kernels = runs[0]->compiled;
         if (!kernels.faults.empty() && experiment.once(reference->conditions.with(check))->compiled.faults.empty())
             return false;
-        kernelsRound = kernels.rounds && kernels.obstacles.empty() && runs[0]->outcome.finished();
+        if (!kernels.obstacles.empty() || !runs[0]->outcome.finished())
+            return std::nullopt;
+        kernelsRound = kernels.rounds;
         reference = runs[1];
         varied = varied.eager();
     }

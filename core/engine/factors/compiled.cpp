@@ -8,6 +8,8 @@
 #include "core/engine/origins/site.h"
 #include "core/model/catalogue.h"
 
+#include <fmt/core.h>
+
 namespace sleuth {
 namespace {
 
@@ -24,24 +26,27 @@ public:
         graphCheck_ = runs[0];
         contrast_ = {experiment.baseline(), runs[1]};
         include(*graphCheck_);
+        graphCheckIsWhole_ = seen_.obstacles.empty();
     }
 
-    /// False if there is no eager result to compare with.
+    /// False if compiled and eager results could not be compared.
     bool conclude() {
         const Run& eager = *contrast_.varied;
         const bool needsCompilation = !eager.outcome.finished() && contrast_.reference->outcome.finished();
         if (!needsCompilation && changesResults(contrast_) && !hasFirmFault() &&
             changesResults({contrast_.varied, graphCheck_}))
             checkCalls();
-        if (seen_.drawsRandomNumbers)
+        const bool isLeftToChance = seen_.drawsRandomNumbers && !graphCheckIsWhole_;
+        if (seen_.drawsRandomNumbers && graphCheckIsWhole_)
             experiment_.note(say("compiled-draws-otherwise"));
-        if (!faults_.empty() && (hasFirmFault() || !mayBeHarmless()))
+        weighLatentFaults();
+        if (!faults_.empty())
             addFaults();
         else if (needsCompilation)
             experiment_.note(say("eager-run-failed", describe(eager.outcome)));
         else if (experiment_.compare(contrast_).any())
             addWithoutFault();
-        return !needsCompilation;
+        return !needsCompilation && !isLeftToChance;
     }
 
 private:
@@ -77,9 +82,18 @@ private:
                firstVisibleChangeRounds(experiment_, contrast_);
     }
 
+    /// They count only where nothing else explains a result that is far off.
+    void weighLatentFaults() {
+        const bool mayShow = !faults_.empty() && !hasFirmFault() && !mayBeHarmless();
+        if (mayShow && !seen_.rounds)
+            return;
+        if (mayShow)
+            seen_.obstacles.insert(
+                fmt::format("it rounds in its own way, and at {} {}", describe(faults_[0].at), faults_[0].what));
+        std::erase_if(faults_, [](const Miscompilation& fault) { return fault.isLatent; });
+    }
+
     void addFaults() {
-        if (hasFirmFault())
-            std::erase_if(faults_, [](const Miscompilation& fault) { return fault.isLatent; });
         if (!experiment_.compare(contrast_).any())
             return experiment_.note(say("miscompiled-unseen", originOf(faults_[0]).explanation));
         experiment_.addEffect(Cause::Compiled, contrast_);
@@ -131,6 +145,7 @@ private:
 
     Experiment& experiment_;
     RunPtr graphCheck_;
+    bool graphCheckIsWhole_ = false;
     /// The baseline, and the eager run.
     Contrast contrast_;
     CompileReport seen_;

@@ -9,23 +9,17 @@ namespace sleuth {
 
 Lab::Lab(Runner& runner, int jobs, const std::stop_token& stop,
          std::function<void(const RunPtr&, const Tally&)> onFinished)
-    : runner_(runner), cores_(jobs), onFinished_(std::move(onFinished)), forwardStop_(stop, [this] { stopAll(); }) {
+    : runner_(runner), cores_(jobs), onFinished_(std::move(onFinished)),
+      forwardStop_(stop, [this] { stop_.request_stop(); }) {
     for (int worker = 0; worker < jobs; ++worker)
         workers_.emplace_back([this] { work(); });
 }
 
 Lab::~Lab() {
-    stopAll();
+    stop_.request_stop();
     const std::lock_guard lock(mutex_);
     closing_ = true;
     changed_.notify_all();
-}
-
-void Lab::stopAll() {
-    const std::lock_guard lock(mutex_);
-    stopped_ = true;
-    for (Job& job : jobs_)
-        job.stop.request_stop();
 }
 
 std::vector<RunPtr> Lab::run(const std::vector<Order>& orders) {
@@ -135,7 +129,7 @@ Lab::Jobs::iterator Lab::nextToStart() {
         std::ranges::find_if(jobs_, [](const Job& job) { return job.number != 0 && job.state == Job::State::Waiting; });
     if (asked != jobs_.end())
         return fits(*asked) ? asked : jobs_.end();
-    return cores_ > 1 && !stopped_ ? std::ranges::find_if(jobs_, fits) : jobs_.end();
+    return cores_ > 1 && !stop_.stop_requested() ? std::ranges::find_if(jobs_, fits) : jobs_.end();
 }
 
 void Lab::work() {
@@ -148,7 +142,7 @@ void Lab::work() {
         job->state = Job::State::Running;
         const int cores = coresFor(*job);
         const int place = ++started_;
-        const bool mayStart = !stopped_;
+        const bool mayStart = !stop_.stop_requested();
         coresInUse_ += cores;
         lock.unlock();
 
@@ -157,6 +151,7 @@ void Lab::work() {
         try {
             if (!mayStart)
                 throw Stopped();
+            const std::stop_callback forward(stop_.get_token(), [&] { job->stop.request_stop(); });
             run = runner_.run(place, job->order.conditions, job->order.timeoutSeconds, job->stop.get_token());
             run->placeInTime = place;
             placeCrash(*run);

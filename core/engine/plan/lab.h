@@ -72,7 +72,6 @@ private:
     /// A race shows only if its threads really run at once, so a run claims a core for each.
     [[nodiscard]] int coresFor(const Job& job) const;
     [[nodiscard]] Tally count() const;
-    void stopAll();
 
     Runner& runner_;
     int cores_;
@@ -88,8 +87,9 @@ private:
     int others_ = 0;
     int coresInUse_ = 0;
     std::chrono::steady_clock::time_point firstAskedAt_;
-    bool stopped_ = false;
     bool closing_ = false;
+    /// A stop takes no lock, since an observer may ask for one.
+    std::stop_source stop_;
     std::stop_callback<std::function<void()>> forwardStop_;
     std::vector<std::jthread> workers_;
 };

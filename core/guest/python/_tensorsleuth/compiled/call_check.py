@@ -30,6 +30,7 @@ _MOST_FAULTS = 3
 _LONGEST_CALL_SECONDS = 600
 # After so many calls of one compiled function at one line, only those are checked whose number is a power of two.
 _CALLS_ALL_CHECKED = 64
+_QUESTIONS = {"is_scripting", "is_tracing", "is_compiling", "is_dynamo_compiling"}
 
 _seen = functools.lru_cache(maxsize=None)(events.compiled_sighting)
 _unchecked = functools.lru_cache(maxsize=None)(events.compiled_unchecked)
@@ -140,22 +141,29 @@ class CallCheck:
     def _check(self, call: _Call, compiled: Any, original: Any, compiler: str) -> None:
         place = user_code.current_line()
         count = self._counts[place] = self._counts.get(place, 0) + 1
-        if place in self._guilty or len(self._guilty) == _MOST_FAULTS or (
-                count > _CALLS_ALL_CHECKED and count & count - 1):
+        if place in self._guilty or len(self._guilty) == _MOST_FAULTS:
+            return
+        if count > _CALLS_ALL_CHECKED and count & count - 1:
+            _unchecked(f"a line makes more than {_CALLS_ALL_CHECKED} compiled calls, and only some were checked")
             return
         if _obstacle():
             _unchecked(_obstacle())
             return
         try:
-            (eager, draws), (ours, _) = call.results(original), call.results(compiled)
+            (eager, draws), (ours, also_draws) = call.results(original), call.results(compiled)
         except _CopyFailed:
             _unchecked("a compiled function or its original failed in a copy of the process")
             return
+        if not any("result" in name for name in eager):
+            _unchecked("a compiled function returns no tensor")
         again = judging.Eager(lambda widening: call.results(original, widening.mode(), widening.widened)[0],
                               lambda mode: call.results(original, mode)[0])
         wrong = judging.judge(ours, eager, again if precision.is_available() and not draws else None, _seen)
-        if wrong and draws and compiler != "Dynamo":  # TorchScript may rewrite a random operator.
+        if wrong and draws and also_draws and compiler != "Dynamo":
             _seen("random")
+            _unchecked("TorchScript may have rewritten a random operator")
+        elif wrong and _in_a_copy(functools.partial(_asks_whether_compiled, call, original)):
+            _unchecked("your code asks whether it is compiled, and may mean to give another result")
         elif wrong:
             self._guilty.add(place)
             report = functools.partial(events.miscompilation, -len(self._guilty), compiler,
@@ -171,6 +179,18 @@ class CallCheck:
         # Under a dispatch mode, Dynamo would pass over its graphs. They enter the mode themselves.
         call.tensors(compiled, None if compiler == "Dynamo" else self._flow.mode())
         return self._flow.summaries()
+
+
+def _asks_whether_compiled(call: _Call, original: Any) -> bool:
+    asked = []
+
+    def note(frame: Any, event: str, _: Any) -> None:
+        if event == "call" and frame.f_code.co_name in _QUESTIONS:
+            asked.append(user_code.is_user_file(frame.f_back.f_code.co_filename))
+
+    sys.setprofile(note)
+    call.tensors(original)
+    return any(asked)
 
 
 def _first_step_lacking(known: list[value_flow.Summary], call: _Call, original: Any, name: str

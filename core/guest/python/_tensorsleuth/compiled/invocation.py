@@ -29,7 +29,8 @@ def is_plain(value: Any) -> bool:
     if not is_tensor(value):
         return value is None or type(value) in (bool, int, float)
     return (type(value) in (torch.Tensor, torch.nn.Parameter) and value.layout == torch.strided and not (
-        value.is_quantized or value.is_nested or value.is_meta or value.is_conj() or value.is_neg()))
+        value.is_quantized or getattr(value, "is_nested", False) or value.is_meta
+        or getattr(value, "is_conj", bool)() or getattr(value, "is_neg", bool)()))
 
 
 def storage_of(tensor: Any) -> int:

@@ -90,7 +90,8 @@ class _Suspect:
         typical = float(precision.typical_of(sizes))
         error = _largest_finite(_excess(self._eager, exact, 0) * (sizes <= typical / _SMALL_SHARE))
         most = math.inf if error > 100 * float(sizes.max()) else _SMALL_SHARE * typical
-        self._allow(min(_MARGIN_FOR_SUMS * error, most) if self._share else 0)
+        allowed = min(_MARGIN_FOR_SUMS * error, most) if self._share else 0
+        self._bad &= _excess(self._compiled, exact, self._share) > allowed
         return bool(unknown.any())
 
     def allow_for(self, other: Any | None, margin: float) -> None:
@@ -99,10 +100,10 @@ class _Suspect:
             return
         error = _excess(other, self._exact, self._share)
         self._bad &= ~error.isinf()
-        self._allow(margin * _largest_finite(error))
-
-    def _allow(self, distance: float) -> None:
-        self._bad &= _excess(self._compiled, self._exact, self._share) > distance
+        ours = _excess(self._compiled, self._exact, self._share)
+        # The compiled code may cross a threshold at another element than `other` did, but not at many more.
+        is_comparable = ours[self._bad].norm() <= 2 * margin * error.nan_to_num(0, 0).norm()
+        self._bad &= ours > margin * (_largest_finite(error) if is_comparable else error)
 
     def wrong(self) -> Wrong:
         first = int(self._bad.nonzero()[0])

@@ -74,6 +74,11 @@ def _original_for_a_watch(_: Any, function: Any, *__: Any) -> Any:
     return function
 
 
+def _force_eager(_: Any) -> None:
+    """For what a library has compiled as the fork server imported it."""
+    getattr(getattr(sys.modules["torch"], "compiler", None), "set_stance", str)("force_eager")
+
+
 def install(conditions: Conditions) -> None:
     check = conditions["compile_check"]
     graphs: GraphHandler = lambda _, compile_graph, __: compile_graph()
@@ -90,6 +95,8 @@ def install(conditions: Conditions) -> None:
 
         graphs = GraphChecks(cuts_out=check == "cut-out")
     when_imported("torch._dynamo", functools.partial(_handle_graphs, graphs))
+    if conditions["step_watch"] or functions is _original:
+        when_imported("torch._dynamo", _force_eager)
     if conditions["step_watch"]:
         # Dynamo compiles nothing under a dispatch mode, and with `fullgraph` takes that for an error.
         when_imported("torch._dynamo", functools.partial(_handle_functions, _original_for_a_watch, True))

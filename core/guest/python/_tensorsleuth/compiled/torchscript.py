@@ -5,6 +5,7 @@ The script still gets torch's own object, so that it can save it or print its co
 from __future__ import annotations
 
 import contextlib
+import copy
 import functools
 import sys
 import weakref
@@ -50,10 +51,17 @@ class _Originals:
 
     def remember(self, scripted: Any, original: Any, compiler: str) -> None:
         jit = sys.modules["torch"].jit
-        original, compiler = self._by_id.get(id(original), (original, compiler))
+        source = original
+        original, compiler = self._by_id.get(id(source), (source, compiler))
         kinds = (jit.ScriptModule, jit.ScriptFunction)
         if not isinstance(scripted, kinds) or isinstance(original, kinds):
             return
+        if isinstance(source, jit.ScriptModule) and scripted is not source:  # It was frozen.
+            try:
+                with _in_state_of(source, original):
+                    original = copy.deepcopy(original).eval()
+            except Exception:  # Whatever the module holds may refuse a copy. Then it has no original.
+                return
         self._by_id[id(scripted)] = original, compiler
         weakref.finalize(scripted, functools.partial(self._by_id.pop, id(scripted), None))
         for kind in set(kinds) - self._led_kinds:

@@ -39,6 +39,13 @@ def _random_states() -> dict[str, object]:
     return states
 
 
+def _count_compiled() -> int:
+    """What is compiled before a run starts could not be held against its original."""
+    backends = getattr(sys.modules.get("torch._dynamo.eval_frame"), "cached_backends", ())
+    scripted = getattr(sys.modules.get("torch.jit._state"), "_jit_caching_layer", ())
+    return len(backends) + len(scripted)
+
+
 def _is_on_behalf_of_known_library() -> bool:
     frame: Any = sys._getframe(2)
     while frame is not None and frame.f_code.co_name != "<module>":
@@ -64,11 +71,12 @@ class Preimports:
         if not self._is_watching:
             self._is_watching = True
             sys.addaudithook(self._watch)
-        pools, states = LIBRARIES_WITH_POOLS & sys.modules.keys(), _random_states()
+        pools, states, compiled = LIBRARIES_WITH_POOLS & sys.modules.keys(), _random_states(), _count_compiled()
         self._stranger = name
         importlib.import_module(name)
         self._stranger = ""
-        return pools == LIBRARIES_WITH_POOLS & sys.modules.keys() and states.items() <= _random_states().items()
+        return (pools == LIBRARIES_WITH_POOLS & sys.modules.keys() and states.items() <= _random_states().items()
+                and compiled == _count_compiled())
 
     def _imports_safely(self, name: str) -> bool:
         threads, devices = len(os.listdir("/proc/self/task")), _count_open_devices()
