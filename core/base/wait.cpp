@@ -12,7 +12,7 @@ namespace sleuth {
 
 Deadline::Deadline(const std::stop_token& other, double seconds)
     : forwardStop_(other, [this] { stop_.request_stop(); }) {
-    if (seconds == noTimeLimit)
+    if (seconds == 0)
         return;
     timer_ = std::jthread([this, seconds](const std::stop_token& unneeded) {
         try {

@@ -20,7 +20,7 @@ struct Stopped : std::exception {
 
 inline constexpr double noTimeLimit = std::numeric_limits<double>::infinity();
 
-/// A stop that comes with another one, or by itself when the seconds have passed.
+/// A stop that comes with another one, or by itself when the seconds have passed. 0 is no limit.
 class Deadline {
 public:
     Deadline(const std::stop_token& other, double seconds);

@@ -1,7 +1,6 @@
 #include "core/compare/step_pairs.h"
 
 #include <algorithm>
-#include <ranges>
 
 namespace sleuth {
 namespace {
@@ -71,11 +70,13 @@ public:
     Pairer(const StepLog& older, const StepLog& newer) : older_(older), newer_(newer) {}
 
     void add(Stretch old, Stretch fresh, bool isFirstTurn) {
-        const auto hasSameName = [this](std::uint32_t one, std::uint32_t other) {
-            return older_.labelOf(one).name == newer_.labelOf(other).name;
+        const auto stepsOf = [](const StepLog& log, Stretch stretch) {
+            return std::span(log.steps).subspan(stretch.begin, stretch.end - stretch.begin);
         };
-        if (std::ranges::equal(std::views::iota(old.begin, old.end), std::views::iota(fresh.begin, fresh.end),
-                               hasSameName)) {
+        const auto hasSameName = [this](const Step& one, const Step& other) {
+            return older_.labels[one.label].name == newer_.labels[other.label].name;
+        };
+        if (std::ranges::equal(stepsOf(older_, old), stepsOf(newer_, fresh), hasSameName)) {
             const bool areOperators = newer_.labelOf(fresh.begin).kind == StepLabel::Kind::Operator;
             for (std::uint32_t step = fresh.begin; step < fresh.end; ++step)
                 link(step, {old.begin + (step - fresh.begin), areOperators, isFirstTurn});

@@ -209,7 +209,7 @@ private:
 
 Case investigateOn(Runner* runner, ScenarioTraits traits, const Request& request, const Observer& observer,
                    const std::stop_token& usersStop, FurtherChecks checks) {
-    const Deadline deadline(usersStop, request.budgetSeconds > 0 ? request.budgetSeconds : noTimeLimit);
+    const Deadline deadline(usersStop, request.budgetSeconds);
     const std::stop_token stop = deadline.token();
     Case found = Investigation(request, observer, deadline).conclude(runner, traits);
     if (checks.answers)

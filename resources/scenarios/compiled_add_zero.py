@@ -1,4 +1,4 @@
-"""Compiled, adding 0 gives back the very tensor and no new one, so a later write changes both (torch 2.6 to 2.16)."""
+"""Compiled, adding 0 gives back the very tensor and no new one, so a later write changes both (torch 2.14 to 2.16)."""
 import sys
 
 import torch

@@ -1,4 +1,4 @@
-"""Compiled, a foreach add reads rows that it has already overwritten (torch 2.6 to 2.16)."""
+"""Compiled, a foreach add reads rows that it has already overwritten (torch 2.6 to 2.14)."""
 import sys
 
 import torch

@@ -317,10 +317,11 @@ def test_script_that_needs_its_compiler(compiler):
     assert "compilation" in result.stdout.partition("\nNot varied: ")[2].partition("\n")[0]
 
 
-@pytest.mark.parametrize("name, capture, elements, line", [("compiled-mirror", "mirrored", range(12, 24), 11),
-                                                           ("compiled-add-zero", "prices", range(4), 8)])
-def test_real_bugs(compiler, name, capture, elements, line):
-    compiler.needs_torch(least=(2, 6), below=(2, 17))
+@pytest.mark.parametrize("name, torches, capture, elements, line", [
+    ("compiled-mirror", ((2, 6), (2, 15)), "mirrored", range(12, 24), 11),
+    ("compiled-add-zero", ((2, 14), (2, 17)), "prices", range(4), 8)])
+def test_real_bugs(compiler, name, torches, capture, elements, line):
+    compiler.needs_torch(*torches)
     result = compiler.run(name)
     assert culprit_of(result) == ("Inductor", line, "library")
     assert result.elements(capture) == {"compiled": list(elements)}
@@ -328,7 +329,7 @@ def test_real_bugs(compiler, name, capture, elements, line):
 
 
 def test_report_has_a_cut_out_that_needs_only_torch(compiler):
-    compiler.needs_torch(least=(2, 6), below=(2, 17))
+    compiler.needs_torch(least=(2, 6), below=(2, 15))
     compiler.script("""
         import torch
         torch.manual_seed(0)

@@ -5,7 +5,8 @@
 namespace sleuth {
 namespace {
 
-Script compiledScript(const CompileReport& report, std::vector<float> compiled, std::vector<float> eager) {
+Script compiledScript(const CompileReport& report, const std::vector<float>& compiled,
+                      const std::vector<float>& eager) {
     return [=](Machine& m) { m.print("out", m.callCompiled(report) ? compiled : eager); };
 }
 

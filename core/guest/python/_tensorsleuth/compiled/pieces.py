@@ -88,7 +88,7 @@ def end_of(piece: Piece, first: Any) -> Piece | None:
     """From that node on, with what eager computed before as its inputs. None if one of those is no plain value."""
     nodes = list(piece.graph.graph.nodes)
     start = nodes.index(first)
-    kept = [node for node in nodes[start:] if node.op != "placeholder"]
+    kept = [node for node in nodes[start:-1] if node.op != "placeholder"]
     needed = list({source: None for node in kept for source in node.all_input_nodes if source not in kept})
     with piece.call.setting():
         stepper = Stepper(piece)
@@ -102,6 +102,7 @@ def end_of(piece: Piece, first: Any) -> Piece | None:
     copies = {node: graph.placeholder(name) for node, name in zip(needed, call.names)}
     for node in kept:
         copies[node] = graph.node_copy(node, copies.__getitem__)
+    graph.output(tuple(copies[node] for node in nodes[-1].all_input_nodes if node in kept))
     return Piece(_module_of(piece.graph, graph), call)
 
 
