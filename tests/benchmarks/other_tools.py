@@ -50,7 +50,8 @@ class Tools:
         return {"differs"} if len(outputs) > 1 else set()
 
     def anomaly(self, script: Script) -> set[str]:
-        errors = run([self.python, "-c", WITH_ANOMALY_DETECTION, *script]).stderr
+        detection = ["-c", WITH_ANOMALY_DETECTION] if "import torch" in script[0].read_text() else []
+        errors = run([self.python, *detection, *script]).stderr
         return {"anomaly"} if "returned nan values" in errors else set()
 
     def memcheck(self, script: Script) -> set[str]:
