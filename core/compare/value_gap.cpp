@@ -37,11 +37,12 @@ ValueGap measureDiffering(const TensorValue& older, const TensorValue& newer, bo
             const std::complex<double> one = numberAt(older, olderElements, index);
             const std::complex<double> other = numberAt(newer, newerElements, index);
             const double distance = std::abs(one - other);
-            gap.distance = std::max(gap.distance, distance);
-            if (!std::isfinite(distance))
+            if (!std::isfinite(distance)) {
                 gap.distance = incomparable;
-            if (std::isfinite(distance))
-                gap.largest = std::max({gap.largest, std::abs(one), std::abs(other)});
+                continue;
+            }
+            gap.distance = std::max(gap.distance, distance);
+            gap.largest = std::max({gap.largest, std::abs(one), std::abs(other)});
         }
     }
     return gap;
