@@ -37,6 +37,10 @@ def waiting_runs(sleuth):
     return [int(name[6:]) for _, names, _ in os.walk(sleuth.temporary) for name in names if name.startswith("waits-")]
 
 
+def is_forked(process):
+    return b"\0serve\0" in Path(f"/proc/{process}/cmdline").read_bytes()
+
+
 def parent_of(process):
     return int(Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()[1])
 
@@ -57,7 +61,7 @@ def test_a_process_is_interrupted_or_killed(sleuth, victim, sent, words):
     sleuth.write("repro.py", WAITS + "wait()\n")
     earlier = sleuth.write("case.sleuth", "an earlier case")
     inspector = start(sleuth, "--save", "case.sleuth")
-    server = parent_of(wait_until(lambda: waiting_runs(sleuth))[0])
+    server = parent_of(wait_until(lambda: list(filter(is_forked, waiting_runs(sleuth))))[0])
     os.kill({"inspector": inspector.pid, "server": server, "keeper": parent_of(server)}[victim], sent)
     output = inspector.communicate(timeout=300)[0]
     if words:
